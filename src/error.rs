@@ -1,0 +1,203 @@
+//! The one error type: what is wrong, where, and what to try.
+
+use std::fmt;
+use std::ops::Range;
+use std::sync::Arc;
+
+/// A result whose error is this crate's [`Error`].
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Whose fault an [`Error`] is. The command line picks its exit code by this.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// Bad arguments, a bad suite or bad data.
+    Input,
+    /// The model could not be fetched, loaded or run.
+    Model,
+    /// The caller cancelled the work.
+    Interrupted,
+}
+
+/// A user's file, kept so that an error can quote it.
+#[derive(Debug)]
+pub(crate) struct Document {
+    pub name: String,
+    pub text: String,
+}
+
+/// A stretch of a user's file.
+#[derive(Clone)]
+pub(crate) struct Location {
+    pub document: Arc<Document>,
+    pub bytes: Range<usize>,
+}
+
+impl Location {
+    /// The line on which the stretch starts, counted from 1.
+    pub fn line(&self) -> usize {
+        let before = &self.document.text.as_bytes()[..self.bytes.start];
+        before.iter().filter(|&&byte| byte == b'\n').count() + 1
+    }
+
+    /// The first occurrence of `needle` in this stretch, or the whole stretch if escapes hide it.
+    pub fn narrow(&self, needle: &str) -> Location {
+        let found = self.document.text[self.bytes.clone()].find(needle);
+        let start = found.map(|offset| self.bytes.start + offset);
+        Location {
+            document: self.document.clone(),
+            bytes: start.map_or(self.bytes.clone(), |start| start..start + needle.len()),
+        }
+    }
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", self.document.name, self.line())
+    }
+}
+
+impl fmt::Debug for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+/// Something that stopped the work, with its cause and, where there is one, its cure.
+#[derive(Clone, Debug)]
+pub struct Error(Box<Details>);
+
+#[derive(Clone, Debug)]
+struct Details {
+    kind: ErrorKind,
+    message: String,
+    help: Option<String>,
+    location: Option<Location>,
+}
+
+impl Error {
+    fn new(kind: ErrorKind, message: impl Into<String>) -> Error {
+        Error(Box::new(Details { kind, message: message.into(), help: None, location: None }))
+    }
+
+    /// An error in the arguments, the suite or the data.
+    pub(crate) fn input(message: impl Into<String>) -> Error {
+        Error::new(ErrorKind::Input, message)
+    }
+
+    /// A failure of the model. A [`Model`](crate::Model) returns one for a request that it cannot answer.
+    pub fn model(message: impl Into<String>) -> Error {
+        Error::new(ErrorKind::Model, message)
+    }
+
+    /// The answer to work that was cancelled.
+    pub fn interrupted() -> Error {
+        Error::new(ErrorKind::Interrupted, "interrupted")
+    }
+
+    /// ``unknown lexicon `thng` ``, with the nearest of the `known` names as its cure.
+    pub(crate) fn unknown(
+        what: &str,
+        name: &str,
+        known: impl IntoIterator<Item = impl AsRef<str>>,
+    ) -> Error {
+        Error::input(format!("unknown {what} `{name}`")).with_help(suggestion(name, known))
+    }
+
+    /// Says what to try.
+    pub(crate) fn with_help(mut self, help: impl Into<String>) -> Error {
+        self.0.help = Some(help.into());
+        self
+    }
+
+    /// Says where, unless a more exact place is already known.
+    pub(crate) fn at(mut self, location: &Location) -> Error {
+        self.0.location.get_or_insert_with(|| location.clone());
+        self
+    }
+
+    /// Whose fault this is.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
+    pub(crate) fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    pub(crate) fn help(&self) -> Option<&str> {
+        self.0.help.as_deref()
+    }
+
+    pub(crate) fn location(&self) -> Option<&Location> {
+        self.0.location.as_ref()
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(location) = self.location() {
+            write!(f, "{location}: ")?;
+        }
+        f.write_str(self.message())?;
+        self.help().map_or(Ok(()), |help| write!(f, "; {help}"))
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// The known name that `name` is most likely a slip for; failing that, the choices.
+pub(crate) fn suggestion(name: &str, known: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    const CLOSE_ENOUGH: f64 = 0.55;
+    const MOST_LISTED: usize = 24;
+    // Edit distance is quadratic, and no slip is this long.
+    const LONGEST_COMPARED: usize = 200;
+
+    let folded = |text: &str| -> String {
+        text.chars().take(LONGEST_COMPARED).flat_map(char::to_lowercase).collect()
+    };
+    let name = folded(name);
+    let known: Vec<_> = known.into_iter().collect();
+    let likeness = |candidate: &str| {
+        let candidate = folded(candidate);
+        let by_edits = strsim::normalized_damerau_levenshtein(&name, &candidate);
+        let abbreviates = name.len().min(candidate.len()) >= 3
+            && (candidate.starts_with(&name) || name.starts_with(&candidate));
+        if abbreviates { by_edits.max(CLOSE_ENOUGH) } else { by_edits }
+    };
+    let nearest = known.iter().rev().map(|candidate| (likeness(candidate.as_ref()), candidate));
+    match nearest.max_by(|a, b| a.0.total_cmp(&b.0)) {
+        None => "none is defined".to_owned(),
+        Some((score, candidate)) if score >= CLOSE_ENOUGH => {
+            format!("did you mean `{}`?", candidate.as_ref())
+        }
+        Some(_) => {
+            let more = if known.len() > MOST_LISTED { ", …" } else { "" };
+            format!("choose from {}{more}", quoted(known.iter().take(MOST_LISTED)))
+        }
+    }
+}
+
+/// Names in backticks, with commas between them.
+pub(crate) fn quoted(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let names: Vec<_> = names.into_iter().map(|name| format!("`{}`", name.as_ref())).collect();
+    names.join(", ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_slip_gets_the_nearest_name_and_a_stranger_gets_the_choices() {
+        let known = ["thing", "good", "negative"];
+        for (name, expected) in [
+            ("thng", "did you mean `thing`?"),
+            ("THING", "did you mean `thing`?"),
+            ("neg", "did you mean `negative`?"),
+            ("zebra", "choose from `thing`, `good`, `negative`"),
+        ] {
+            assert_eq!(suggestion(name, known), expected);
+        }
+    }
+}

@@ -1,0 +1,3 @@
+//! The `checklist` command.
+
+fn main() {}

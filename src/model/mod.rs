@@ -1,0 +1,9 @@
+//! Models: the trait, a file for each back end, label mapping and the prediction cache.
+
+mod api;
+mod load;
+mod settings;
+
+pub use api::{Answer, Model, ModelInfo, Precision, Request};
+pub(crate) use load::load;
+pub(crate) use settings::{Caching, Join, Settings};

@@ -1,0 +1,63 @@
+//! Perturbations: small changes to an input, each with the record of its edits.
+
+use std::fmt::Debug;
+use std::sync::Arc;
+
+use regex::Regex;
+
+use crate::error::Result;
+use crate::random::Stream;
+use crate::template::Scope;
+use crate::text::{Input, Variant};
+use crate::yaml::Node;
+
+/// A way to change an input.
+pub trait Perturb: Debug + Send + Sync {
+    /// Up to [`Context::variants`] distinct variants of `input`; none where the change does not
+    /// apply or might change the meaning. Every random choice comes from `context`.
+    fn apply(&self, input: &Input, context: &mut Context) -> Vec<Variant>;
+}
+
+/// What a perturbation is given beside its input.
+#[derive(Debug)]
+pub struct Context {
+    pub(crate) stream: Stream,
+    variants: usize,
+}
+
+impl Context {
+    pub(crate) fn new(stream: Stream, variants: usize) -> Context {
+        Context { stream, variants }
+    }
+
+    /// How many variants the test wants.
+    pub fn variants(&self) -> usize {
+        self.variants
+    }
+
+    /// A random number in `0..bound`, from the stream of this test and input.
+    ///
+    /// # Panics
+    ///
+    /// If `bound` is 0.
+    pub fn below(&mut self, bound: usize) -> usize {
+        self.stream.below(bound)
+    }
+}
+
+/// What the suite around a `perturb:` says.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Setting<'a> {
+    pub scope: &'a Scope,
+    /// The suite's `fields`, if it has any.
+    pub fields: Option<&'a [String]>,
+    /// The `protect` patterns of the suite and the test.
+    pub protect: &'a [Regex],
+    /// The test's `field`, the default for each of its perturbations.
+    pub field: Option<&'a Node>,
+}
+
+/// Reads the value of `perturb:`.
+pub(crate) fn build(node: &Node, _setting: Setting<'_>) -> Result<Arc<dyn Perturb>> {
+    Err(node.error("unknown perturbation"))
+}

@@ -1,0 +1,177 @@
+//! Reading and writing whole files.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::io::{self, BufWriter, Read, Write};
+use std::path::{Path, PathBuf};
+
+use super::shipped::Shelf;
+use crate::error::{Error, Result, suggestion};
+
+/// The most that is read from one file, so that a device or a stray dump cannot fill the memory.
+const MAX_FILE_BYTES: u64 = 2 << 30;
+
+/// Where a file is.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Place {
+    Disk(PathBuf),
+    Shipped(Shelf, PathBuf),
+    StandardInput,
+}
+
+/// The contents of a file.
+#[derive(Debug)]
+pub(crate) struct File {
+    /// What messages call it. Its ending tells the format.
+    pub name: String,
+    pub bytes: Cow<'static, [u8]>,
+}
+
+impl Place {
+    /// A path from the command line, where `-` is standard input.
+    pub fn from_argument(path: &Path) -> Place {
+        if path == Path::new("-") { Place::StandardInput } else { Place::Disk(path.to_owned()) }
+    }
+
+    /// The place of `path`, as this file names it.
+    pub fn sibling(&self, path: &str) -> Place {
+        let beside = |file: &Path| file.parent().unwrap_or(Path::new("")).join(path);
+        match self {
+            Place::Disk(file) => Place::Disk(beside(file)),
+            Place::Shipped(shelf, file) => Place::Shipped(*shelf, beside(file)),
+            Place::StandardInput => Place::Disk(path.into()),
+        }
+    }
+
+    /// This place with links resolved, so that two names for one file are equal.
+    pub fn identity(&self) -> Place {
+        match self {
+            Place::Disk(path) => Place::Disk(path.canonicalize().unwrap_or_else(|_| path.clone())),
+            other => other.clone(),
+        }
+    }
+
+    /// Reads a file that the caller named. What a suite names goes through [`Trust`](super::Trust).
+    pub fn read(&self) -> Result<File> {
+        let bytes = match self {
+            Place::Disk(path) => {
+                let bytes = std::fs::File::open(path).and_then(read_bounded);
+                bytes.map_err(|error| unreadable(path, &error))?.into()
+            }
+            Place::StandardInput => read_bounded(io::stdin().lock())
+                .map_err(|error| unreadable(Path::new("-"), &error))?
+                .into(),
+            Place::Shipped(shelf, path) => {
+                shelf.bytes(path).ok_or_else(|| Error::input(format!("there is no {self}")))?.into()
+            }
+        };
+        Ok(File { name: self.to_string(), bytes })
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Place::Disk(path) => path.display().fmt(f),
+            Place::Shipped(shelf, path) => {
+                write!(f, "<shipped>/{}/{}", shelf.folder(), path.display())
+            }
+            Place::StandardInput => f.write_str("<standard input>"),
+        }
+    }
+}
+
+fn read_bounded(reader: impl Read) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    reader.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > MAX_FILE_BYTES {
+        return Err(io::ErrorKind::FileTooLarge.into());
+    }
+    Ok(bytes)
+}
+
+/// Why `path` could not be read, with a like-named neighbour if it is missing.
+pub(super) fn unreadable(path: &Path, error: &io::Error) -> Error {
+    let (cause, help) = match error.kind() {
+        io::ErrorKind::NotFound => ("no such file".to_owned(), missing_file_help(path)),
+        io::ErrorKind::IsADirectory => {
+            ("it is a folder".to_owned(), "name a file in it".to_owned())
+        }
+        io::ErrorKind::FileTooLarge => (
+            format!("it is larger than the limit of {} GiB", MAX_FILE_BYTES >> 30),
+            "split it, or keep a sample of its rows".to_owned(),
+        ),
+        _ => (error.to_string(), "check the file's permissions".to_owned()),
+    };
+    Error::input(format!("cannot read `{}`: {cause}", path.display())).with_help(help)
+}
+
+fn missing_file_help(path: &Path) -> String {
+    let entries = std::fs::read_dir(folder_of(path)).into_iter().flatten().flatten();
+    let mut names: Vec<_> =
+        entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
+    names.sort_unstable();
+    let help = suggestion(&path.file_name().unwrap_or_default().to_string_lossy(), names);
+    if help.starts_with("did you mean") {
+        help
+    } else {
+        "check the path; one in a suite is relative to the file that names it".to_owned()
+    }
+}
+
+pub(super) fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// Writes a file whole or not at all: into a neighbour, which then takes its place.
+pub(crate) fn write_whole(
+    path: &Path,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<()> {
+    let fill = |file: &std::fs::File| {
+        let mut writer = BufWriter::new(file);
+        write(&mut writer)?;
+        writer.flush()
+    };
+    let attempt = || {
+        let existing = std::fs::metadata(path).ok();
+        if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
+            // A device or a pipe, such as /dev/null, must not be replaced.
+            return fill(&std::fs::OpenOptions::new().write(true).open(path)?);
+        }
+        let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        // Unlike the default of `tempfile`, `create_new` gives the permissions of an ordinary file.
+        let draft = tempfile::Builder::new()
+            .prefix(".checklist-")
+            .make_in(folder_of(&target), |path| std::fs::File::create_new(path))?;
+        fill(draft.as_file())?;
+        if let Some(existing) = existing {
+            draft.as_file().set_permissions(existing.permissions())?;
+        }
+        draft.as_file().sync_all()?;
+        draft.persist(&target).map(drop).map_err(|error| error.error)
+    };
+    attempt().map_err(|error| {
+        Error::input(format!("cannot write `{}`: {}", path.display(), error.kind()))
+            .with_help("name a file in a folder that exists, is writable and has room")
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_failed_write_leaves_the_earlier_file_and_no_draft() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("results.json");
+        write_whole(&path, |out| out.write_all(b"earlier")).unwrap();
+        let failure = write_whole(&path, |out| {
+            out.write_all(b"half")?;
+            Err(io::ErrorKind::StorageFull.into())
+        });
+        assert!(failure.unwrap_err().to_string().contains("results.json"));
+        assert_eq!(std::fs::read(&path).unwrap(), b"earlier");
+        assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+}

@@ -1,0 +1,52 @@
+//! The lexicons, packs and suites embedded in the binary.
+
+use std::path::{Path, PathBuf};
+
+use include_dir::{Dir, include_dir};
+
+static LEXICONS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/lexicons");
+static TEMPLATES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/templates");
+static SUITES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/suites");
+
+/// One of the embedded folders.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Shelf {
+    Lexicons,
+    Templates,
+    Suites,
+}
+
+impl Shelf {
+    fn dir(self) -> &'static Dir<'static> {
+        match self {
+            Shelf::Lexicons => &LEXICONS,
+            Shelf::Templates => &TEMPLATES,
+            Shelf::Suites => &SUITES,
+        }
+    }
+
+    pub fn folder(self) -> &'static str {
+        match self {
+            Shelf::Lexicons => "lexicons",
+            Shelf::Templates => "templates",
+            Shelf::Suites => "suites",
+        }
+    }
+
+    pub fn bytes(self, path: &Path) -> Option<&'static [u8]> {
+        self.dir().get_file(path).map(|file| file.contents())
+    }
+
+    /// The names, without `.yaml`, of the documents at the top of the folder, in order.
+    pub fn names(self) -> Vec<&'static str> {
+        let paths = self.dir().files().filter_map(|file| file.path().to_str());
+        let mut names: Vec<_> = paths.filter_map(|path| path.strip_suffix(".yaml")).collect();
+        names.sort_unstable();
+        names
+    }
+
+    /// The path of the document called `name`, if there is one.
+    pub fn find(self, name: &str) -> Option<PathBuf> {
+        self.names().contains(&name).then(|| PathBuf::from(format!("{name}.yaml")))
+    }
+}

@@ -1,0 +1,99 @@
+//! A named list of entries, and how one is written in YAML or in a file.
+
+use indexmap::IndexSet;
+
+use crate::data;
+use crate::error::Result;
+use crate::source::File;
+use crate::yaml::{Node, Value};
+
+/// A filler for a slot, or a part of one.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Entry {
+    Text(String),
+    List(Vec<Entry>),
+    Parts(Vec<(String, Entry)>),
+}
+
+/// Distinct entries in the order written. There is at least one.
+#[derive(Debug)]
+pub(crate) struct Lexicon {
+    pub entries: Vec<Entry>,
+}
+
+impl Entry {
+    pub(super) fn from_node(node: &Node) -> Result<Entry> {
+        match &node.value {
+            Value::Empty => Err(node.expected("an entry").with_help("write an empty text as \"\"")),
+            Value::Text(text) => Ok(Entry::Text(text.to_string())),
+            Value::List(items) => {
+                items.iter().map(Entry::from_node).collect::<Result<_>>().map(Entry::List)
+            }
+            Value::Map(parts) => {
+                let part = |(key, value): &(Node, Node)| {
+                    Ok((key.text()?.to_owned(), Entry::from_node(value)?))
+                };
+                parts.iter().map(part).collect::<Result<_>>().map(Entry::Parts)
+            }
+        }
+    }
+
+    pub fn as_text(&self) -> Option<&str> {
+        if let Entry::Text(text) = self { Some(text) } else { None }
+    }
+
+    /// Every text in this entry, in order.
+    pub fn texts(&self) -> Vec<&str> {
+        match self {
+            Entry::Text(text) => vec![text],
+            Entry::List(items) => items.iter().flat_map(Entry::texts).collect(),
+            Entry::Parts(parts) => parts.iter().flat_map(|(_, part)| part.texts()).collect(),
+        }
+    }
+
+    /// A short form for messages and results: `nurse/nurses`.
+    pub fn summary(&self) -> String {
+        self.texts().join("/")
+    }
+}
+
+impl Lexicon {
+    /// Keeps the first of equal entries, so that `{x}` and `{x1}` do differ.
+    pub(super) fn new(entries: impl IntoIterator<Item = Entry>) -> Lexicon {
+        Lexicon { entries: entries.into_iter().collect::<IndexSet<_>>().into_iter().collect() }
+    }
+
+    /// The entries that are plain texts.
+    pub fn words(&self) -> impl Iterator<Item = &str> {
+        self.entries.iter().filter_map(Entry::as_text)
+    }
+}
+
+/// The entries of a file: its lines, or the rows of a table with a part for each column.
+pub(super) fn entries_of_file(
+    file: &File,
+    column: Option<&Node>,
+    notices: &mut Vec<String>,
+) -> Result<Vec<Entry>> {
+    let text = |cell: &str| Entry::Text(cell.trim().to_owned());
+    if !data::is_table(file) && column.is_none() {
+        return Ok(data::decode(file)?
+            .lines()
+            .filter(|line| !line.trim().is_empty())
+            .map(text)
+            .collect());
+    }
+    let mut table = data::read_table(file)?;
+    notices.append(&mut table.notices);
+    let column = match column {
+        Some(name) => Some(table.column(name.text()?).map_err(|error| error.at(&name.location))?),
+        None => (table.columns.len() == 1).then_some(0),
+    };
+    let entry = |cells: &[String]| match column {
+        Some(column) => (!cells[column].trim().is_empty()).then(|| text(&cells[column])),
+        None => Some(Entry::Parts(
+            table.columns.iter().cloned().zip(cells.iter().map(|cell| text(cell))).collect(),
+        )),
+    };
+    Ok(table.rows.iter().filter_map(|row| entry(&row.cells)).collect())
+}

@@ -1,0 +1,29 @@
+//! Templates that are filled one at a time, for perturbations that add text.
+
+use super::{Pattern, Scope, Slots, Space};
+use crate::error::Result;
+use crate::random::Stream;
+use crate::yaml::Node;
+
+/// One template or several, each with slots of its own.
+#[derive(Clone, Debug)]
+pub(crate) struct Phrase {
+    choices: Vec<(Pattern, Space)>,
+}
+
+impl Phrase {
+    /// Compiles a template, or a list of them.
+    pub fn compile(node: &Node, scope: &Scope) -> Result<Phrase> {
+        let choice = |template| {
+            let mut slots = Slots::new(scope, None);
+            Ok((slots.compile(template)?, slots.finish(true, &[])?))
+        };
+        Ok(Phrase { choices: node.one_or_more()?.iter().map(choice).collect::<Result<_>>()? })
+    }
+
+    /// One of the templates, filled at random.
+    pub fn draw(&self, stream: &mut Stream) -> String {
+        let (pattern, space) = stream.choose(&self.choices).expect("a phrase has a template");
+        pattern.render(&space.draw(stream), &[])
+    }
+}

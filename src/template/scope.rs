@@ -1,0 +1,256 @@
+//! Which lexicon a name means, and the reading of a `lexicons:` block.
+
+use std::sync::{Arc, LazyLock};
+
+use indexmap::IndexMap;
+
+use super::lexicon::{Entry, Lexicon, entries_of_file};
+use crate::data;
+use crate::error::{Error, Result};
+use crate::source::shipped::Shelf;
+use crate::source::{Place, Trust};
+use crate::yaml::{self, Node};
+
+/// Definitions are resolved by recursion, so a chain of `from` is bounded.
+const MAX_FROM_DEPTH: usize = 64;
+
+/// Blocks of lexicons, from the outermost (the shipped ones) to the nearest, which wins.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Scope {
+    blocks: Vec<Arc<IndexMap<String, Arc<Lexicon>>>>,
+}
+
+/// What it takes to read the files that one document names.
+pub(crate) struct Reader<'a> {
+    pub place: &'a Place,
+    pub trust: &'a Trust,
+    pub notices: &'a mut Vec<String>,
+}
+
+static SHIPPED: LazyLock<Scope> = LazyLock::new(|| {
+    read_shipped().unwrap_or_else(|error| panic!("the shipped lexicons are valid: {error}"))
+});
+
+fn read_shipped() -> Result<Scope> {
+    let mut definitions = Vec::new();
+    for name in Shelf::Lexicons.names() {
+        let file = Place::Shipped(Shelf::Lexicons, format!("{name}.yaml").into()).read()?;
+        definitions.extend_from_slice(yaml::parse(&file.name, data::decode(&file)?)?.entries()?);
+    }
+    let place = Place::Shipped(Shelf::Lexicons, "any.yaml".into());
+    Scope::default().define(
+        &definitions,
+        &mut Reader { place: &place, trust: &Trust::Full, notices: &mut Vec::new() },
+    )
+}
+
+impl Scope {
+    /// The lexicons of `lexicons/`, which every suite sees.
+    pub fn shipped() -> &'static Scope {
+        &SHIPPED
+    }
+
+    pub fn get(&self, name: &str) -> Option<&Arc<Lexicon>> {
+        self.blocks.iter().rev().find_map(|block| block.get(name))
+    }
+
+    /// The lexicon that `name` names, or an error that points at it.
+    pub fn named(&self, name: &Node) -> Result<&Arc<Lexicon>> {
+        let text = name.text()?;
+        self.get(text)
+            .ok_or_else(|| Error::unknown("lexicon", text, self.names()).at(&name.location))
+    }
+
+    /// Every name, the nearest block's first.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.blocks.iter().rev().flat_map(|block| block.keys()).map(String::as_str)
+    }
+
+    /// This scope with the nearest block of `other` inside it.
+    pub fn with_nearest_of(&self, other: &Scope) -> Scope {
+        Scope { blocks: self.blocks.iter().chain(other.blocks.last()).cloned().collect() }
+    }
+
+    /// This scope with a block of definitions inside it.
+    ///
+    /// They may name each other in any order. One that names itself means the outer lexicon.
+    pub fn define(&self, definitions: &[(Node, Node)], reader: &mut Reader<'_>) -> Result<Scope> {
+        self.define_over(definitions, &Scope::default(), reader)
+    }
+
+    /// Like [`Scope::define`], but the nearest block of `fixed` stands in for like-named definitions.
+    pub fn define_over(
+        &self,
+        definitions: &[(Node, Node)],
+        fixed: &Scope,
+        reader: &mut Reader<'_>,
+    ) -> Result<Scope> {
+        let done = fixed.blocks.last().map(|block| (**block).clone()).unwrap_or_default();
+        let mut block =
+            Block { outer: self, definitions: IndexMap::new(), done, open: Vec::new(), reader };
+        for (key, definition) in definitions {
+            block.definitions.insert(checked_name(key)?, definition);
+        }
+        for (key, _) in definitions {
+            block.resolve(key)?;
+        }
+        Ok(Scope { blocks: self.blocks.iter().cloned().chain([Arc::new(block.done)]).collect() })
+    }
+}
+
+fn checked_name(key: &Node) -> Result<&str> {
+    match key.text()? {
+        name @ ("row" | "mask") => Err(key
+            .error(format!("`{name}` has a meaning of its own in templates"))
+            .with_help("rename the lexicon")),
+        name if name.is_empty() || !name.chars().all(super::syntax::is_name_character) => Err(key
+            .error(format!("a template could not name the lexicon `{name}`"))
+            .with_help("use only letters, digits, `_` and `-`")),
+        name => Ok(name),
+    }
+}
+
+/// A block of definitions, part of which is resolved.
+struct Block<'a, 'r> {
+    outer: &'a Scope,
+    definitions: IndexMap<&'a str, &'a Node>,
+    done: IndexMap<String, Arc<Lexicon>>,
+    /// The definitions being resolved, the innermost last.
+    open: Vec<&'a str>,
+    reader: &'a mut Reader<'r>,
+}
+
+impl<'a> Block<'a, '_> {
+    fn resolve(&mut self, mention: &'a Node) -> Result<Arc<Lexicon>> {
+        let name = mention.text()?;
+        if let Some(lexicon) = self.done.get(name) {
+            return Ok(lexicon.clone());
+        }
+        let Some(&definition) =
+            self.definitions.get(name).filter(|_| self.open.last() != Some(&name))
+        else {
+            let siblings = self.definitions.keys().copied().filter(|sibling| *sibling != name);
+            let unknown = || {
+                Error::unknown("lexicon", name, siblings.chain(self.outer.names()))
+                    .at(&mention.location)
+            };
+            return self.outer.get(name).cloned().ok_or_else(unknown);
+        };
+        if self.open.contains(&name) || self.open.len() > MAX_FROM_DEPTH {
+            let message = format!(
+                "lexicons are made from each other without end: {} → {name}",
+                self.open.join(" → ")
+            );
+            return Err(mention.error(message).with_help("list the entries of one of them"));
+        }
+        self.open.push(name);
+        let lexicon = Arc::new(Lexicon::new(self.entries(definition)?));
+        self.open.pop();
+        if lexicon.entries.is_empty() {
+            return Err(definition
+                .error(format!("the lexicon `{name}` is empty"))
+                .with_help("give it an entry"));
+        }
+        self.done.insert(name.to_owned(), lexicon.clone());
+        Ok(lexicon)
+    }
+
+    fn entries(&mut self, definition: &'a Node) -> Result<Vec<Entry>> {
+        if let Some(items) = definition.as_list() {
+            return items.iter().map(Entry::from_node).collect();
+        }
+        if definition.as_text().is_some() {
+            return Err(definition
+                .expected("a list of entries")
+                .with_help("write `[one, two]`, `{file: words.txt}` or `{from: [other]}`"));
+        }
+        let keys = definition.mapping(&["file", "column", "from", "except"])?;
+        let mut entries = Vec::new();
+        if let Some(path) = keys.get("file") {
+            let file = self.reader.trust.read(&self.reader.place.sibling(path.text()?));
+            let read = file
+                .and_then(|file| entries_of_file(&file, keys.get("column"), self.reader.notices));
+            entries = read.map_err(|error| error.at(&path.location))?;
+        } else {
+            keys.forbid("column", "it names a column of a `file`")?;
+        }
+        for name in keys.read("from", Node::one_or_more)?.unwrap_or_default() {
+            entries.extend_from_slice(&self.resolve(name)?.entries);
+        }
+        let exceptions =
+            keys.get("except").filter(|except| !except.as_list().is_some_and(<[_]>::is_empty));
+        let mut kept = entries.clone();
+        for exception in exceptions.map(Node::one_or_more).transpose()?.unwrap_or_default() {
+            let unwanted = Entry::from_node(exception)?;
+            let matches = |entry: &Entry| {
+                *entry == unwanted
+                    || unwanted.as_text().is_some_and(|word| entry.texts().contains(&word))
+            };
+            if !entries.iter().any(matches) {
+                let known = entries.iter().flat_map(Entry::texts);
+                return Err(
+                    Error::unknown("entry", &unwanted.summary(), known).at(&exception.location)
+                );
+            }
+            kept.retain(|entry| !matches(entry));
+        }
+        Ok(kept)
+    }
+}
+
+/// The shipped lexicons with a block written in a test.
+#[cfg(test)]
+pub(crate) fn test_scope(block: &str) -> Result<Scope> {
+    let reader =
+        &mut Reader { place: &Place::StandardInput, trust: &Trust::Full, notices: &mut Vec::new() };
+    Scope::shipped().define(yaml::test_node(block).entries()?, reader)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn words(block: &str, name: &str) -> Vec<String> {
+        test_scope(block).unwrap().get(name).unwrap().entries.iter().map(Entry::summary).collect()
+    }
+
+    #[test]
+    fn from_joins_lexicons_in_any_order_and_except_removes() {
+        let block = "c: {from: [a, b], except: [y]}\na: [x, y]\nb: [y, z, x]";
+        assert_eq!(words(block, "c"), ["x", "z"]);
+    }
+
+    #[test]
+    fn a_lexicon_that_names_itself_narrows_the_outer_one() {
+        let all = words("{}", "city");
+        assert_eq!(words(&format!("city: {{from: city, except: {}}}", all[0]), "city"), all[1..]);
+    }
+
+    #[test]
+    fn no_two_shipped_files_define_one_name() {
+        let mut seen = std::collections::HashSet::new();
+        for name in Shelf::Lexicons.names() {
+            let file =
+                Place::Shipped(Shelf::Lexicons, format!("{name}.yaml").into()).read().unwrap();
+            for (key, _) in yaml::test_node(&data::decode(&file).unwrap()).entries().unwrap() {
+                assert!(seen.insert(key.text().unwrap().to_owned()), "{:?}", key.location);
+            }
+        }
+    }
+
+    #[test]
+    fn bad_definitions_are_refused() {
+        for (block, expected) in [
+            ("a: []", "the lexicon `a` is empty"),
+            ("a:", "the lexicon `a` is empty"),
+            ("a: [x]\nb: {from: a, except: x}", "the lexicon `b` is empty"),
+            ("a: {from: b}\nb: {from: a}", "a → b → a"),
+            ("a: [crew]\nb: {from: a, except: crow}", "unknown entry `crow`; did you mean `crew`?"),
+            ("thing: [x]\nb: {from: thng}", "unknown lexicon `thng`; did you mean `thing`?"),
+            ("row: [x]", "has a meaning of its own"),
+        ] {
+            let error = test_scope(block).unwrap_err().to_string();
+            assert!(error.contains(expected), "{block}: {error}");
+        }
+    }
+}

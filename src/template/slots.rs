@@ -1,0 +1,271 @@
+//! Templates compiled against their lexicons. Those that share a [`Slots`] share their fillers.
+
+use std::sync::Arc;
+
+use super::lexicon::{Entry, Lexicon};
+use super::scope::Scope;
+use super::space::{Filling, Slot, Space};
+use super::syntax::{self, Step, Style, Tag, Token};
+use crate::error::{Error, Result, suggestion};
+use crate::yaml::Node;
+
+/// A template that is ready to fill. Every part that it names is known to exist.
+#[derive(Clone, Debug)]
+pub(crate) struct Pattern {
+    pieces: Vec<Piece>,
+}
+
+#[derive(Clone, Debug)]
+enum Piece {
+    Literal(String),
+    /// The finished text for each entry of the slot's lexicon.
+    Slot {
+        slot: usize,
+        texts: Arc<[String]>,
+    },
+    Cell {
+        column: usize,
+        style: Style,
+    },
+}
+
+/// Finds the column that `{row.NAME}` means.
+pub(crate) type FindColumn<'a> = &'a dyn Fn(&str) -> Result<usize>;
+
+/// The slots of the templates compiled so far.
+pub(crate) struct Slots<'a> {
+    scope: &'a Scope,
+    find_column: Option<FindColumn<'a>>,
+    slots: Vec<Slot>,
+}
+
+impl Pattern {
+    /// The text for one filling and, with `{row.…}`, one row's `cells`.
+    pub fn render(&self, filling: &Filling, cells: &[String]) -> String {
+        let mut text = String::new();
+        for piece in &self.pieces {
+            match piece {
+                Piece::Literal(literal) => text.push_str(literal),
+                Piece::Slot { slot, texts } => text.push_str(&texts[filling.entry(*slot)]),
+                Piece::Cell { column, style } => text.push_str(&style.apply(&cells[*column])),
+            }
+        }
+        text
+    }
+
+    /// The text, if it has no tag.
+    pub fn as_literal(&self) -> Option<&str> {
+        if let [Piece::Literal(text)] = self.pieces.as_slice() { Some(text) } else { None }
+    }
+
+    /// Every text that this can become, if it is one slot or none.
+    pub fn alternatives(&self) -> Option<Vec<String>> {
+        match self.pieces.as_slice() {
+            [Piece::Literal(text)] => Some(vec![text.clone()]),
+            [Piece::Literal(before), Piece::Slot { texts, .. }, Piece::Literal(after)] => {
+                Some(texts.iter().map(|text| format!("{before}{text}{after}")).collect())
+            }
+            _ => None,
+        }
+    }
+
+    pub fn reads_row(&self) -> bool {
+        self.pieces.iter().any(|piece| matches!(piece, Piece::Cell { .. }))
+    }
+
+    /// Whether a slot in here differs between the variants of a `vary` case.
+    pub fn varies_in(&self, space: &Space) -> bool {
+        self.pieces
+            .iter()
+            .any(|piece| matches!(piece, Piece::Slot { slot, .. } if space.is_varied(*slot)))
+    }
+}
+
+impl<'a> Slots<'a> {
+    /// `find_column` is given when the test has data.
+    pub fn new(scope: &'a Scope, find_column: Option<FindColumn<'a>>) -> Slots<'a> {
+        Slots { scope, find_column, slots: Vec::new() }
+    }
+
+    /// Compiles the template written at `node`.
+    pub fn compile(&mut self, node: &Node) -> Result<Pattern> {
+        let piece = |token| match token {
+            Token::Literal(text) => Ok(Piece::Literal(text)),
+            Token::Tag(tag) => {
+                self.piece(&tag, node).map_err(|error| error.at(&node.location.narrow(tag.written)))
+            }
+        };
+        let pieces = syntax::tokens(node.text()?, &node.location)?.into_iter().map(piece);
+        Ok(Pattern { pieces: pieces.collect::<Result<_>>()? })
+    }
+
+    /// The fillings of the slots. `vary` names those that differ within a case.
+    pub fn finish(self, distinct: bool, vary: &[Node]) -> Result<Space> {
+        Space::new(self.slots, distinct, vary)
+    }
+
+    fn piece(&mut self, tag: &Tag<'_>, node: &Node) -> Result<Piece> {
+        if tag.name == "row" {
+            let find_column = self.find_column.ok_or_else(|| {
+                Error::input("`{row.…}` has no row here")
+                    .with_help("use it in the `template` of a test that has `data`")
+            })?;
+            let column = tag.path.strip_prefix('.').ok_or_else(|| {
+                Error::input("`{row}` needs a column").with_help("name one, as in `{row.text}`")
+            })?;
+            return Ok(Piece::Cell { column: find_column(column)?, style: tag.style.clone() });
+        }
+        let slot = match self.slots.iter().position(|slot| slot.name == tag.name) {
+            Some(slot) => slot,
+            None => {
+                let (family, lexicon) = self.lexicon(tag.name)?;
+                let (name, location) = (tag.name.to_owned(), node.location.narrow(tag.written));
+                self.slots.push(Slot {
+                    name,
+                    family: family.to_owned(),
+                    lexicon: lexicon.clone(),
+                    location,
+                });
+                self.slots.len() - 1
+            }
+        };
+        let steps = syntax::steps(tag.path).expect("the tag was parsed");
+        let text = |entry| Ok(tag.style.apply(part(entry, &steps, tag)?));
+        Ok(Piece::Slot {
+            slot,
+            texts: self.slots[slot].lexicon.entries.iter().map(text).collect::<Result<_>>()?,
+        })
+    }
+
+    /// `{x2}` means the lexicon `x2` if there is one, and else a further entry of `x`.
+    fn lexicon<'n>(&self, name: &'n str) -> Result<(&'n str, &'a Arc<Lexicon>)> {
+        let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
+        let mut candidates = (stem.len()..=name.len()).rev().map(|end| &name[..end]);
+        candidates.find_map(|family| Some((family, self.scope.get(family)?))).ok_or_else(|| {
+            match stem {
+                "mask" => {
+                    Error::input("`{mask}` is not supported: it needs a masked language model")
+                        .with_help("list the words in a lexicon, and name that")
+                }
+                _ => Error::unknown("lexicon", name, self.scope.names()),
+            }
+        })
+    }
+}
+
+/// The text at the end of `steps`.
+fn part<'e>(whole: &'e Entry, steps: &[Step<'_>], tag: &Tag<'_>) -> Result<&'e str> {
+    let fault = |problem: String, help: String| {
+        Error::input(format!("the entry `{}` of `{}` {problem}", whole.summary(), tag.name))
+            .with_help(help)
+    };
+    let mut entry = whole;
+    for step in steps {
+        entry = match (step, entry) {
+            (Step::Attribute(name), Entry::Parts(parts)) => {
+                let found = parts.iter().find(|(key, _)| key == name).map(|(_, part)| part);
+                let names = parts.iter().map(|(key, _)| key);
+                found.ok_or_else(|| {
+                    fault(format!("has no part `{name}`"), suggestion(name, names))
+                })?
+            }
+            (Step::Index(index), Entry::List(items)) => items.get(*index).ok_or_else(|| {
+                fault(
+                    format!("has no item {index}"),
+                    format!("it has {}, counted from 0", items.len()),
+                )
+            })?,
+            _ => return Err(fault(format!("has no `{}`", tag.path), how_to_name(entry, tag.name))),
+        };
+    }
+    entry
+        .as_text()
+        .ok_or_else(|| fault("has several parts".to_owned(), how_to_name(entry, tag.name)))
+}
+
+fn how_to_name(entry: &Entry, name: &str) -> String {
+    match entry {
+        Entry::Text(_) => format!("it is plain text, so write `{{{name}}}`"),
+        Entry::List(_) => format!("it is a list, so write `{{{name}[0]}}`"),
+        Entry::Parts(parts) => {
+            format!(
+                "name a part, as in `{{{name}.{}}}`",
+                parts.first().map_or("part", |(key, _)| key)
+            )
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::{Size, test_scope};
+    use super::*;
+    use crate::yaml::test_node;
+
+    const LEXICONS: &str = "
+        x: [p, q, r]
+        v2: [own]
+        noun: [hour, European, élan]
+        job: [{one: nurse, many: nurses}]
+        pair: [[hot, cold]]
+        brace: ['{x}']";
+
+    fn expand(template: &str, distinct: bool) -> Result<Vec<String>> {
+        let scope = test_scope(LEXICONS)?;
+        let mut slots = Slots::new(&scope, None);
+        let pattern = slots.compile(&test_node(&format!("'{template}'")))?;
+        let space = slots.finish(distinct, &[])?;
+        let Size::Exact(size) = space.cases() else { panic!("the product is small") };
+        Ok((0..size).map(|index| pattern.render(&space.case(index), &[])).collect())
+    }
+
+    #[test]
+    fn each_form_of_slot_fills_as_the_manual_says() {
+        for (template, expected) in [
+            ("{x}-{x}", &["p-p", "q-q", "r-r"][..]),
+            ("{x}{x1}", &["pq", "pr", "qp", "qr", "rp", "rq"]),
+            ("{x2}{x}{x1}", &["pqr", "prq", "qpr", "qrp", "rpq", "rqp"]),
+            ("{v2}", &["own"]),
+            ("{a:noun}", &["an hour", "a European", "an élan"]),
+            ("{noun|capitalize}", &["Hour", "European", "Élan"]),
+            ("{a:job.one|capitalize}, {job.many|upper}", &["A nurse, NURSES"]),
+            ("{noun | upper | lower}", &["hour", "european", "élan"]),
+            ("{pair[0]}/{pair[1]}", &["hot/cold"]),
+            ("{{x}} {{{v2}}}", &["{x} {own}"]),
+            ("{brace}", &["{x}"]),
+            ("", &[""]),
+        ] {
+            assert_eq!(expand(template, true).unwrap(), expected, "{template}");
+        }
+    }
+
+    #[test]
+    fn numbered_slots_may_repeat_when_not_distinct() {
+        assert_eq!(
+            expand("{x}{x1}", false).unwrap(),
+            ["pp", "pq", "pr", "qp", "qq", "qr", "rp", "rq", "rr"]
+        );
+    }
+
+    #[test]
+    fn bad_templates_are_refused_with_a_cure() {
+        for (template, expected) in [
+            ("{nuon}", "unknown lexicon `nuon`; did you mean `noun`?"),
+            ("{x|uper}", "unknown filter `uper`; did you mean `upper`?"),
+            ("{job}", "name a part, as in `{job.one}`"),
+            ("{job.mny}", "has no part `mny`; did you mean `many`?"),
+            ("{pair[2]}", "has no item 2"),
+            ("{x.one}", "it is plain text"),
+            ("a {x", "this `{` has no partner"),
+            ("a x}", "this `}` has no partner"),
+            ("{}", "is not a slot"),
+            ("{x y}", "is not a slot"),
+            ("{row.text}", "has no row here"),
+            ("{mask}", "masked language model"),
+            ("{x}{x1}{x2}{x3}", "needs 4 different entries, but `x` has 3"),
+        ] {
+            let error = expand(template, true).unwrap_err().to_string();
+            assert!(error.contains(expected), "{template}: {error}");
+        }
+    }
+}

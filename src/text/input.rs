@@ -1,0 +1,148 @@
+//! What a model is asked about.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+
+use crate::random::Key;
+
+/// One text, or several named fields; in a conversation, with the turns that came before.
+///
+/// As JSON it is a string, or a mapping from field names to strings. With earlier turns it is
+/// the pair of those turns and that value.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize)]
+#[serde(from = "Stored")]
+pub struct Input {
+    /// Absent for a plain text, which has exactly one of `texts`.
+    names: Option<Arc<[String]>>,
+    texts: Vec<String>,
+    earlier_turns: Vec<Turn>,
+}
+
+/// Something said earlier in a conversation.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Turn {
+    /// Who spoke, such as `user` or `assistant`.
+    pub role: String,
+    /// What was said.
+    pub text: String,
+}
+
+impl Input {
+    /// A plain text.
+    pub fn text(text: impl Into<String>) -> Input {
+        Input::shaped(None, vec![text.into()])
+    }
+
+    /// Named fields, in order.
+    pub fn fields<N: Into<String>, T: Into<String>>(
+        fields: impl IntoIterator<Item = (N, T)>,
+    ) -> Input {
+        let (names, texts): (Vec<String>, _) =
+            fields.into_iter().map(|(name, text)| (name.into(), text.into())).unzip();
+        Input::shaped(Some(names.into()), texts)
+    }
+
+    /// One text for each of `names`, or a single text if there are no names.
+    pub(crate) fn shaped(names: Option<Arc<[String]>>, texts: Vec<String>) -> Input {
+        debug_assert_eq!(names.as_ref().map_or(1, |names| names.len()), texts.len());
+        Input { names, texts, earlier_turns: Vec::new() }
+    }
+
+    /// The names of the fields, unless this is a plain text.
+    pub fn names(&self) -> Option<&[String]> {
+        self.names.as_deref()
+    }
+
+    /// The text of each field. A plain text has one.
+    pub fn texts(&self) -> &[String] {
+        &self.texts
+    }
+
+    /// The turns before this one, oldest first.
+    pub fn earlier_turns(&self) -> &[Turn] {
+        &self.earlier_turns
+    }
+
+    /// The fields that are not empty, joined with a space.
+    pub fn joined(&self) -> Cow<'_, str> {
+        match self.texts.as_slice() {
+            [text] => Cow::Borrowed(text),
+            texts => {
+                let filled = texts.iter().map(String::as_str).filter(|text| !text.is_empty());
+                Cow::Owned(filled.collect::<Vec<_>>().join(" "))
+            }
+        }
+    }
+
+    pub(crate) fn texts_mut(&mut self) -> &mut [String] {
+        &mut self.texts
+    }
+
+    /// Adds everything in this input to `key`.
+    pub(crate) fn add_to(&self, key: Key) -> Key {
+        let names = self.names().unwrap_or_default();
+        let key = names.iter().fold(key.number(names.len() as u64), |key, name| key.text(name));
+        let key = self.texts.iter().fold(key, |key, text| key.text(text));
+        let turns = &self.earlier_turns;
+        turns
+            .iter()
+            .fold(key.number(turns.len() as u64), |key, turn| key.text(&turn.role).text(&turn.text))
+    }
+}
+
+impl Serialize for Input {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if !self.earlier_turns.is_empty() {
+            let last = Input::shaped(self.names.clone(), self.texts.clone());
+            return (&self.earlier_turns, last).serialize(serializer);
+        }
+        match self.names() {
+            None => serializer.serialize_str(&self.texts[0]),
+            Some(names) => serializer.collect_map(names.iter().zip(&self.texts)),
+        }
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "expected a string, or a mapping from field names to strings")]
+enum Stored {
+    Text(String),
+    Fields(IndexMap<String, String>),
+    Conversation(Vec<Turn>, Box<Input>),
+}
+
+impl From<Stored> for Input {
+    fn from(stored: Stored) -> Input {
+        match stored {
+            Stored::Text(text) => Input::text(text),
+            Stored::Fields(fields) => Input::fields(fields),
+            Stored::Conversation(earlier_turns, last) => Input { earlier_turns, ..*last },
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_shape_of_input_survives_json() {
+        for json in [
+            r#""hello""#,
+            r#"{"summary":"b","description":"a"}"#,
+            r#"[[{"role":"user","text":"hi"}],"and then?"]"#,
+        ] {
+            let input: Input = serde_json::from_str(json).unwrap();
+            assert_eq!(serde_json::to_string(&input).unwrap(), json);
+        }
+    }
+
+    #[test]
+    fn joining_leaves_no_stray_space_for_an_empty_field() {
+        assert_eq!(Input::fields([("a", "one"), ("b", ""), ("c", "two")]).joined(), "one two");
+    }
+}

@@ -1,0 +1,11 @@
+//! Inputs, and the edits that turn one into another. Offsets are the job of this module alone.
+
+mod article;
+mod edit;
+mod input;
+mod wording;
+
+pub(crate) use article::article;
+pub use edit::{Edit, Variant};
+pub use input::{Input, Turn};
+pub(crate) use wording::{counted, grouped};

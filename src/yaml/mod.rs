@@ -1,0 +1,171 @@
+//! YAML as a tree that remembers where each value was written.
+//!
+//! Every scalar stays the text that was typed, so `no`, `null`, `007` and `1.10` are words until
+//! a reader asks for a number. The accessors return errors that point at the value.
+
+mod mapping;
+mod parse;
+
+use std::sync::Arc;
+
+pub(crate) use mapping::Mapping;
+pub(crate) use parse::parse;
+
+use crate::error::{Error, Location, Result};
+
+/// A value, and where it was written. Cloning is cheap.
+#[derive(Clone, Debug)]
+pub(crate) struct Node {
+    pub value: Value,
+    pub location: Location,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Value {
+    /// Nothing was written, as after `key:`.
+    Empty,
+    Text(Arc<str>),
+    List(Arc<[Node]>),
+    /// Keys are distinct, and merge keys are already applied.
+    Map(Arc<[(Node, Node)]>),
+}
+
+impl Node {
+    /// An error that points at this value.
+    pub fn error(&self, message: impl Into<String>) -> Error {
+        Error::input(message).at(&self.location)
+    }
+
+    /// An error that says what belongs here, and what stands here instead.
+    pub fn expected(&self, wanted: &str) -> Error {
+        let found = match &self.value {
+            Value::Empty => "nothing".to_owned(),
+            Value::Text(text) if text.chars().count() > 40 => "a long text".to_owned(),
+            Value::Text(text) => format!("`{text}`"),
+            Value::List(_) => "a list".to_owned(),
+            Value::Map(_) => "a mapping".to_owned(),
+        };
+        self.error(format!("expected {wanted}, found {found}"))
+    }
+
+    pub fn is_empty(&self) -> bool {
+        matches!(self.value, Value::Empty)
+    }
+
+    pub fn as_text(&self) -> Option<&str> {
+        if let Value::Text(text) = &self.value { Some(text) } else { None }
+    }
+
+    pub fn as_list(&self) -> Option<&[Node]> {
+        if let Value::List(items) = &self.value { Some(items) } else { None }
+    }
+
+    pub fn as_map(&self) -> Option<&[(Node, Node)]> {
+        if let Value::Map(entries) = &self.value { Some(entries) } else { None }
+    }
+
+    /// The value under `key`, if this is a mapping that has it.
+    pub fn get(&self, key: &str) -> Option<&Node> {
+        let entry = self.as_map()?.iter().find(|(name, _)| name.as_text() == Some(key));
+        entry.map(|(_, value)| value)
+    }
+
+    pub fn text(&self) -> Result<&str> {
+        self.as_text().ok_or_else(|| match &self.value {
+            Value::Map(_) => self
+                .expected("text")
+                .with_help("put text in quotes if it starts with `{` or holds `: `"),
+            _ => self.expected("text"),
+        })
+    }
+
+    pub fn list(&self) -> Result<&[Node]> {
+        self.as_list().ok_or_else(|| self.expected("a list"))
+    }
+
+    /// The items of a list, which is not empty, or else this value alone.
+    pub fn one_or_more(&self) -> Result<&[Node]> {
+        match self.as_list() {
+            Some([]) => {
+                Err(self.error("this list is empty").with_help("give it at least one entry"))
+            }
+            Some(items) => Ok(items),
+            None => Ok(std::slice::from_ref(self)),
+        }
+    }
+
+    /// One text, or a list of them.
+    pub fn texts(&self) -> Result<Vec<String>> {
+        self.one_or_more()?.iter().map(|item| item.text().map(str::to_owned)).collect()
+    }
+
+    /// The entries of a mapping whose keys are the user's own names.
+    pub fn entries(&self) -> Result<&[(Node, Node)]> {
+        match &self.value {
+            Value::Empty => Ok(&[]),
+            _ => self.as_map().ok_or_else(|| self.expected("a mapping")),
+        }
+    }
+
+    /// A mapping that has no key but those in `known`.
+    pub fn mapping<'a>(&'a self, known: &[&str]) -> Result<Mapping<'a>> {
+        Mapping::new(self, known)
+    }
+
+    /// The value that goes with the word written here.
+    pub fn choice<T: Copy>(&self, what: &str, choices: &[(&str, T)]) -> Result<T> {
+        let word = self.text()?;
+        let found = choices.iter().find(|(name, _)| *name == word);
+        found.map(|&(_, value)| value).ok_or_else(|| {
+            Error::unknown(what, word, choices.iter().map(|(name, _)| name)).at(&self.location)
+        })
+    }
+
+    pub fn boolean(&self) -> Result<bool> {
+        match self.as_text().map(str::to_ascii_lowercase).as_deref() {
+            Some("true" | "yes") => Ok(true),
+            Some("false" | "no") => Ok(false),
+            _ => Err(self.expected("`true` or `false`")),
+        }
+    }
+
+    /// A whole number from 0.
+    pub fn whole_number(&self) -> Result<u64> {
+        let number = self.as_text().and_then(|text| text.replace('_', "").parse().ok());
+        number.ok_or_else(|| self.expected("a whole number"))
+    }
+
+    /// A whole number from 1.
+    pub fn count(&self) -> Result<usize> {
+        let count = self.whole_number().ok().and_then(|number| usize::try_from(number).ok());
+        count.filter(|&count| count > 0).ok_or_else(|| self.expected("a whole number of 1 or more"))
+    }
+
+    pub fn number(&self) -> Result<f64> {
+        let number = self.as_text().and_then(|text| text.parse::<f64>().ok());
+        number.filter(|number| number.is_finite()).ok_or_else(|| self.expected("a number"))
+    }
+
+    /// A number from 0 to 1.
+    pub fn fraction(&self) -> Result<f64> {
+        let fraction = self.number().ok().filter(|number| (0.0..=1.0).contains(number));
+        fraction.ok_or_else(|| self.expected("a number from 0 to 1").with_help("write 25% as 0.25"))
+    }
+
+    /// A regular expression.
+    pub fn regex(&self) -> Result<regex::Regex> {
+        regex::Regex::new(self.text()?).map_err(|error| {
+            let cause = error.to_string();
+            let cause = cause.lines().last().unwrap_or_default().trim_start_matches("error: ");
+            self.error(format!("bad regular expression: {cause}")).with_help(
+                "write it in single quotes, and put `\\` before a sign that stands for itself",
+            )
+        })
+    }
+}
+
+/// Parses a document written in a test.
+#[cfg(test)]
+pub(crate) fn test_node(text: &str) -> Node {
+    parse("test.yaml", text.to_owned()).unwrap()
+}
