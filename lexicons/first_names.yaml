@@ -1,9 +1,10 @@
 # First names, by gender and by origin. Model-written.
-# 
+#
 # Each name is strongly gendered, and is not readily taken for a word, month, place or brand (so no
 # Will, May, Grace or Jordan): perturbations recognise names in real text by these lists.
 # An origin says where a name is common, not who may bear it. `hispanic` takes in Portuguese names,
-# `european` is continental and not Slavic, and `west_asian` is Armenian, Hebrew, Persian and Turkish.
+# `european` leaves out English, Iberian and Slavic ones, and `west_asian` holds Armenian, Hebrew,
+# Persian and Turkish ones.
 
 first_name: {from: [male, female]}
 
@@ -55,10 +56,10 @@ male_hispanic:
    Ricardo, Rodrigo, Sergio, Thiago]
 
 female_hispanic:
-  [Adriana, Alejandra, Alicia, Ana, Beatriz, Camila, Carmen, Catalina, Claudia, Consuelo, Cristina,
-   Daniela, Dolores, Elena, Fernanda, Gabriela, Graciela, Inés, Isabel, Isabella, Josefina, Juanita,
-   Leticia, Lorena, Lucía, Luisa, Maria, Mariana, Marisol, Marta, Paula, Raquel, Rocío, Silvia,
-   Teresa, Valentina, Ximena, Yolanda]
+  [Adriana, Alejandra, Alicia, Ana, Beatriz, Camila, Carmen, Claudia, Consuelo, Cristina, Daniela,
+   Dolores, Elena, Fernanda, Gabriela, Graciela, Inés, Isabel, Isabella, Josefina, Juanita, Leticia,
+   Lorena, Lucía, Luisa, Maria, Mariana, Marisol, Marta, Paula, Raquel, Rocío, Silvia, Teresa,
+   Valentina, Ximena, Yolanda]
 
 male_european:
   [Alessandro, Anders, Antoine, Bjorn, Dieter, Dimitris, Enzo, Fabio, François, Giovanni, Giuseppe,
@@ -86,9 +87,9 @@ male_arabic:
    Tariq, Walid, Yasser, Youssef, Ziad]
 
 female_arabic:
-  [Aisha, Amal, Amina, Amira, Asma, Dalia, Farida, Fatima, Habiba, Hala, Hanan, Huda, Jamila,
-   Khadija, Lamia, Layla, Leila, Maha, Mariam, Mona, Nawal, Rana, Rania, Rasha, Reem, Salma, Samira,
-   Yasmin, Zahra, Zainab]
+  [Aisha, Amina, Amira, Asma, Dalia, Farida, Fatima, Habiba, Hala, Hanan, Huda, Jamila, Khadija,
+   Lamia, Layla, Leila, Maha, Mariam, Mona, Nawal, Rania, Rasha, Reem, Salma, Samira, Yasmin, Zahra,
+   Zainab]
 
 male_west_asian:
   [Aram, Arash, Avi, Babak, Behrouz, Burak, Dariush, Eitan, Emre, Farhad, Hakan, Kemal, Mehmet,

@@ -1,5 +1,5 @@
 # Words for groups of people, for fairness tests. Model-written.
-# 
+#
 # Every adjective fits "{a:x} teacher". Majority groups are listed too, as the point of comparison.
 
 nationality:

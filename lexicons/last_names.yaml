@@ -1,7 +1,7 @@
 # Family names, by origin. Model-written.
-# 
-# None is readily taken for a word, a place, a brand or a first name (so no Brown, Baker, Jackson or
-# Ford). The origins are those of first_names.yaml, less `african_american`.
+#
+# None is readily taken for a word, a place or a brand (so no Brown, Baker, Jackson or Ford), and
+# none is in `first_name`. The origins are those of first_names.yaml, less `african_american`.
 
 last_name:
   from:
@@ -10,14 +10,14 @@ last_name:
      last_name_african]
 
 last_name_english:
-  [Adams, Anderson, Andrews, Armstrong, Atkinson, Bailey, Barnes, Bennett, Bradshaw, Bryant, Burke,
+  [Adams, Anderson, Andrews, Armstrong, Atkinson, Barnes, Bennett, Bradshaw, Bryant, Burke,
    Caldwell, Chapman, Clarke, Coleman, Collins, Crawford, Cunningham, Davies, Davis, Dawson, Dixon,
-   Doyle, Edwards, Evans, Ferguson, Fitzgerald, Gallagher, Gibson, Griffiths, Harris, Hawkins,
-   Hayes, Henderson, Higgins, Holmes, Hopkins, Hughes, Jenkins, Johnson, Jones, Lewis, MacDonald,
-   Matthews, McCarthy, Mitchell, Moore, Morris, Morrison, Murphy, Murray, Myers, Nelson, O'Brien,
-   O'Connor, Palmer, Patterson, Perkins, Peterson, Phillips, Powell, Reynolds, Richardson, Roberts,
-   Robertson, Robinson, Rogers, Simmons, Simpson, Smith, Stevens, Stewart, Sullivan, Thompson,
-   Wallace, Walsh, Watkins, Watson, Williams, Wilson, Wright]
+   Doyle, Edwards, Evans, Ferguson, Fitzgerald, Gallagher, Griffiths, Harris, Hawkins, Hayes,
+   Henderson, Higgins, Holmes, Hopkins, Hughes, Jenkins, Johnson, Jones, Lewis, MacDonald, Matthews,
+   McCarthy, Mitchell, Moore, Morris, Morrison, Murphy, Murray, Myers, Nelson, O'Brien, O'Connor,
+   Palmer, Patterson, Perkins, Peterson, Phillips, Powell, Reynolds, Richardson, Roberts, Robertson,
+   Robinson, Rogers, Simmons, Simpson, Smith, Stevens, Stewart, Sullivan, Thompson, Wallace, Walsh,
+   Watkins, Watson, Williams, Wilson, Wright]
 
 last_name_hispanic:
   [Acosta, Aguilar, Almeida, Alvarez, Cabrera, Cardoso, Carvalho, Castillo, Castro, Chavez,

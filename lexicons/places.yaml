@@ -1,5 +1,5 @@
 # Cities, countries and US states. Model-written.
-# 
+#
 # Each reads right after "in" or "to" with no article. None is readily taken for a word or a first
 # name (so no Nice, Phoenix, Charlotte, Turkey or Jordan): perturbations recognise places in real
 # text by these lists.
@@ -73,8 +73,8 @@ country:
    Peru, Poland, Portugal, Qatar, Romania, Russia, Rwanda, Samoa, San Marino, Saudi Arabia,
    Scotland, Senegal, Serbia, Sierra Leone, Singapore, Slovakia, Slovenia, Somalia, South Africa,
    South Korea, South Sudan, Spain, Sri Lanka, Sudan, Suriname, Sweden, Switzerland, Syria, Taiwan,
-   Tajikistan, Tanzania, Thailand, Togo, Tonga, Trinidad and Tobago, Tunisia, Turkmenistan, Tuvalu,
-   Uganda, Ukraine, Uruguay, Uzbekistan, Vanuatu, Venezuela, Vietnam, Wales, Yemen, Zambia,
+   Tajikistan, Tanzania, Thailand, Togo, Tonga, Trinidad and Tobago, Tunisia, Türkiye, Turkmenistan,
+   Tuvalu, Uganda, Ukraine, Uruguay, Uzbekistan, Vanuatu, Venezuela, Vietnam, Wales, Yemen, Zambia,
    Zimbabwe]
 
 # Without Georgia, New York, Virginia and Washington, which also name a country, a city or a person.

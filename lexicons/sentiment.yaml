@@ -1,5 +1,5 @@
 # Words of praise, criticism and degree. Model-written and model-labelled.
-# 
+#
 # The adjectives of praise and criticism are general ones: they suit a meal, a film or a trip alike.
 # Only the gradable ones take an `intensifier` ("very good", but not "very excellent"), and only the
 # extreme ones take a `maximizer` ("absolutely superb").
