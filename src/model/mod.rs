@@ -2,8 +2,10 @@
 
 mod api;
 mod load;
+mod options;
 mod settings;
+mod spec;
 
 pub use api::{Answer, Model, ModelInfo, Precision, Request};
-pub(crate) use load::load;
+pub(crate) use load::{check, load};
 pub(crate) use settings::{Caching, Join, Settings};

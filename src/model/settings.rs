@@ -2,9 +2,11 @@
 
 use std::path::PathBuf;
 
-use crate::error::Location;
+use super::options::Options;
+use crate::error::{Error, Location, Result};
 use crate::source::Trust;
 use crate::text::Input;
+use crate::yaml::Mapping;
 
 /// Which model to load, and how it is served.
 #[derive(Clone, Debug)]
@@ -25,6 +27,7 @@ pub(crate) struct Settings {
     /// An input of the run, with which a back end may ask a model for its labels.
     pub probe: Input,
     pub cache: Caching,
+    pub options: Options,
 }
 
 /// How a model with one text input reads several fields.
@@ -48,6 +51,9 @@ pub(crate) enum Caching {
 }
 
 impl Settings {
+    /// The keys under a suite's `model:` that [`Settings::read_options`] reads.
+    pub const OPTION_KEYS: &[&str] = Options::KEYS;
+
     /// The defaults for a spec from the command line.
     pub fn new(spec: &str) -> Settings {
         Settings {
@@ -60,6 +66,21 @@ impl Settings {
             labels: Vec::new(),
             probe: Input::text("This is a test."),
             cache: Caching::default(),
+            options: Options::default(),
+        }
+    }
+
+    /// Takes the back ends' own keys from a suite's `model:`.
+    pub fn read_options(&mut self, mapping: Mapping<'_>) -> Result<()> {
+        self.options = Options::read(mapping)?;
+        Ok(())
+    }
+
+    /// Points `error` at the spec, if a suite wrote it.
+    pub(super) fn locate(&self, error: Error) -> Error {
+        match &self.location {
+            Some(location) => error.at(location),
+            None => error,
         }
     }
 }

@@ -1,0 +1,158 @@
+//! The settings that only some back ends read.
+
+use std::time::Duration;
+
+use crate::error::Result;
+use crate::yaml::{Mapping, Node};
+
+/// What a suite's `model:` and the command line can tell a back end. Absent means its default.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Options {
+    /// What a chat model is asked.
+    pub prompt: Option<String>,
+    /// Labels, each with sentences that say what it means.
+    pub descriptions: Vec<(String, Vec<String>)>,
+    /// Further fields of the body of each request to a server.
+    pub parameters: serde_json::Map<String, serde_json::Value>,
+    /// How long a process or a server may take over one answer.
+    pub timeout: Option<Duration>,
+    /// How many requests a server gets at once.
+    pub concurrency: Option<usize>,
+    /// How many inputs a function or a server gets in one call.
+    pub batch_size: Option<usize>,
+    pub format: Option<Format>,
+    /// Whether each label has a probability of its own, for a model that cannot say so itself.
+    pub multi_label: bool,
+    pub device: Device,
+    /// The environment variable that holds a server's key. A suite cannot choose it.
+    pub key_variable: Option<String>,
+}
+
+/// The shape of a server's requests, or of a line of a file of predictions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[value(rename_all = "snake_case")]
+pub(crate) enum Format {
+    Hf,
+    Tei,
+    Plain,
+    PredAndSoftmax,
+    Softmax,
+    PredOnly,
+    BinaryConf,
+}
+
+impl Format {
+    const NAMES: &[(&str, Format)] = &[
+        ("hf", Format::Hf),
+        ("tei", Format::Tei),
+        ("plain", Format::Plain),
+        ("pred_and_softmax", Format::PredAndSoftmax),
+        ("softmax", Format::Softmax),
+        ("pred_only", Format::PredOnly),
+        ("binary_conf", Format::BinaryConf),
+    ];
+}
+
+/// Where `torch:` computes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum Device {
+    #[default]
+    Cpu,
+    Cuda,
+}
+
+impl Options {
+    pub(super) const KEYS: &[&str] = &[
+        "prompt",
+        "descriptions",
+        "parameters",
+        "timeout",
+        "concurrency",
+        "batch_size",
+        "format",
+        "multi_label",
+    ];
+
+    pub(super) fn read(mapping: Mapping<'_>) -> Result<Options> {
+        Ok(Options {
+            prompt: mapping.read("prompt", Node::text)?.map(str::to_owned),
+            descriptions: mapping.read("descriptions", descriptions)?.unwrap_or_default(),
+            parameters: mapping.read("parameters", json_object)?.unwrap_or_default(),
+            timeout: mapping.read("timeout", |node| {
+                seconds(node.text()?).map_err(|wanted| node.expected(wanted))
+            })?,
+            concurrency: mapping.read("concurrency", Node::count)?,
+            batch_size: mapping.read("batch_size", Node::count)?,
+            format: mapping.read("format", |node| node.choice("format", Format::NAMES))?,
+            multi_label: mapping.read("multi_label", Node::boolean)?.unwrap_or_default(),
+            ..Options::default()
+        })
+    }
+
+    /// The limit on one answer: generous, since a process may load its model when first asked.
+    pub(super) fn timeout(&self) -> Duration {
+        self.timeout.unwrap_or(Duration::from_secs(60))
+    }
+}
+
+/// Reads a time limit, or says what one looks like.
+pub(crate) fn seconds(text: &str) -> Result<Duration, &'static str> {
+    // Far below what would overflow an `Instant`.
+    const LONGEST: f64 = 1e8;
+    let number = text.strip_suffix('s').unwrap_or(text).parse::<f64>().ok();
+    let number = number.filter(|&number| number > 0.0).ok_or("a number of seconds above 0")?;
+    Ok(Duration::from_secs_f64(number.min(LONGEST)))
+}
+
+fn descriptions(node: &Node) -> Result<Vec<(String, Vec<String>)>> {
+    let entries = node.entries()?.iter();
+    entries.map(|(label, texts)| Ok((label.text()?.to_owned(), texts.texts()?))).collect()
+}
+
+fn json_object(node: &Node) -> Result<serde_json::Map<String, serde_json::Value>> {
+    node.entries()?.iter().map(|(key, value)| Ok((key.text()?.to_owned(), json(value)?))).collect()
+}
+
+/// A scalar that JSON reads as a number, a truth value or `null` is sent as one.
+fn json(node: &Node) -> Result<serde_json::Value> {
+    use serde_json::Value;
+    if let Some(items) = node.as_list() {
+        return items.iter().map(json).collect();
+    }
+    match node.as_text() {
+        None if node.is_empty() => Ok(Value::Null),
+        None => json_object(node).map(Value::Object),
+        Some(text) => Ok(match serde_json::from_str(text) {
+            Ok(value @ (Value::Number(_) | Value::Bool(_) | Value::Null)) => value,
+            _ => text.into(),
+        }),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::yaml::test_node;
+
+    fn read(text: &str) -> Result<Options> {
+        Options::read(test_node(text).mapping(Options::KEYS)?)
+    }
+
+    #[test]
+    fn parameters_keep_their_json_types() {
+        let options = read("parameters: {seed: 7, stop: [END], extra: {think: false}}").unwrap();
+        assert_eq!(
+            serde_json::to_string(&options.parameters).unwrap(),
+            r#"{"seed":7,"stop":["END"],"extra":{"think":false}}"#
+        );
+    }
+
+    #[test]
+    fn a_time_limit_is_a_positive_number_of_seconds() {
+        assert_eq!(read("timeout: 1.5s").unwrap().timeout(), Duration::from_millis(1500));
+        for bad in ["0", "-1", "nan", "soon"] {
+            let error = read(&format!("timeout: {bad}")).unwrap_err().to_string();
+            assert!(error.starts_with("test.yaml:1: expected a number of seconds"), "{error}");
+        }
+    }
+}
