@@ -1,9 +1,12 @@
 //! The outside world: files, the content shipped in the binary, the trust rule and the hub.
 
 mod file;
+pub(crate) mod http;
 pub(crate) mod hub;
+mod model_files;
 pub(crate) mod shipped;
 mod trust;
 
 pub(crate) use file::{File, Place, write_whole};
+pub(crate) use model_files::ModelFiles;
 pub(crate) use trust::Trust;
