@@ -1,5 +1,6 @@
 //! A spec → a model.
 
+use super::external::{command, predictions, python};
 use super::spec::Spec;
 use super::{Model, Settings};
 use crate::error::{Error, Result};
@@ -11,9 +12,13 @@ pub(crate) fn check(settings: &Settings) -> Result<()> {
 }
 
 /// Loads the model that `settings` names, without the cache.
-pub(crate) fn load(settings: &Settings, _watcher: &Watcher) -> Result<Box<dyn Model>> {
-    permitted(settings)?;
-    Err(Error::model(format!("cannot load `{}`", settings.spec)))
+pub(crate) fn load(settings: &Settings, watcher: &Watcher) -> Result<Box<dyn Model>> {
+    match permitted(settings)? {
+        Spec::Python { file, function } => python::load(&file, &function, settings, watcher),
+        Spec::Command(line) => command::load(&line, settings, watcher),
+        Spec::Predictions(path) => predictions::load(&path, settings, watcher),
+        _ => Err(Error::model(format!("cannot load `{}`", settings.spec))),
+    }
 }
 
 fn permitted(settings: &Settings) -> Result<Spec> {

@@ -1,5 +1,6 @@
 //! The settings that only some back ends read.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::error::Result;
@@ -26,6 +27,8 @@ pub(crate) struct Options {
     pub device: Device,
     /// The environment variable that holds a server's key. A suite cannot choose it.
     pub key_variable: Option<String>,
+    /// The interpreter of `python:`. A suite cannot choose it.
+    pub python: Option<PathBuf>,
 }
 
 /// The shape of a server's requests, or of a line of a file of predictions.
@@ -87,6 +90,12 @@ impl Options {
             multi_label: mapping.read("multi_label", Node::boolean)?.unwrap_or_default(),
             ..Options::default()
         })
+    }
+
+    /// The options that can change an answer, unlike those that only say how fast it comes.
+    pub(super) fn meaning(&self) -> String {
+        let Options { prompt, descriptions, parameters, format, multi_label, python, .. } = self;
+        format!("{:?}", (prompt, descriptions, parameters, format, multi_label, python))
     }
 
     /// The limit on one answer: generous, since a process may load its model when first asked.

@@ -1,9 +1,12 @@
 //! Everything that a suite and the command line can say about how to load a model.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::options::Options;
+use super::spec::Spec;
 use crate::error::{Error, Location, Result};
+use crate::random::Key;
 use crate::source::Trust;
 use crate::text::Input;
 use crate::yaml::Mapping;
@@ -24,6 +27,13 @@ pub(crate) struct Settings {
     pub join: Join,
     /// The suite's labels, else the data's, for back ends that have none of their own.
     pub labels: Vec<String>,
+    /// The model's labels that `label_map` renames. Numbers among them name unnamed columns.
+    pub renamed_labels: Vec<String>,
+    /// Every line of `expand --format text --evaluations` in order, as the model will be asked it.
+    /// It is filled only if [`Settings::needs_listing`].
+    pub listing: Option<Arc<[Input]>>,
+    /// How many of the listed inputs belong to tests. The rest are rows of evaluations.
+    pub listing_of_tests: usize,
     /// An input of the run, with which a back end may ask a model for its labels.
     pub probe: Input,
     pub cache: Caching,
@@ -64,6 +74,9 @@ impl Settings {
             max_length: None,
             join: Join::default(),
             labels: Vec::new(),
+            renamed_labels: Vec::new(),
+            listing: None,
+            listing_of_tests: 0,
             probe: Input::text("This is a test."),
             cache: Caching::default(),
             options: Options::default(),
@@ -76,11 +89,76 @@ impl Settings {
         Ok(())
     }
 
+    /// Whether the model reads a file of predictions. If so, its answers are never to be cached.
+    pub fn needs_listing(&self) -> bool {
+        let is_file = |leaf: &&Spec| matches!(leaf, Spec::Predictions(_));
+        Spec::parse(&self.spec, &self.base).is_ok_and(|spec| spec.leaves().iter().any(is_file))
+    }
+
+    /// A hash of all that can be seen of a model that has no fingerprint.
+    pub fn resume_key(&self) -> String {
+        let folder = std::path::absolute(self.base.join(".")).unwrap_or_default();
+        let served = (&self.labels, &self.renamed_labels, self.join, self.max_length);
+        let mut key = Key::default().text(&self.spec).text(&folder.to_string_lossy());
+        key = key.text(&format!("{served:?}")).text(&self.options.meaning());
+        let spec = Spec::parse(&self.spec, &self.base);
+        for leaf in spec.iter().flat_map(Spec::leaves) {
+            match leaf {
+                Spec::Python { file, .. } => key = add_file(key, file),
+                Spec::Command(line) => {
+                    let words = line.split([' ', '=', '"', '\'']).map(|word| self.base.join(word));
+                    key = words.fold(key, |key, path| add_file(key, &path));
+                }
+                _ => {}
+            }
+        }
+        format!("{:032x}", key.digest())
+    }
+
     /// Points `error` at the spec, if a suite wrote it.
     pub(super) fn locate(&self, error: Error) -> Error {
         match &self.location {
             Some(location) => error.at(location),
             None => error,
         }
+    }
+}
+
+/// Adds the content of the file at `path`, if there is one.
+fn add_file(key: Key, path: &Path) -> Key {
+    let mut hasher = blake3::Hasher::new();
+    let is_read = path.is_file()
+        && std::fs::File::open(path).and_then(|file| hasher.update_reader(file).map(drop)).is_ok();
+    if is_read { key.text(&hasher.finalize().to_hex()) } else { key }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_resume_key_follows_what_can_change_the_answers() {
+        for spec in ["python:model.py:f", "ensemble:hf:a,cmd:python3 'model.py'"] {
+            let folder = tempfile::tempdir().unwrap();
+            let mut settings = Settings { base: folder.path().to_owned(), ..Settings::new(spec) };
+            std::fs::write(folder.path().join("model.py"), "one").unwrap();
+            let first = settings.resume_key();
+            settings.options.concurrency = Some(3);
+            assert_eq!(settings.resume_key(), first);
+            std::fs::write(folder.path().join("model.py"), "two").unwrap();
+            let edited = settings.resume_key();
+            assert_ne!(edited, first);
+            settings.options.prompt = Some("Which?".to_owned());
+            assert_ne!(settings.resume_key(), edited);
+        }
+    }
+
+    #[test]
+    fn a_file_of_predictions_needs_the_listing_at_any_depth() {
+        let needs = |spec| Settings::new(spec).needs_listing();
+        assert_eq!(
+            ["predictions:a", "ensemble:hf:a,predictions:b", "hf:a"].map(needs),
+            [true, true, false]
+        );
     }
 }

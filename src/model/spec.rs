@@ -58,6 +58,16 @@ impl Spec {
         parse(text, base, 0)
     }
 
+    /// The models that answer in the end: this one, or an ensemble's members at any depth.
+    pub fn leaves(&self) -> Vec<&Spec> {
+        match self {
+            Spec::Ensemble(members) => {
+                members.iter().flat_map(|(_, member)| member.leaves()).collect()
+            }
+            leaf => vec![leaf],
+        }
+    }
+
     /// Applies the trust rule. A file need not exist yet: `expand` comes before `predictions:`.
     pub fn permit(&self, trust: &Trust) -> Result<()> {
         if matches!(trust, Trust::Full) {

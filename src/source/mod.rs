@@ -1,5 +1,6 @@
 //! The outside world: files, the content shipped in the binary, the trust rule and the hub.
 
+pub(crate) mod child;
 mod file;
 pub(crate) mod http;
 pub(crate) mod hub;

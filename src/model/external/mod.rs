@@ -1,0 +1,9 @@
+//! Models that are computed elsewhere: by a process, by a server, or earlier, into a file.
+
+pub(super) mod command;
+mod naming;
+pub(super) mod predictions;
+mod probed;
+pub(super) mod python;
+mod reply;
+mod supervisor;

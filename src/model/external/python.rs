@@ -1,0 +1,197 @@
+//! `python:`: a function in a user's file, served by `shim.py` in an interpreter of its own.
+
+use std::ffi::OsString;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Duration;
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::naming::Order;
+use super::probed::{self, Respondent};
+use super::reply::{Reply, excerpt, parse_json};
+use super::supervisor::{Supervisor, receive_first};
+use crate::cancel::Cancel;
+use crate::error::{Error, Result};
+use crate::event::Watcher;
+use crate::model::{Model, Settings};
+use crate::source::Place;
+use crate::source::child::Child;
+use crate::text::{Input, counted};
+
+const SHIM: &str = include_str!("shim.py");
+const DEFAULT_BATCH_SIZE: usize = 32;
+/// Importing the file may download a model.
+const DEFAULT_IMPORT_LIMIT: Duration = Duration::from_secs(600);
+
+pub(in crate::model) fn load(
+    file: &Path,
+    function: &str,
+    settings: &Settings,
+    watcher: &Watcher,
+) -> Result<Box<dyn Model>> {
+    Place::Disk(file.to_owned()).read()?;
+    let options = &settings.options;
+    let mut python = Python {
+        interpreters: interpreters(options.python.as_deref()),
+        file: absolute(file),
+        function: function.to_owned(),
+        folder: settings.base.clone(),
+        import_limit: options.timeout.unwrap_or(DEFAULT_IMPORT_LIMIT),
+        limit: options.timeout(),
+        batch_size: options.batch_size.unwrap_or(DEFAULT_BATCH_SIZE),
+        supervisor: Supervisor::new("Python"),
+    };
+    let (child, orders) = python.start(watcher)?;
+    python.supervisor.idle = Some(child);
+    probed::model(python, &settings.spec, &orders, settings, watcher)
+}
+
+/// The programs to try, in order.
+fn interpreters(chosen: Option<&Path>) -> Vec<PathBuf> {
+    let from_environment = std::env::var_os("CHECKLIST_PYTHON").filter(|name| !name.is_empty());
+    match chosen.map(OsString::from).or(from_environment).map(PathBuf::from) {
+        Some(path) if path.components().count() > 1 => vec![absolute(&path)],
+        Some(name) => vec![name],
+        None if cfg!(windows) => vec!["python".into(), "py".into()],
+        None => vec!["python3".into(), "python".into()],
+    }
+}
+
+/// The child may run in another folder. Links stay, since a virtual environment's Python is one.
+fn absolute(path: &Path) -> PathBuf {
+    std::path::absolute(path).unwrap_or_else(|_| path.to_owned())
+}
+
+/// What the shim says.
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Message {
+    Ready(Vec<Order>),
+    Rows(Value),
+    Raised(String),
+}
+
+fn message(line: &str) -> Option<Message> {
+    match parse_json(line) {
+        Ok(value) => serde_json::from_value(value).ok(),
+        // Half of a surrogate pair, say, which Python's strings can hold and Rust's cannot.
+        Err(error) => line.starts_with(r#"{"r"#).then(|| Message::Raised(error.to_string())),
+    }
+}
+
+struct Python {
+    interpreters: Vec<PathBuf>,
+    file: PathBuf,
+    function: String,
+    folder: PathBuf,
+    import_limit: Duration,
+    limit: Duration,
+    batch_size: usize,
+    supervisor: Supervisor,
+}
+
+impl Python {
+    fn spawn(&self) -> Result<(Child, &Path)> {
+        let mut cause = io::Error::from(io::ErrorKind::NotFound);
+        for interpreter in &self.interpreters {
+            let mut command = Command::new(interpreter);
+            command.args(["-u", "-c", SHIM]).arg(&self.file).arg(&self.function);
+            if !self.folder.as_os_str().is_empty() {
+                command.current_dir(&self.folder);
+            }
+            match Child::start(command) {
+                Ok(child) => return Ok((child, interpreter)),
+                Err(error) => cause = error,
+            }
+        }
+        Err(Error::model(format!("cannot start `{}`: {cause}", self.interpreters[0].display()))
+            .with_help("name the interpreter with `--python` or `CHECKLIST_PYTHON`"))
+    }
+
+    /// A process that has imported the file, and the orders of labels that it found there.
+    fn start(&mut self, watcher: &Watcher) -> Result<(Child, Vec<Order>)> {
+        let (mut child, interpreter) = self.spawn()?;
+        let waiting = format!("waiting for Python to import `{}`", self.file.display());
+        match receive_first(&mut child, self.import_limit, &waiting, watcher, message) {
+            Ok(Message::Ready(orders)) => Ok((child, orders)),
+            Ok(Message::Raised(exception)) if exception.starts_with("ModuleNotFoundError") => {
+                Err(Error::model(format!("Python cannot import the model: {exception}")).with_help(
+                    format!(
+                        "install it for `{}`, or name another interpreter with `--python`",
+                        interpreter.display()
+                    ),
+                ))
+            }
+            Ok(Message::Raised(exception)) => {
+                Err(self.supervisor.fault(child, &format!("cannot import the model: {exception}")))
+            }
+            Ok(Message::Rows(_)) => {
+                Err(self.supervisor.fault(child, "answered before it was asked"))
+            }
+            Err(silence) => Err(self.supervisor.silent(child, silence, self.import_limit)),
+        }
+    }
+
+    /// What the function returns for `batch`.
+    fn call(&mut self, batch: &[&Input], cancel: &Cancel) -> Result<Value> {
+        self.supervisor.check(cancel)?;
+        let mut child = match self.supervisor.idle.take() {
+            Some(child) => child,
+            None => {
+                let started = self.start(&Watcher { cancel: cancel.clone(), ..Watcher::default() });
+                cancel.check()?;
+                started.inspect_err(|error| self.supervisor.give_up(error.message()))?.0
+            }
+        };
+        child.send(&serde_json::to_string(batch).expect("inputs are JSON"));
+        let outcome = match child.receive(self.limit, cancel, message) {
+            Ok(Message::Rows(rows)) => Ok(rows),
+            Ok(Message::Raised(exception)) => {
+                Err(Error::model(format!("`{}` raised {}", self.function, excerpt(&exception))))
+            }
+            Ok(Message::Ready(_)) => return Err(self.supervisor.fault(child, "started twice")),
+            Err(silence) => return Err(self.supervisor.silent(child, silence, self.limit)),
+        };
+        self.supervisor.keep(child);
+        outcome
+    }
+
+    fn replies(&mut self, batch: &[&Input], cancel: &Cancel) -> Vec<Result<Reply>> {
+        let returned = match self.call(batch, cancel) {
+            Ok(Value::Array(rows)) if rows.len() == batch.len() => {
+                return rows.iter().map(Reply::read).collect();
+            }
+            Ok(Value::Array(rows)) => counted(rows.len(), "row"),
+            Ok(other) => format!("`{}`", excerpt(&other)),
+            Err(error) if batch.len() == 1 => return vec![Err(error)],
+            // One input may be to blame, and must not take its neighbours with it.
+            Err(_) => {
+                return batch.iter().flat_map(|input| self.replies(&[input], cancel)).collect();
+            }
+        };
+        let asked = counted(batch.len(), "input");
+        let error = Error::model(format!("`{}` returned {returned} for {asked}", self.function))
+            .with_help("it takes a list of inputs, and returns a list with one answer for each");
+        vec![Err(error); batch.len()]
+    }
+}
+
+impl Respondent for Python {
+    fn ask(&mut self, inputs: &[&Input], cancel: &Cancel) -> Vec<Result<Reply>> {
+        // Neural models pad a batch to its longest text, so texts of like length go together.
+        let mut order: Vec<_> = (0..inputs.len()).collect();
+        order.sort_by_cached_key(|&position| inputs[position].joined().len());
+        let sorted: Vec<_> = order.iter().map(|&position| inputs[position]).collect();
+        let replies = sorted.chunks(self.batch_size).flat_map(|batch| self.replies(batch, cancel));
+        let mut placed: Vec<_> = order.into_iter().zip(replies).collect();
+        placed.sort_by_key(|&(position, _)| position);
+        placed.into_iter().map(|(_, reply)| reply).collect()
+    }
+
+    fn deserves_second_try(&self) -> bool {
+        !self.supervisor.has_timed_out()
+    }
+}

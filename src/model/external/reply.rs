@@ -1,0 +1,289 @@
+//! The shapes in which programs, servers and files state one answer.
+
+use std::borrow::Cow;
+use std::sync::LazyLock;
+
+use regex::{Captures, Regex};
+use serde_json::{Map, Value};
+
+use crate::error::{Error, Result};
+use crate::output::Output;
+
+/// An answer as it was given, before it is put in terms of the model's labels.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Reply {
+    pub content: Content,
+    pub truncated: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Content {
+    Label(Label),
+    Probabilities {
+        /// Absent if the values came as a bare list.
+        names: Option<Vec<String>>,
+        values: Vec<f64>,
+        /// The label that came with them.
+        stated: Option<Label>,
+    },
+    /// Anything but a classification.
+    Written(Output),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Label {
+    Name(String),
+    /// Either a position among the labels, or a label that happens to be a number.
+    Number(i64),
+}
+
+const LABEL_KEYS: &[&str] = &["label", "prediction"];
+const PROBABILITY_KEYS: &[&str] = &["probabilities", "scores"];
+
+impl From<Content> for Reply {
+    fn from(content: Content) -> Reply {
+        Reply { content, truncated: false }
+    }
+}
+
+impl Reply {
+    pub fn read(value: &Value) -> Result<Reply> {
+        if let Some(error) = value.get("error").filter(|error| is_complaint(error)) {
+            let message = error.get("message").unwrap_or(error);
+            let message = message.as_str().map_or_else(|| excerpt(message), str::to_owned);
+            return Err(Error::model(format!("the model failed: {message}")));
+        }
+        let content = content(value).ok_or_else(|| {
+            Error::model(format!("the model's answer is not understood: {}", excerpt(value)))
+                .with_help(
+                    r#"answer like {"label": "good", "probabilities": {"bad": 0.1, "good": 0.9}}"#,
+                )
+        })?;
+        Ok(Reply { content, truncated: value.get("truncated") == Some(&Value::Bool(true)) })
+    }
+}
+
+/// Whether `value` is plainly meant as an answer, unlike a line of a log that happens to be JSON.
+pub(super) fn is_answer(value: &Value) -> bool {
+    let Some(fields) = value.as_object() else {
+        return value.as_array().and_then(|entries| scored(entries)).is_some();
+    };
+    let is_log = ["level", "levelname", "severity"].iter().any(|key| fields.contains_key(*key));
+    LABEL_KEYS.iter().chain(PROBABILITY_KEYS).any(|key| fields.contains_key(*key))
+        || !is_log
+            && (fields.contains_key("output") || fields.get("error").is_some_and(is_complaint))
+}
+
+/// Parses JSON as Python writes it, where a bare `NaN` or `Infinity` is a number. They become `null`.
+pub(super) fn parse_json(text: &str) -> serde_json::Result<Value> {
+    static STRING_OR_NON_NUMBER: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"("(?:[^"\\]|\\.)*")|-?\b(?:NaN|nan|Infinity|inf)\b"#).expect("it is valid")
+    });
+    serde_json::from_str(text).or_else(|_| {
+        serde_json::from_str(&STRING_OR_NON_NUMBER.replace_all(text, |found: &Captures<'_>| {
+            found.get(1).map_or("null", |string| string.as_str()).to_owned()
+        }))
+    })
+}
+
+/// The start of what somebody said, on one line, for a message.
+pub(super) fn excerpt(said: &impl ToString) -> String {
+    const LONGEST_CHARS: usize = 300;
+    let said = said.to_string();
+    let words = said.split(|sign: char| sign.is_whitespace() || sign.is_control());
+    let line = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
+    match line.char_indices().nth(LONGEST_CHARS) {
+        Some((byte_offset, _)) => format!("{}…", &line[..byte_offset]),
+        None => line,
+    }
+}
+
+/// One probability is that of the second of two classes.
+pub(super) fn binary(second: f64) -> Content {
+    Content::Probabilities { names: None, values: vec![1.0 - second, second], stated: None }
+}
+
+fn is_complaint(error: &Value) -> bool {
+    !matches!(error, Value::Null | Value::Bool(false)) && error != ""
+}
+
+fn content(value: &Value) -> Option<Content> {
+    match value {
+        Value::Number(number) if number.is_f64() => number.as_f64().map(binary),
+        Value::Object(fields) => record(fields).or_else(|| probabilities(value, None)),
+        Value::Array(items) => match items.as_slice() {
+            // Pipelines wrap a lone answer in a list, and networks a lone probability.
+            [only] => content(only),
+            _ => probabilities(value, None),
+        },
+        _ => label(value).map(Content::Label),
+    }
+}
+
+fn record(fields: &Map<String, Value>) -> Option<Content> {
+    let first = |keys: &[&str]| {
+        keys.iter().filter_map(|key| fields.get(*key)).find(|value| !value.is_null())
+    };
+    let stated = first(LABEL_KEYS).and_then(label);
+    if let Some(given) = first(PROBABILITY_KEYS) {
+        return match (fields.get("labels").and_then(Value::as_array), given.as_array()) {
+            (Some(names), Some(values)) if names.len() == values.len() => {
+                let names = names.iter().map(|name| Some(label(name)?.text().into_owned()));
+                let mut named = (names.collect::<Option<_>>()?, numbers(values)?);
+                if fields.contains_key("scores") {
+                    named = unranked(named);
+                }
+                Some(Content::Probabilities { names: Some(named.0), values: named.1, stated })
+            }
+            _ => probabilities(given, stated),
+        };
+    }
+    stated.map(Content::Label).or_else(|| written(fields.get("output")?).map(Content::Written))
+}
+
+fn probabilities(value: &Value, stated: Option<Label>) -> Option<Content> {
+    let (names, values) = match value {
+        Value::Object(fields) => {
+            (Some(fields.keys().cloned().collect()), numbers(fields.values())?)
+        }
+        Value::Array(items) => match scored(items).map(unranked) {
+            Some((names, values)) => (Some(names), values),
+            None => (None, numbers(items)?),
+        },
+        _ => return None,
+    };
+    (!values.is_empty()).then_some(Content::Probabilities { names, values, stated })
+}
+
+/// `[{"label": …, "score": …}, …]`, as Hugging Face's pipelines and servers answer.
+fn scored(entries: &[Value]) -> Option<(Vec<String>, Vec<f64>)> {
+    let entry = |entry: &Value| {
+        let score = entry.get("score").or_else(|| entry.get("probability"))?;
+        Some((label(entry.get("label")?)?.text().into_owned(), number(score)?))
+    };
+    if entries.is_empty() { None } else { entries.iter().map(entry).collect() }
+}
+
+/// Sorts by name, short numbers first. An order by score would differ from one input to the next.
+fn unranked((names, values): (Vec<String>, Vec<f64>)) -> (Vec<String>, Vec<f64>) {
+    let mut entries: Vec<_> = names.into_iter().zip(values).collect();
+    entries.sort_by_cached_key(|(name, _)| {
+        (name.chars().filter(char::is_ascii_digit).count(), name.to_lowercase())
+    });
+    entries.into_iter().unzip()
+}
+
+fn written(value: &Value) -> Option<Output> {
+    match value {
+        Value::String(text) => Some(Output::Text(text.clone())),
+        Value::Number(number) => number.as_f64().map(Output::Number),
+        Value::Array(items) => {
+            let text = |item: &Value| item.as_str().map_or_else(|| item.to_string(), str::to_owned);
+            Some(Output::List(items.iter().map(text).collect()))
+        }
+        Value::Bool(_) | Value::Object(_) => Some(Output::Text(value.to_string())),
+        Value::Null => None,
+    }
+}
+
+fn numbers<'a>(values: impl IntoIterator<Item = &'a Value>) -> Option<Vec<f64>> {
+    values.into_iter().map(number).collect()
+}
+
+fn number(value: &Value) -> Option<f64> {
+    if value.is_null() { Some(f64::NAN) } else { value.as_f64() }
+}
+
+fn label(value: &Value) -> Option<Label> {
+    match value {
+        Value::String(name) => Some(Label::Name(name.clone())),
+        Value::Bool(truth) => Some(Label::Name(truth.to_string())),
+        Value::Number(number) => {
+            let whole = number.as_f64().filter(|number| number.fract() == 0.0);
+            whole.map(|whole| Label::Number(whole as i64))
+        }
+        _ => None,
+    }
+}
+
+impl Label {
+    pub fn text(&self) -> Cow<'_, str> {
+        match self {
+            Label::Name(name) => name.into(),
+            Label::Number(number) => number.to_string().into(),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(json: &str) -> Result<Content> {
+        Reply::read(&parse_json(json).unwrap()).map(|reply| reply.content)
+    }
+
+    #[test]
+    fn every_usual_shape_of_probabilities_is_read() {
+        let named = Some(vec!["a".to_owned(), "b".to_owned()]);
+        for (json, names) in [
+            (r#"{"probabilities": {"a": 0.25, "b": 0.75}, "error": null}"#, named.clone()),
+            (r#"{"a": 0.25, "b": 0.75}"#, named.clone()),
+            (r#"{"labels": ["a", "b"], "scores": [0.25, 0.75]}"#, named.clone()),
+            (r#"[[{"label": "a", "score": 0.25}, {"label": "b", "score": 0.75}]]"#, named),
+            (r#"{"probabilities": [0.25, 0.75]}"#, None),
+            ("[0.25, 0.75]", None),
+            ("[0.75]", None),
+            ("0.75", None),
+        ] {
+            let expected = Content::Probabilities { names, values: vec![0.25, 0.75], stated: None };
+            assert_eq!(read(json).unwrap(), expected, "{json}");
+        }
+    }
+
+    #[test]
+    fn a_lone_top_score_is_only_a_label() {
+        for json in [
+            r#""a""#,
+            r#"{"label": "a", "probabilities": null}"#,
+            r#"[{"label": "a", "score": 0.9}]"#,
+        ] {
+            assert_eq!(read(json).unwrap(), Content::Label(Label::Name("a".into())), "{json}");
+        }
+    }
+
+    #[test]
+    fn what_is_no_answer_is_quoted() {
+        for (json, expected) in [
+            (r#"{"error": "out of memory", "label": "a"}"#, "failed: out of memory"),
+            (r#"{"error": {"message": "busy"}}"#, "failed: busy"),
+            ("NaN", "not understood: null"),
+            ("[]", "not understood: []"),
+            (r#"{"label": "a", "probabilities": {"a": "high"}}"#, "not understood"),
+            (r#"{"sentiment": "good"}"#, r#"not understood: {"sentiment":"good"}"#),
+        ] {
+            let error = read(json).unwrap_err().to_string();
+            assert!(error.contains(expected), "{error}");
+        }
+    }
+
+    #[test]
+    fn nan_is_a_number_only_outside_strings() {
+        let value = parse_json(r#"{"a \" NaN": NaN, "b": -Infinity}"#).unwrap();
+        assert_eq!(value.to_string(), r#"{"a \" NaN":null,"b":null}"#);
+    }
+
+    #[test]
+    fn a_log_in_json_is_not_an_answer() {
+        for (json, expected) in [
+            (r#"{"level": "warn", "error": "slow disk"}"#, false),
+            (r#"{"loaded": 3}"#, false),
+            ("[1, 2]", false),
+            ("42", false),
+            (r#"{"error": "too long"}"#, true),
+            (r#"{"output": "text"}"#, true),
+        ] {
+            assert_eq!(is_answer(&parse_json(json).unwrap()), expected, "{json}");
+        }
+    }
+}

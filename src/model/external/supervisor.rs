@@ -1,0 +1,107 @@
+//! Keeps a model's process running: starts it again after a fault, and gives up after too many.
+
+use std::time::Duration;
+
+use crate::cancel::Cancel;
+use crate::error::{Error, Result};
+use crate::event::Watcher;
+use crate::source::child::{Child, Silence};
+
+/// Each costs the whole time limit.
+const MOST_TIMEOUTS: usize = 3;
+/// Each costs a new start, which may load a large model.
+const MOST_FAULTS_IN_A_ROW: usize = 8;
+const MOST_FAULTS: usize = 100;
+/// After this long without a first answer, the user hears what is being waited for.
+const QUIET_WAIT: Duration = Duration::from_secs(10);
+
+/// A model's process, and the record of its faults.
+pub(super) struct Supervisor {
+    /// What messages call the process, such as `the command`.
+    noun: &'static str,
+    /// The process, while it is not being spoken to.
+    pub idle: Option<Child>,
+    timeouts: usize,
+    faults_in_a_row: usize,
+    faults: usize,
+    given_up: Option<Error>,
+}
+
+impl Supervisor {
+    pub fn new(noun: &'static str) -> Supervisor {
+        Supervisor { noun, idle: None, timeouts: 0, faults_in_a_row: 0, faults: 0, given_up: None }
+    }
+
+    /// Fails if nothing more is to be asked.
+    pub fn check(&self, cancel: &Cancel) -> Result<()> {
+        cancel.check()?;
+        self.given_up.clone().map_or(Ok(()), Err)
+    }
+
+    pub fn has_timed_out(&self) -> bool {
+        self.timeouts > 0
+    }
+
+    /// Takes back a process that has answered.
+    pub fn keep(&mut self, child: Child) {
+        self.faults_in_a_row = 0;
+        self.idle = Some(child);
+    }
+
+    /// Ends a process that fell silent, and says what happened.
+    pub fn silent(&mut self, mut child: Child, silence: Silence, limit: Duration) -> Error {
+        match silence {
+            Silence::Cancelled => {
+                child.kill();
+                Error::interrupted()
+            }
+            Silence::Ended => {
+                let problem = format!("ended without answering ({})", child.fate());
+                self.fault(child, &problem)
+            }
+            Silence::TimedOut => {
+                self.timeouts += 1;
+                let seconds = limit.as_secs_f64();
+                self.fault(
+                    child,
+                    &format!("timed out: no answer in {seconds} s (`--timeout` sets the limit)"),
+                )
+            }
+        }
+    }
+
+    /// Ends a process that cannot be relied on any more.
+    pub fn fault(&mut self, child: Child, problem: &str) -> Error {
+        let message = format!("{} {problem}{}", self.noun, child.last_words());
+        self.faults += 1;
+        self.faults_in_a_row += 1;
+        if self.timeouts >= MOST_TIMEOUTS
+            || self.faults_in_a_row >= MOST_FAULTS_IN_A_ROW
+            || self.faults >= MOST_FAULTS
+        {
+            self.give_up(&message);
+        }
+        Error::model(message)
+    }
+
+    pub fn give_up(&mut self, reason: &str) {
+        self.given_up = Some(Error::model(format!("not asked, after repeated failures: {reason}")));
+    }
+}
+
+/// Like [`Child::receive`], with a notice if the wait is long enough to look like a hang.
+pub(super) fn receive_first<T>(
+    child: &mut Child,
+    limit: Duration,
+    notice: &str,
+    watcher: &Watcher,
+    read: impl Fn(&str) -> Option<T>,
+) -> Result<T, Silence> {
+    match child.receive(limit.min(QUIET_WAIT), &watcher.cancel, &read) {
+        Err(Silence::TimedOut) if limit > QUIET_WAIT => {
+            watcher.notice(notice);
+            child.receive(limit - QUIET_WAIT, &watcher.cancel, read)
+        }
+        outcome => outcome,
+    }
+}
