@@ -1,0 +1,134 @@
+//! CSV and its kin: which separator and which quoting a file uses.
+
+use super::grid::{self, is_blank, usual_width};
+use super::names;
+use super::split::{BadQuote, Quoting, Records};
+use super::table::{Record, Table};
+use crate::error::{Error, Result};
+
+const SEPARATORS: [u8; 4] = *b",\t;|";
+/// Stands for the separator of a table with one column.
+const NO_SEPARATOR: u8 = b'\n';
+/// The records by which a separator is judged.
+const SAMPLE: usize = 200;
+
+/// Reads `text` into `table`. `likely` is the separator that the file's name suggests.
+pub(super) fn read(mut table: Table, text: &str, likely: u8) -> Result<Table> {
+    let (separator, text, line) = match declared_separator(text) {
+        Some((separator, rest)) => (separator, rest, 2),
+        None => (best_separator(text, likely), text, 1),
+    };
+    let split =
+        |quoting| Records::new(text, line, separator, quoting).collect::<Result<Vec<_>, _>>();
+    let literal = || split(Quoting::Literal).ok().filter(|records| is_unquoted(records, separator));
+    let (records, quoting) = match split(Quoting::Doubled) {
+        Ok(records) if records.iter().any(|record| swallows_rows(record, separator)) => {
+            literal().map_or((records, Quoting::Doubled), |records| (records, Quoting::Literal))
+        }
+        Ok(records) => (records, Quoting::Doubled),
+        Err(bad) => (split(Quoting::Backslash).ok().map(|records| (records, Quoting::Backslash)))
+            .or_else(|| Some((literal()?, Quoting::Literal)))
+            .ok_or_else(|| quote_error(&table, &bad))?,
+    };
+    if quoting == Quoting::Literal {
+        table.notice("its quotes do not enclose cells, so they are read as part of the text");
+    }
+    grid::read(table, records)
+}
+
+/// The separator of a text with no telling name, if it is plainly a table: prose has commas too.
+pub(super) fn plain_separator(text: &str) -> Option<u8> {
+    if let Some((separator, _)) = declared_separator(text) {
+        return Some(separator);
+    }
+    let separator = best_separator(text, b'\t');
+    let fit = Fit::of(text, separator);
+    let plain = match separator {
+        NO_SEPARATOR => false,
+        b'\t' => fit.known_header || fit.even_percent >= 90,
+        _ => fit.known_header,
+    };
+    plain.then_some(separator)
+}
+
+/// Excel's first line `sep=;`, and the text after it.
+fn declared_separator(text: &str) -> Option<(u8, &str)> {
+    let (first, rest) = text.split_once('\n')?;
+    match first.trim_matches('"').as_bytes() {
+        [b's' | b'S', b'e' | b'E', b'p' | b'P', b'=', separator] => Some((*separator, rest)),
+        _ => None,
+    }
+}
+
+/// How well a separator explains a text. The order of the fields is their weight.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Fit {
+    /// Whether one of the first records has two or more cells, and a usual name among them.
+    known_header: bool,
+    /// The share of the records that have the usual number of cells, if that is two or more.
+    even_percent: usize,
+}
+
+impl Fit {
+    fn of(text: &str, separator: u8) -> Fit {
+        let records = Records::new(text, 1, separator, Quoting::Doubled).take(SAMPLE).flatten();
+        let records: Vec<_> = records.filter(|record| !is_blank(record)).collect();
+        let width = usual_width(&records);
+        let even = records.iter().filter(|record| width > 1 && record.cells.len() == width).count();
+        let header = records.get(grid::header_position(&records));
+        Fit {
+            known_header: header.is_some_and(|header| {
+                header.cells.len() > 1 && header.cells.iter().any(|cell| names::is_known(cell))
+            }),
+            even_percent: even * 100 / records.len().max(1),
+        }
+    }
+}
+
+fn best_separator(text: &str, likely: u8) -> u8 {
+    let fits =
+        SEPARATORS.map(|separator| (Fit::of(text, separator), separator == likely, separator));
+    let (fit, _, separator) = fits.into_iter().max().expect("there are separators");
+    let first_line = text.trim_start().lines().next().unwrap_or_default();
+    // Under the lone header `text`, commas belong to the sentences.
+    let lone_header = !first_line.contains(char::from(separator)) && names::is_text(first_line);
+    let header_is_split = first_line.contains(char::from(likely)) && fit.even_percent > 0;
+    if fit.known_header || (!lone_header && (fit.even_percent >= 75 || header_is_split)) {
+        separator
+    } else {
+        NO_SEPARATOR
+    }
+}
+
+/// Whether a cell runs over lines that each could be a row: two stray quotes may have paired up.
+fn swallows_rows(record: &Record, separator: u8) -> bool {
+    record.cells.iter().any(|cell| cell.contains('\n') && cell.contains(char::from(separator)))
+}
+
+/// Whether records that were split with no regard for quotes are what the file's writer meant.
+fn is_unquoted(records: &[Record], separator: u8) -> bool {
+    let filled: Vec<_> = records.iter().filter(|record| !is_blank(record)).cloned().collect();
+    let rows = &filled[grid::header_position(&filled)..];
+    let Some(header) = rows.first() else { return false };
+    let is_enclosed =
+        |cell: &String| cell.len() > 1 && cell.starts_with('"') && cell.ends_with('"');
+    // Tab-separated corpora never quote, and may hold a quoted saying. In a CSV, it shows quoting.
+    let suspects = if separator == b'\t' { &rows[..1] } else { rows };
+    rows.iter().all(|row| row.cells.len() == header.cells.len())
+        && !suspects.iter().flat_map(|row| &row.cells).any(is_enclosed)
+}
+
+fn quote_error(table: &Table, bad: &BadQuote) -> Error {
+    let message = match bad.closed_on {
+        None => "the quote that opens a cell here is never closed".to_owned(),
+        Some(line) if line == bad.line => {
+            "a quoted cell goes on after its closing quote".to_owned()
+        }
+        Some(line) => {
+            format!("the quote that opens a cell here closes inside a cell on line {line}")
+        }
+    };
+    table
+        .error(bad.line, message)
+        .with_help("put the whole cell in quotes, and double each quote inside it")
+}

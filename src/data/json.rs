@@ -1,0 +1,215 @@
+//! JSON and JSON Lines: where in them the rows are, and on which lines.
+
+use indexmap::IndexMap;
+use serde_json::Value;
+use serde_json::value::RawValue;
+
+use super::grid;
+use super::objects::{Objects, scalar};
+use super::table::{Record, Table, error_on};
+use crate::error::{Error, Result, quoted};
+
+/// The keys under which trackers and data tools put their rows.
+const WRAPPERS: [&str; 9] =
+    ["bugs", "issues", "items", "data", "rows", "records", "results", "examples", "nodes"];
+
+/// Whether `text` starts with a JSON object or list that fills its lines, as no CSV or prose does.
+pub(super) fn is_plainly_json(text: &str) -> bool {
+    let text = text.trim_start();
+    let opening: String = text.chars().filter(|c| !c.is_whitespace()).take(3).collect();
+    let mut values = serde_json::Deserializer::from_str(text).into_iter::<&RawValue>();
+    opening.starts_with("{\"")
+        || opening.starts_with("[{\"")
+        || (opening.starts_with("[\"")
+            && values.next().is_some_and(|first| first.is_ok())
+            && text[values.byte_offset()..]
+                .lines()
+                .next()
+                .is_none_or(|rest| rest.trim().is_empty()))
+}
+
+/// The values in `text`. A lone list stands for its items, unless the name says JSON Lines.
+pub(super) fn lines(name: &str, text: &str) -> Result<Vec<(usize, Value)>> {
+    let mut source = Source::new(name, text);
+    let mut values = source.values()?;
+    if let [only] = values[..]
+        && let Some(items) = items(only)
+        && (name.to_lowercase().trim_end_matches(".gz").ends_with(".json")
+            || only.get().contains('\n')
+            || items.iter().all(|item| item.get().starts_with('{')))
+    {
+        values = items;
+    }
+    values.into_iter().map(|value| source.parse(value)).collect()
+}
+
+pub(super) fn read(table: Table, text: &str) -> Result<Table> {
+    let name = table.name.clone();
+    let mut source = Source::new(&name, text);
+    let values = source.values()?;
+    let alone = values.len() == 1;
+    if alone && let Some(records) = by_column(&source.parse(values[0])?.1) {
+        return grid::read(table, records);
+    }
+    let mut rows = Vec::new();
+    for value in values {
+        match unwrap(&mut source, value, alone)? {
+            Some(items) => rows.extend(items),
+            None => rows.push(value),
+        }
+    }
+    if !rows.is_empty() && rows.iter().all(|row| row.get().starts_with('[')) {
+        let record = |row| source.parse(row).map(|(line, row)| Record::new(line, cells(&row)));
+        return grid::read(table, rows.into_iter().map(record).collect::<Result<_>>()?);
+    }
+    let mut objects = Objects::new(table);
+    for row in rows {
+        let (line, value) = source.parse(row)?;
+        objects.add(line, value)?;
+    }
+    objects.finish()
+}
+
+/// The rows inside `value`, unless it is a row itself. Several values may each be a page of rows.
+fn unwrap<'a>(
+    source: &mut Source<'_>,
+    value: &'a RawValue,
+    alone: bool,
+) -> Result<Option<Vec<&'a RawValue>>> {
+    let holds_objects =
+        |items: &Vec<&RawValue>| items.iter().all(|item| item.get().starts_with('{'));
+    if let Some(items) = items(value) {
+        return Ok(Some(items).filter(|items| alone || holds_objects(items)));
+    }
+    let Ok(fields) = serde_json::from_str::<IndexMap<String, &RawValue>>(value.get()) else {
+        return Ok(None);
+    };
+    let lists = fields.iter().filter_map(|(key, field)| Some((key.as_str(), items(field)?)));
+    let mut lists: Vec<_> = lists.filter(|(_, items)| holds_objects(items)).collect();
+    let is_row = fields
+        .iter()
+        .any(|(key, field)| super::names::is_text(key) && field.get().starts_with('"'));
+    let is_wrapper = |key: &str| WRAPPERS.contains(&key);
+    if lists.iter().any(|(key, _)| is_wrapper(key)) && (alone || !is_row) {
+        lists.retain(|(key, _)| is_wrapper(key));
+    } else if is_row || !alone {
+        return Ok(None);
+    }
+    if lists.len() > 1 {
+        lists.retain(|(_, items)| !items.is_empty());
+    }
+    if lists.len() > 1 {
+        let keys = quoted(lists.iter().map(|(key, _)| key));
+        return Err(error_on(
+            source.name,
+            source.line_of(value),
+            format!("there are rows under each of {keys}"),
+        )
+        .with_help("save the list that you mean as a file of its own"));
+    }
+    Ok(lists.pop().map(|(_, items)| items))
+}
+
+/// A header and rows from pandas' default `{column: {index: cell}}`, from its `split` layout, or
+/// from `{column: [cell]}`. Rows have no line of their own there, so they get their numbers.
+fn by_column(value: &Value) -> Option<Vec<Record>> {
+    let fields = value.as_object()?;
+    let is_cell = |value: &Value| !value.is_object();
+    let (header, rows): (Vec<String>, Vec<Vec<String>>) =
+        match (fields.get("columns"), fields.get("data")) {
+            (Some(header @ Value::Array(_)), Some(Value::Array(rows)))
+                if rows.iter().all(Value::is_array) =>
+            {
+                (cells(header), rows.iter().map(cells).collect())
+            }
+            _ => {
+                let first = fields.values().next()?;
+                let column = |column: &Value| match (column, first) {
+                    (Value::Array(items), Value::Array(first)) => (items.len() == first.len()
+                        && items.iter().all(is_cell))
+                    .then(|| cells(column)),
+                    (Value::Object(items), Value::Object(first)) => {
+                        let numbered = first.keys().all(|key| key.parse::<u64>().is_ok());
+                        let cell = |key| items.get(key).filter(|item| is_cell(item)).map(scalar);
+                        let aligned = numbered && items.len() == first.len();
+                        first.keys().map(cell).collect::<Option<_>>().filter(|_| aligned)
+                    }
+                    _ => None,
+                };
+                let columns: Vec<Vec<String>> =
+                    fields.values().map(column).collect::<Option<_>>()?;
+                let row =
+                    |index: usize| columns.iter().map(|column| column[index].clone()).collect();
+                (fields.keys().cloned().collect(), (0..columns[0].len()).map(row).collect())
+            }
+        };
+    Some((0..).zip([header].into_iter().chain(rows)).map(|(n, row)| Record::new(n, row)).collect())
+}
+
+fn cells(list: &Value) -> Vec<String> {
+    list.as_array().into_iter().flatten().map(scalar).collect()
+}
+
+fn items(value: &RawValue) -> Option<Vec<&RawValue>> {
+    value.get().starts_with('[').then(|| serde_json::from_str(value.get()).ok())?
+}
+
+/// A file's text, and how far its lines are counted.
+struct Source<'a> {
+    name: &'a str,
+    text: &'a str,
+    counted_bytes: usize,
+    line: usize,
+}
+
+impl<'a> Source<'a> {
+    fn new(name: &'a str, text: &'a str) -> Source<'a> {
+        Source { name, text, counted_bytes: 0, line: 1 }
+    }
+
+    fn values(&self) -> Result<Vec<&'a RawValue>> {
+        let mut stream = serde_json::Deserializer::from_str(self.text).into_iter();
+        let mut values = Vec::new();
+        loop {
+            let rest = self.text[stream.byte_offset()..].trim_start();
+            match stream.next() {
+                None => return Ok(values),
+                Some(Ok(value)) => values.push(value),
+                Some(Err(error)) => {
+                    // An unfinished line of JSON Lines is noticed only on the next.
+                    let start = self.text[..self.text.len() - rest.len()].matches('\n').count() + 1;
+                    let is_line = rest.starts_with("{\"") && error.line() == start + 1;
+                    return Err(self.error(if is_line { start } else { error.line() }, &error));
+                }
+            }
+        }
+    }
+
+    /// `value` is a part of the text. Asking in the order of the text counts each line once.
+    fn line_of(&mut self, value: &RawValue) -> usize {
+        let offset = value.get().as_ptr().addr() - self.text.as_ptr().addr();
+        if offset < self.counted_bytes {
+            (self.counted_bytes, self.line) = (0, 1);
+        }
+        self.line += self.text[self.counted_bytes..offset].matches('\n').count();
+        self.counted_bytes = offset;
+        self.line
+    }
+
+    fn parse(&mut self, value: &RawValue) -> Result<(usize, Value)> {
+        let line = self.line_of(value);
+        let parsed = serde_json::from_str(value.get());
+        Ok((line, parsed.map_err(|error| self.error(line + error.line().max(1) - 1, &error))?))
+    }
+
+    fn error(&self, line: usize, error: &serde_json::Error) -> Error {
+        let cause = error.to_string();
+        let cause = cause.rsplit_once(" at line ").map_or(cause.as_str(), |(cause, _)| cause);
+        let help = if error.is_eof() {
+            "the file may be cut short"
+        } else {
+            "JSON needs double quotes and closed brackets, and has no comments or trailing commas"
+        };
+        error_on(self.name, line, format!("bad JSON: {cause}")).with_help(help)
+    }
+}

@@ -1,0 +1,112 @@
+//! Cells → labels, with one spelling for each.
+
+use std::collections::{BTreeMap, HashMap};
+
+use indexmap::IndexSet;
+
+use super::names::folded;
+use super::table::{Record, Table};
+use crate::error::quoted;
+use crate::output::label_key;
+
+/// What joins the parts of a label from several columns, as Bugzilla writes product and component.
+const JOINER: &str = " :: ";
+/// What databases, spreadsheets and pandas write for no value. `None` and `NA` may be labels.
+const MISSING: [&str; 6] = ["nan", "null", "n/a", "#n/a", "<na>", "\\n"];
+/// Columns in whose cells commas or semicolons part several labels.
+const PLURALS: [&str; 4] = ["labels", "tags", "keywords", "components"];
+
+/// A label without stray spaces, and a whole number without the `.0` that pandas gives it.
+pub(super) fn tidy(label: &str) -> String {
+    let label = label.replace(['\u{200b}', '\u{feff}'], "");
+    let label = label.split_whitespace().collect::<Vec<_>>().join(" ");
+    let is_whole = |(whole, zeros): &(&str, &str)| {
+        whole.parse::<i64>().is_ok() && matches!(*zeros, "0" | "00")
+    };
+    label.split_once(['.', ',']).filter(is_whole).map_or(label.as_str(), |(whole, _)| whole).into()
+}
+
+/// The form in which two spellings of a label, or of any value, are equal.
+pub(super) fn key(label: &str) -> String {
+    label_key(&tidy(label))
+}
+
+/// The labels of each row of `table`, after `label_map`.
+pub(super) fn read(
+    table: &mut Table,
+    columns: &[usize],
+    label_map: &[(String, String)],
+) -> Vec<Vec<String>> {
+    let map: HashMap<_, _> = label_map.iter().map(|(from, to)| (key(from), tidy(to))).collect();
+    // A reader that met real lists has already parted them.
+    let is_plural = |&column: &usize| {
+        PLURALS.contains(&folded(&table.columns[column]).as_str())
+            && table.rows.iter().all(|row| row.values(column).len() == 1)
+    };
+    let columns: Vec<_> = columns.iter().map(|column| (*column, is_plural(column))).collect();
+    let mut missing = IndexSet::new();
+    let mut of_row = |row: &Record| {
+        let parts = columns.iter().map(|&(column, plural)| {
+            let values = row.values(column).iter().flat_map(|cell| listed(cell, plural));
+            let mut labels: Vec<_> = values.map(tidy).filter(|label| !label.is_empty()).collect();
+            missing.extend(labels.extract_if(.., |label| {
+                let key = label_key(label);
+                MISSING.contains(&key.as_str()) && !map.contains_key(&key)
+            }));
+            labels
+        });
+        let joined = parts.reduce(|left, right| {
+            let join = |left| right.iter().map(move |right| format!("{left}{JOINER}{right}"));
+            left.iter().flat_map(join).collect()
+        });
+        let mapped = |label: String| map.get(&label_key(&label)).cloned().unwrap_or(label);
+        joined.unwrap_or_default().into_iter().map(mapped).collect()
+    };
+    let mut labels: Vec<Vec<String>> = table.rows.iter().map(&mut of_row).collect();
+    if !missing.is_empty() {
+        table.notice(format!("{} is read as no label", quoted(&missing)));
+    }
+    unify(table, &mut labels);
+    labels
+}
+
+/// The labels in one cell, which may hold a list as pandas prints it: `['bug', 'ui']`.
+fn listed(cell: &str, plural: bool) -> Vec<&str> {
+    let inside = cell.trim().strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
+    match inside.map(str::trim) {
+        Some(inside) if inside.starts_with(['\'', '"']) => {
+            let mut items = Vec::new();
+            let mut rest = inside;
+            while let Some(quote) = rest.chars().next().filter(|c| ['\'', '"'].contains(c))
+                && let Some((item, after)) = rest[1..].split_once(quote)
+            {
+                items.push(item);
+                rest = after.trim_start_matches([',', ' ']);
+            }
+            if rest.is_empty() { items } else { vec![cell] }
+        }
+        Some(inside) if inside.chars().all(|c| c.is_ascii_digit() || c == ',' || c == ' ') => {
+            inside.split([',', ' ']).collect()
+        }
+        _ if plural && tidy(cell).parse::<i64>().is_err() => cell.split([',', ';', '|']).collect(),
+        _ => vec![cell],
+    }
+}
+
+/// Gives labels that differ only by case their commonest spelling, whatever the order of the rows.
+fn unify(table: &mut Table, rows: &mut [Vec<String>]) {
+    let mut spellings = BTreeMap::<String, BTreeMap<String, usize>>::new();
+    for label in rows.iter().flatten() {
+        *spellings.entry(label_key(label)).or_default().entry(label.clone()).or_default() += 1;
+    }
+    let commonest = |counts: &BTreeMap<String, usize>| {
+        counts.iter().max_by_key(|(_, count)| **count).map(|(spelling, _)| spelling.clone())
+    };
+    for labels in rows {
+        let unified = labels.iter().filter_map(|label| commonest(&spellings[&label_key(label)]));
+        *labels = unified.collect::<IndexSet<_>>().into_iter().collect();
+    }
+    if let Some(counts) = spellings.values().find(|counts| counts.len() > 1) {
+        table.notice(format!("labels that differ only by case are one: {}", quoted(counts.keys())));
+    }
+}

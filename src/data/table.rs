@@ -1,0 +1,121 @@
+//! What every format is read into.
+
+use std::fmt::Display;
+
+use super::names::folded;
+use crate::error::{Error, Result};
+use crate::text::counted;
+
+/// The most cells in one table. Empty ones cost a file nothing, but cost memory here.
+const MAX_CELLS: usize = 200_000_000;
+
+/// A header, and rows with one cell for each of its columns.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Table {
+    /// The file's name in messages.
+    pub name: String,
+    pub columns: Vec<String>,
+    pub rows: Vec<Record>,
+    /// What the user should hear about how the file was read.
+    pub notices: Vec<String>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Record {
+    /// The line on which the row starts, counted from 1. In Parquet, the row's number.
+    pub line: usize,
+    pub cells: Vec<String>,
+    /// The columns in which this row has several values. Their cells show them with commas.
+    lists: Vec<(usize, Vec<String>)>,
+}
+
+impl Table {
+    pub(super) fn new(name: &str) -> Table {
+        Table { name: name.to_owned(), ..Table::default() }
+    }
+
+    /// The position of the column called `name`, in any case and with any stray spaces.
+    pub fn column(&self, name: &str) -> Result<usize> {
+        find_column(&self.name, &self.columns, name)
+    }
+
+    pub(super) fn notice(&mut self, message: impl Display) {
+        self.notices.push(format!("{}: {message}", self.name));
+    }
+
+    /// Counts aloud the rows on `lines`, if any: `skipped 2 rows with no text (lines 4, 9)`.
+    pub(super) fn skipped(&mut self, lines: &[usize], noun: &str, why: &str) {
+        if !lines.is_empty() {
+            let what = format!("{} {why}", counted(lines.len(), noun));
+            self.notice(format!("skipped {} ({})", what.trim_end(), line_list(lines)));
+        }
+    }
+
+    /// An error on one line of the file.
+    pub(super) fn error(&self, line: usize, message: impl Display) -> Error {
+        error_on(&self.name, line, message)
+    }
+
+    /// Fails if `rows` rows of `columns` cells would not fit in memory.
+    pub(super) fn check_size(&self, rows: usize, columns: usize) -> Result<()> {
+        if rows.saturating_mul(columns) <= MAX_CELLS {
+            return Ok(());
+        }
+        let size = format!("{} of {}", counted(rows, "row"), counted(columns, "column"));
+        let limit = counted(MAX_CELLS, "cell");
+        Err(Error::input(format!("{}: {size} are more than the limit of {limit}", self.name))
+            .with_help("export fewer columns, or a sample of the rows"))
+    }
+}
+
+impl Record {
+    pub(super) fn new(line: usize, cells: Vec<String>) -> Record {
+        Record { line, cells, lists: Vec::new() }
+    }
+
+    /// Gives this row a further value in `column`, unless it is blank or already there.
+    pub(super) fn add(&mut self, column: usize, value: String) {
+        if self.cells.len() <= column {
+            self.cells.resize(column + 1, String::new());
+        }
+        let cell = &mut self.cells[column];
+        if cell.trim().is_empty() {
+            *cell = value;
+        } else if !value.trim().is_empty() && *cell != value {
+            match self.lists.iter_mut().rev().find(|(listed, _)| *listed == column) {
+                Some((_, values)) => values.push(value.clone()),
+                None => self.lists.push((column, vec![cell.clone(), value.clone()])),
+            }
+            cell.push_str(", ");
+            cell.push_str(&value);
+        }
+    }
+
+    /// The one or more values in `column`.
+    pub(super) fn values(&self, column: usize) -> &[String] {
+        let list = self.lists.iter().find(|(listed, _)| *listed == column);
+        list.map_or(std::slice::from_ref(&self.cells[column]), |(_, values)| values)
+    }
+}
+
+pub(super) fn find_column(file: &str, columns: &[String], name: &str) -> Result<usize> {
+    let loose = folded(name);
+    (columns.iter().position(|column| column == name.trim()))
+        .or_else(|| columns.iter().position(|column| !loose.is_empty() && folded(column) == loose))
+        .ok_or_else(|| {
+            Error::input(format!("unknown column `{name}` in {file}"))
+                .with_help(crate::error::suggestion(name, columns))
+        })
+}
+
+pub(super) fn error_on(file: &str, line: usize, message: impl Display) -> Error {
+    Error::input(format!("{file}:{line}: {message}"))
+}
+
+/// `line 4`, `lines 4, 9, 12, …`.
+pub(super) fn line_list(lines: &[usize]) -> String {
+    const MOST_LISTED: usize = 3;
+    let listed: Vec<_> = lines.iter().take(MOST_LISTED).map(usize::to_string).collect();
+    let more = if lines.len() > MOST_LISTED { ", …" } else { "" };
+    format!("line{} {}{more}", if lines.len() == 1 { "" } else { "s" }, listed.join(", "))
+}
