@@ -1,6 +1,7 @@
 //! A spec → a model.
 
-use super::external::{command, predictions, python};
+use super::ensemble::Ensemble;
+use super::external::{chat, command, endpoint, predictions, python};
 use super::spec::Spec;
 use super::{Model, Settings};
 use crate::error::{Error, Result};
@@ -13,10 +14,26 @@ pub(crate) fn check(settings: &Settings) -> Result<()> {
 
 /// Loads the model that `settings` names, without the cache.
 pub(crate) fn load(settings: &Settings, watcher: &Watcher) -> Result<Box<dyn Model>> {
-    match permitted(settings)? {
+    let spec = permitted(settings)?;
+    if settings.max_length.is_some() && !spec.leaves().iter().all(|leaf| leaf.is_tokenized_here()) {
+        watcher.notice("`max_length` does not reach a process, a server or a file of predictions");
+    }
+    open(spec, settings, watcher)
+}
+
+fn open(spec: Spec, settings: &Settings, watcher: &Watcher) -> Result<Box<dyn Model>> {
+    match spec {
         Spec::Python { file, function } => python::load(&file, &function, settings, watcher),
         Spec::Command(line) => command::load(&line, settings, watcher),
         Spec::Predictions(path) => predictions::load(&path, settings, watcher),
+        Spec::Http(url) => endpoint::load(&url, settings, watcher),
+        Spec::OpenAi { model, url } => chat::load(&model, url.as_deref(), settings, watcher),
+        Spec::Ensemble(members) => {
+            let member =
+                |(spec, parsed)| open(parsed, &Settings { spec, ..settings.clone() }, watcher);
+            let members = members.into_iter().map(member).collect::<Result<_>>()?;
+            Ok(Box::new(Ensemble::new(members, &settings.labels)?))
+        }
         _ => Err(Error::model(format!("cannot load `{}`", settings.spec))),
     }
 }

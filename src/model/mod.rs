@@ -1,6 +1,7 @@
 //! Models: the trait, a file for each back end, label mapping and the prediction cache.
 
 mod api;
+mod ensemble;
 mod external;
 mod load;
 mod options;

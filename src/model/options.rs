@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::output::find_label;
 use crate::yaml::{Mapping, Node};
 
 /// What a suite's `model:` and the command line can tell a back end. Absent means its default.
@@ -90,6 +91,23 @@ impl Options {
             multi_label: mapping.read("multi_label", Node::boolean)?.unwrap_or_default(),
             ..Options::default()
         })
+    }
+
+    /// The `labels` with their descriptions, if any. With no `labels`, those that are described.
+    pub(super) fn described_labels(&self, labels: &[String]) -> Result<Vec<(String, Vec<String>)>> {
+        let mut names = labels.to_vec();
+        let mut sentences = vec![Vec::new(); names.len()];
+        for (label, more) in &self.descriptions {
+            match find_label(&names, label) {
+                Some(position) => sentences[position].extend_from_slice(more),
+                None if labels.is_empty() => {
+                    names.push(label.clone());
+                    sentences.push(more.clone());
+                }
+                None => return Err(Error::unknown("described label", label, labels)),
+            }
+        }
+        Ok(names.into_iter().zip(sentences).collect())
     }
 
     /// The options that can change an answer, unlike those that only say how fast it comes.

@@ -68,6 +68,11 @@ impl Spec {
         }
     }
 
+    /// Whether this program cuts the input into tokens, and so can limit their number.
+    pub fn is_tokenized_here(&self) -> bool {
+        matches!(self, Spec::Builtin(_) | Spec::Onnx(_) | Spec::Torch(_) | Spec::ZeroShot(_))
+    }
+
     /// Applies the trust rule. A file need not exist yet: `expand` comes before `predictions:`.
     pub fn permit(&self, trust: &Trust) -> Result<()> {
         if matches!(trust, Trust::Full) {

@@ -5,6 +5,7 @@ mod file;
 pub(crate) mod http;
 pub(crate) mod hub;
 mod model_files;
+pub(crate) mod server;
 pub(crate) mod shipped;
 mod trust;
 

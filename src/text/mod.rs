@@ -8,4 +8,4 @@ mod wording;
 pub(crate) use article::article;
 pub use edit::{Edit, Variant};
 pub use input::{Input, Turn};
-pub(crate) use wording::{counted, grouped};
+pub(crate) use wording::{counted, excerpt, grouped};

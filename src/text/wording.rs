@@ -1,4 +1,4 @@
-//! Numbers as messages and reports write them.
+//! Numbers and quotations as messages and reports write them.
 
 /// A number with commas between its thousands.
 pub(crate) fn grouped(number: impl Into<u128>) -> String {
@@ -16,6 +16,18 @@ pub(crate) fn grouped(number: impl Into<u128>) -> String {
 /// `1 row`, `1,200 rows`.
 pub(crate) fn counted(count: usize, noun: &str) -> String {
     format!("{} {noun}{}", grouped(count as u64), if count == 1 { "" } else { "s" })
+}
+
+/// The start of what somebody said, on one line, for a message.
+pub(crate) fn excerpt(said: &impl ToString) -> String {
+    const LONGEST_CHARS: usize = 300;
+    let said = said.to_string();
+    let words = said.split(|sign: char| sign.is_whitespace() || sign.is_control());
+    let line = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
+    match line.char_indices().nth(LONGEST_CHARS) {
+        Some((byte_offset, _)) => format!("{}…", &line[..byte_offset]),
+        None => line,
+    }
 }
 
 #[cfg(test)]

@@ -7,14 +7,14 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use super::probed::{self, Respondent};
-use super::reply::{Reply, excerpt, is_answer, parse_json};
+use super::reply::{Reply, is_answer, parse_json};
 use super::supervisor::{Supervisor, receive_first};
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 use crate::event::Watcher;
 use crate::model::{Model, Settings};
 use crate::source::child::{Child, Silence, shell};
-use crate::text::{Input, counted};
+use crate::text::{Input, counted, excerpt};
 
 /// The least and the most time spent listening for a surplus answer after the last one due.
 const SURPLUS_WAIT: (Duration, Duration) = (Duration::from_millis(50), Duration::from_secs(2));

@@ -1,6 +1,9 @@
 //! Models that are computed elsewhere: by a process, by a server, or earlier, into a file.
 
+pub(super) mod chat;
 pub(super) mod command;
+mod connection;
+pub(super) mod endpoint;
 mod naming;
 pub(super) mod predictions;
 mod probed;

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use super::naming::{Naming, Order, suite_order};
-use super::reply::{Content, Label, Reply, binary, excerpt, parse_json};
+use super::reply::{Content, Label, Reply, binary, parse_json};
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 use crate::event::Watcher;
@@ -12,7 +12,7 @@ use crate::model::options::Format;
 use crate::model::{Answer, Model, ModelInfo, Request, Settings};
 use crate::output::Output;
 use crate::source::Place;
-use crate::text::{Input, counted};
+use crate::text::{Input, counted, excerpt};
 
 struct Predictions {
     info: ModelInfo,

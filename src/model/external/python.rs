@@ -11,7 +11,7 @@ use serde_json::Value;
 
 use super::naming::Order;
 use super::probed::{self, Respondent};
-use super::reply::{Reply, excerpt, parse_json};
+use super::reply::{Reply, parse_json};
 use super::supervisor::{Supervisor, receive_first};
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
@@ -19,7 +19,7 @@ use crate::event::Watcher;
 use crate::model::{Model, Settings};
 use crate::source::Place;
 use crate::source::child::Child;
-use crate::text::{Input, counted};
+use crate::text::{Input, counted, excerpt};
 
 const SHIM: &str = include_str!("shim.py");
 const DEFAULT_BATCH_SIZE: usize = 32;

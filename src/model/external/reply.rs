@@ -8,6 +8,7 @@ use serde_json::{Map, Value};
 
 use crate::error::{Error, Result};
 use crate::output::Output;
+use crate::text::excerpt;
 
 /// An answer as it was given, before it is put in terms of the model's labels.
 #[derive(Clone, Debug, PartialEq)]
@@ -84,18 +85,6 @@ pub(super) fn parse_json(text: &str) -> serde_json::Result<Value> {
             found.get(1).map_or("null", |string| string.as_str()).to_owned()
         }))
     })
-}
-
-/// The start of what somebody said, on one line, for a message.
-pub(super) fn excerpt(said: &impl ToString) -> String {
-    const LONGEST_CHARS: usize = 300;
-    let said = said.to_string();
-    let words = said.split(|sign: char| sign.is_whitespace() || sign.is_control());
-    let line = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
-    match line.char_indices().nth(LONGEST_CHARS) {
-        Some((byte_offset, _)) => format!("{}…", &line[..byte_offset]),
-        None => line,
-    }
 }
 
 /// One probability is that of the second of two classes.
