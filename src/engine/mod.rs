@@ -1,1 +1,28 @@
-//! Built-in inference.
+//! Built-in inference: token sequences → logits or sentence embeddings.
+//!
+//! A sequence's result depends on its tokens, the kernel and the format alone. Every sum runs in a
+//! fixed order along one row, so neither batching nor threads can change a bit of it.
+
+mod attention;
+mod batch;
+mod checkpoint;
+mod config;
+mod embedding;
+mod kernel;
+mod layer;
+mod layout;
+mod network;
+
+pub(crate) use checkpoint::Checkpoint;
+pub(crate) use config::Config;
+pub(crate) use kernel::{Format, Kernel};
+pub(crate) use layout::Task;
+pub(crate) use network::Engine;
+
+/// One input as the encoder reads it, special tokens included.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Sequence {
+    pub ids: Vec<u32>,
+    /// For each token, which text of a pair it belongs to.
+    pub type_ids: Vec<u32>,
+}

@@ -1,0 +1,193 @@
+//! A whole model: packed when it is first needed, and run on every thread of the current pool.
+
+use std::sync::{Mutex, OnceLock, PoisonError};
+
+use rayon::prelude::*;
+
+use super::batch::{Batch, deal};
+use super::embedding::Embedding;
+use super::kernel::{Activation, Rows, RowsMut, Store, Weights};
+use super::layer::{Builder, Layer, Role};
+use super::layout::Layout;
+use super::{Checkpoint, Config, Format, Kernel, Sequence, Task};
+use crate::cancel::Cancel;
+use crate::error::{Error, Result};
+
+/// An encoder with its task.
+pub(crate) struct Engine {
+    kernel: Kernel,
+    config: Config,
+    task: Task,
+    checkpoint: Checkpoint,
+    layout: Layout,
+    f32: OnceLock<Network>,
+    i16: OnceLock<Network>,
+    spare_batches: Mutex<Vec<Batch>>,
+}
+
+impl Engine {
+    /// Checks that the checkpoint of the model called `name` fits `config`. Reads no weights.
+    pub fn new(
+        kernel: Kernel,
+        config: Config,
+        checkpoint: Checkpoint,
+        task: Task,
+        name: &str,
+    ) -> Result<Engine> {
+        let layout = Layout::find(&checkpoint, &config, task, name)?;
+        let (f32, i16, spare_batches) = Default::default();
+        Ok(Engine { kernel, config, task, checkpoint, layout, f32, i16, spare_batches })
+    }
+
+    pub fn checkpoint(&self) -> &Checkpoint {
+        &self.checkpoint
+    }
+
+    /// Whether [`Format::I16`] can be used.
+    pub fn has_i16(&self) -> bool {
+        self.kernel.has_i16()
+    }
+
+    /// Fails if the model has no embedding for some token of `sequence`.
+    pub fn check(&self, sequence: &Sequence) -> Result<()> {
+        let Config { vocabulary, types, .. } = self.config;
+        let (tokens, most) = (sequence.ids.len(), self.config.max_tokens());
+        let past = |ids: &[u32], count| ids.iter().copied().find(|&id| id as usize >= count);
+        let problem = if let Some(id) = past(&sequence.ids, vocabulary) {
+            format!("token {id}, and the model knows only {vocabulary} tokens")
+        } else if let Some(id) = past(&sequence.type_ids, types).filter(|_| types > 1) {
+            format!("token type {id}, and the model knows only {types} types")
+        } else if !(1..=most).contains(&tokens) {
+            format!("{tokens} tokens, and the model reads from 1 to {most}")
+        } else {
+            return Ok(());
+        };
+        Err(Error::model(format!("the tokenizer gave {problem}"))
+            .with_help("use the tokenizer that the model was trained with"))
+    }
+
+    /// The task's numbers for each of `sequences`, which have passed [`Engine::check`].
+    pub fn run(
+        &self,
+        sequences: &[&Sequence],
+        format: Format,
+        cancel: &Cancel,
+    ) -> Result<Vec<Vec<f32>>> {
+        if sequences.is_empty() {
+            return Ok(Vec::new());
+        }
+        let lengths: Vec<usize> = sequences.iter().map(|sequence| sequence.ids.len()).collect();
+        let spare = || self.spare_batches.lock().unwrap_or_else(PoisonError::into_inner);
+        let results = self.network(format, cancel).and_then(|network| {
+            let batches = deal(&lengths, rayon::current_num_threads()).into_par_iter();
+            let results = batches.with_max_len(1).map(|members| {
+                let mut batch = spare().pop().unwrap_or_default();
+                let results = network.run(&sequences[members], &mut batch, cancel);
+                spare().push(batch);
+                results
+            });
+            results.collect::<Result<Vec<_>>>()
+        });
+        self.checkpoint.check_unchanged()?;
+        Ok(results?.into_iter().flatten().collect())
+    }
+
+    fn network(&self, format: Format, cancel: &Cancel) -> Result<&Network> {
+        let cell = if format == Format::F32 { &self.f32 } else { &self.i16 };
+        if let Some(network) = cell.get() {
+            return Ok(network);
+        }
+        // No lock is held while loading: a thread that waits in the pool may pick up a task that
+        // calls this again.
+        let builder = Builder { kernel: self.kernel, format, config: self.config.clone() };
+        let network = Network::load(builder, &self.layout, self.task, cancel)?;
+        Ok(cell.get_or_init(|| network))
+    }
+}
+
+/// The weights, packed in one format.
+struct Network {
+    builder: Builder,
+    task: Task,
+    embedding: Embedding,
+    layers: Vec<Layer>,
+    head: Option<Head>,
+}
+
+/// The classifier. It is small and its rounding would go straight into the logits, so it is f32.
+struct Head {
+    dense: Weights,
+    activation: Activation,
+    classifier: Weights,
+}
+
+impl Network {
+    fn load(builder: Builder, layout: &Layout, task: Task, cancel: &Cancel) -> Result<Network> {
+        let layer = |(index, layer)| {
+            cancel.check()?;
+            let role = match index {
+                0 => Role::First,
+                _ if index + 1 == layout.layers.len() && task != Task::MeanOfTokens => Role::Summary,
+                _ => Role::Middle,
+            };
+            Layer::load(&builder, layer, role)
+        };
+        let (layers, embedding) = rayon::join(
+            || layout.layers.par_iter().enumerate().map(layer).collect::<Result<_>>(),
+            || Embedding::load(&builder, layout),
+        );
+        let exact = Builder { format: Format::F32, ..builder.clone() };
+        let head = layout.head.as_ref().map(|head| {
+            let (dense, classifier) = (exact.linear(&head.dense)?, exact.linear(&head.classifier)?);
+            Ok(Head { dense, activation: head.activation, classifier })
+        });
+        Ok(Network { task, embedding: embedding?, layers: layers?, head: head.transpose()?, builder })
+    }
+
+    fn run(
+        &self,
+        sequences: &[&Sequence],
+        batch: &mut Batch,
+        cancel: &Cancel,
+    ) -> Result<Vec<Vec<f32>>> {
+        cancel.check()?;
+        self.embedding.embed(sequences, batch)?;
+        for layer in &self.layers {
+            cancel.check()?;
+            layer.apply(batch);
+        }
+        let states = Rows::new(batch.states.values(), self.builder.config.width);
+        let pooled = batch.spans.iter().map(|span| match self.task {
+            Task::MeanOfTokens => mean(states.rows(span.clone())),
+            Task::Classify { .. } | Task::FirstToken => states.row(span.start).to_vec(),
+        });
+        let pooled: Vec<Vec<f32>> = pooled.collect();
+        Ok(match &self.head {
+            Some(head) => head.apply(self.builder.kernel, pooled.concat(), batch),
+            None => pooled,
+        })
+    }
+}
+
+impl Head {
+    fn apply(&self, kernel: Kernel, mut states: Vec<f32>, batch: &mut Batch) -> Vec<Vec<f32>> {
+        let (width, labels) = (self.dense.outputs(), self.classifier.outputs());
+        let operand = &mut batch.packed_inner;
+        operand.pack(kernel, Format::F32, Rows::new(&states, width));
+        let store = Store::Activated(self.activation);
+        self.dense.multiply(operand, RowsMut::new(&mut states, width), store);
+        operand.pack(kernel, Format::F32, Rows::new(&states, width));
+        let mut logits = vec![0.0; states.len() / width * labels];
+        self.classifier.multiply(operand, RowsMut::new(&mut logits, labels), Store::Plain);
+        logits.chunks_exact(labels).map(<[f32]>::to_vec).collect()
+    }
+}
+
+fn mean(rows: Rows<'_>) -> Vec<f32> {
+    let mut total = rows.row(0).to_vec();
+    for row in 1..rows.count() {
+        total.iter_mut().zip(rows.row(row)).for_each(|(total, value)| *total += value);
+    }
+    total.iter_mut().for_each(|total| *total /= rows.count() as f32);
+    total
+}
