@@ -15,6 +15,7 @@ use rayon::prelude::*;
 use safetensors::Dtype;
 use safetensors::tensor::Metadata;
 
+use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 
 /// The limit of the safetensors format.
@@ -68,10 +69,11 @@ impl Checkpoint {
     }
 
     /// Adds every byte of the files to `hasher`.
-    pub fn add_to(&self, hasher: &mut blake3::Hasher) -> Result<()> {
+    pub fn add_to(&self, hasher: &mut blake3::Hasher, cancel: &Cancel) -> Result<()> {
         for shard in &self.shards {
             let pieces = (0..shard.bytes.div_ceil(HASHED_PIECE_BYTES)).into_par_iter();
             let hashes = pieces.map_init(Vec::new, |bytes, piece| {
+                cancel.check()?;
                 let start = piece * HASHED_PIECE_BYTES;
                 bytes.resize(HASHED_PIECE_BYTES.min(shard.bytes - start) as usize, 0);
                 shard.read(start, bytes).map(|()| blake3::hash(bytes))
@@ -109,8 +111,11 @@ impl Shard {
     /// The offset at which the data starts, and the header.
     fn header(&self) -> Result<(u64, Metadata)> {
         let broken = |why: String| {
-            Error::model(format!("`{}` is not a whole safetensors file: {why}", self.path.display()))
-                .with_help("delete it, and download or save the model again")
+            Error::model(format!(
+                "`{}` is not a whole safetensors file: {why}",
+                self.path.display()
+            ))
+            .with_help("delete it, and download or save the model again")
         };
         let mut start = [0; 8];
         if self.bytes < 8 {

@@ -94,7 +94,11 @@ impl Config {
             width: number(key("hidden_size", "dim"), 1, 768)?,
             inner_width: number(key("intermediate_size", "hidden_dim"), 1, 3072)?,
             heads: number(key("num_attention_heads", "n_heads"), 1, 12)?,
-            layers: number(key("num_hidden_layers", "n_layers"), 1, if distilled { 6 } else { 12 })?,
+            layers: number(
+                key("num_hidden_layers", "n_layers"),
+                1,
+                if distilled { 6 } else { 12 },
+            )?,
             vocabulary: number("vocab_size", 1, if roberta { 50265 } else { 30522 })?,
             positions: number("max_position_embeddings", 1, 512)?,
             types: if distilled { 0 } else { number("type_vocab_size", 1, 2)? },
@@ -110,6 +114,11 @@ impl Config {
             return Err(invalid("`max_position_embeddings` leaves no position".to_owned()));
         }
         Ok(config)
+    }
+
+    /// The rows of the table of positions.
+    pub fn positions(&self) -> usize {
+        self.positions
     }
 
     /// The most tokens for which there are positions.

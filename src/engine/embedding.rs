@@ -97,7 +97,8 @@ impl Embedding {
             }
             let variance = kernel.sum_of_squares(state) / width as f32;
             let factor = (variance + config.epsilon).sqrt().recip();
-            for ((value, gain), bias) in state.iter_mut().zip(&self.norm.gain).zip(&self.norm.bias) {
+            for ((value, gain), bias) in state.iter_mut().zip(&self.norm.gain).zip(&self.norm.bias)
+            {
                 *value = *value * factor * gain + bias;
             }
             kernel.blend([projected_word, projected_place, &self.constant], factor, projection);

@@ -49,7 +49,12 @@ pub(super) struct Layout {
 }
 
 impl Layout {
-    pub fn find(checkpoint: &Checkpoint, config: &Config, task: Task, name: &str) -> Result<Layout> {
+    pub fn find(
+        checkpoint: &Checkpoint,
+        config: &Config,
+        task: Task,
+        name: &str,
+    ) -> Result<Layout> {
         let own = match config.family {
             Family::Bert => "bert.",
             Family::DistilBert => "distilbert.",
@@ -92,7 +97,10 @@ impl Finder<'_> {
         } else {
             let attention = ["self.query", "self.key", "self.value", "output.dense"];
             let norm = "attention.output.LayerNorm";
-            ("encoder", (attention, [norm, "intermediate.dense", "output.dense", "output.LayerNorm"]))
+            (
+                "encoder",
+                (attention, [norm, "intermediate.dense", "output.dense", "output.LayerNorm"]),
+            )
         };
         let ([query, key, value, output], [attention_norm, up, down, final_norm]) = names;
         let path = |part: &str| format!("{}{stack}.layer.{index}.{part}", self.prefix);
@@ -159,7 +167,9 @@ impl Finder<'_> {
         let tensor = tensor.ok_or_else(|| at_odds(format!("there is no `{path}`")))?;
         if let Some(kind) = tensor.foreign_type() {
             return Err(Error::model(format!("`{path}` of `{}` is of type {kind}", self.name))
-                .with_help("save the weights as f32, f16 or bf16, or run the model with `python:`"));
+                .with_help(
+                    "save the weights as f32, f16 or bf16, or run the model with `python:`",
+                ));
         }
         if tensor.shape != shape {
             return Err(at_odds(format!("`{path}` has shape {:?}, not {shape:?}", tensor.shape)));

@@ -127,7 +127,9 @@ impl Network {
             cancel.check()?;
             let role = match index {
                 0 => Role::First,
-                _ if index + 1 == layout.layers.len() && task != Task::MeanOfTokens => Role::Summary,
+                _ if index + 1 == layout.layers.len() && task != Task::MeanOfTokens => {
+                    Role::Summary
+                }
                 _ => Role::Middle,
             };
             Layer::load(&builder, layer, role)
@@ -141,7 +143,13 @@ impl Network {
             let (dense, classifier) = (exact.linear(&head.dense)?, exact.linear(&head.classifier)?);
             Ok(Head { dense, activation: head.activation, classifier })
         });
-        Ok(Network { task, embedding: embedding?, layers: layers?, head: head.transpose()?, builder })
+        Ok(Network {
+            task,
+            embedding: embedding?,
+            layers: layers?,
+            head: head.transpose()?,
+            builder,
+        })
     }
 
     fn run(

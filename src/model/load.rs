@@ -23,6 +23,7 @@ pub(crate) fn load(settings: &Settings, watcher: &Watcher) -> Result<Box<dyn Mod
 
 fn open(spec: Spec, settings: &Settings, watcher: &Watcher) -> Result<Box<dyn Model>> {
     match spec {
+        Spec::Builtin(home) => super::builtin::load(&home, settings, watcher),
         Spec::Python { file, function } => python::load(&file, &function, settings, watcher),
         Spec::Command(line) => command::load(&line, settings, watcher),
         Spec::Predictions(path) => predictions::load(&path, settings, watcher),

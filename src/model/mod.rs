@@ -2,11 +2,14 @@
 
 mod api;
 mod ensemble;
+mod builtin;
+mod card;
 mod external;
 mod load;
 mod options;
 mod settings;
 mod spec;
+mod tokenizer;
 
 pub use api::{Answer, Model, ModelInfo, Precision, Request};
 pub(crate) use load::{check, load};

@@ -154,7 +154,11 @@ impl Finish<'_> {
                     Format::I16 => {
                         let sums = isa.i32().load(bytemuck::cast_slice(sums));
                         let scales = ops.mul(scales, ops.splat(row_scale));
-                        ops.mul_add(rten_simd::ops::ToFloat::to_float(isa.i32(), sums), scales, bias)
+                        ops.mul_add(
+                            rten_simd::ops::ToFloat::to_float(isa.i32(), sums),
+                            scales,
+                            bias,
+                        )
                     }
                 };
                 let start = self.start.wrapping_add(row * self.stride + column);

@@ -1,0 +1,154 @@
+//! A sequence classifier on the built-in engine.
+
+use std::sync::{Mutex, OnceLock, PoisonError};
+
+use indexmap::IndexSet;
+use serde_json::Value;
+
+use super::guard::Guard;
+use super::memo::{Logits, Memo};
+use super::transformer::Transformer;
+use crate::cancel::Cancel;
+use crate::engine::{Config, Format, Sequence, Task};
+use crate::error::{Error, Result};
+use crate::event::Watcher;
+use crate::model::card::{Head, read_config};
+use crate::model::tokenizer::Encoded;
+use crate::model::{Answer, Join, Model, ModelInfo, Precision, Request, Settings};
+use crate::source::ModelFiles;
+
+pub(super) struct Classifier {
+    info: ModelInfo,
+    head: Head,
+    join: Join,
+    transformer: Transformer,
+    guard: OnceLock<Guard>,
+    memo: Mutex<Memo>,
+}
+
+impl Classifier {
+    pub fn load(files: &ModelFiles, settings: &Settings, watcher: &Watcher) -> Result<Classifier> {
+        let (name, json) = (files.to_string(), read_config(files)?);
+        let config = Config::read(&json, &name)?;
+        check_purpose(&json, &name)?;
+        let head = Head::read(&json, &name)?;
+        let task = Task::Classify { labels: head.labels.len() };
+        let transformer = Transformer::load(files, (&json, config), task, settings, watcher)?;
+        let mut info = ModelInfo::new(&settings.spec, &head.labels);
+        info.fingerprint = Some(transformer.fingerprint.clone());
+        info.multi_label = head.multi_label;
+        let (guard, memo) = Default::default();
+        Ok(Classifier { info, head, join: settings.join, transformer, guard, memo })
+    }
+
+    fn guard(&self, precision: Precision, cancel: &Cancel) -> Result<Guard> {
+        if precision == Precision::Exact {
+            return Ok(Guard::EXACT);
+        }
+        if let Some(&guard) = self.guard.get() {
+            return Ok(guard);
+        }
+        let guard = Guard::measure(&self.transformer, self.join, self.head.multi_label, cancel)?;
+        Ok(*self.guard.get_or_init(|| guard))
+    }
+
+    /// The logits of each sequence. Those that have been computed before are not computed again.
+    fn logits(
+        &self,
+        sequences: &[&Sequence],
+        format: Format,
+        cancel: &Cancel,
+    ) -> Result<Vec<Logits>> {
+        let memo = || self.memo.lock().unwrap_or_else(PoisonError::into_inner);
+        let known: Vec<_> = sequences.iter().map(|sequence| memo().get(sequence, format)).collect();
+        let unknown = sequences.iter().zip(&known).filter(|(_, logits)| logits.is_none());
+        let unknown: IndexSet<&Sequence> = unknown.map(|(&sequence, _)| sequence).collect();
+        let computed =
+            self.transformer.engine.run(&Vec::from_iter(unknown.clone()), format, cancel)?;
+        let computed: Vec<Logits> = computed.into_iter().map(Logits::from).collect();
+        for (sequence, logits) in unknown.iter().zip(&computed) {
+            memo().insert(sequence, format, logits.clone());
+        }
+        let fresh =
+            |sequence| computed[unknown.get_index_of(sequence).expect("it was run")].clone();
+        Ok((sequences.iter().zip(known))
+            .map(|(sequence, known)| known.unwrap_or_else(|| fresh(sequence)))
+            .collect())
+    }
+
+    /// One answer for each of `inputs`, or the failure of them all.
+    fn answer(
+        &self,
+        inputs: &[&Encoded],
+        precision: Precision,
+        cancel: &Cancel,
+    ) -> Result<Vec<Result<Answer>>> {
+        let Guard { format, logit_error } = self.guard(precision, cancel)?;
+        let sequences: Vec<_> = inputs.iter().map(|input| &input.sequence).collect();
+        let logits = self.logits(&sequences, format, cancel)?;
+        let answer = |(input, logits): (&&Encoded, Logits)| {
+            let (truncated, read_digest) = (input.truncated, Some(input.read_digest));
+            Ok(Answer { output: self.head.output(&logits)?, truncated, read_digest, logit_error })
+        };
+        Ok(inputs.iter().zip(logits).map(answer).collect())
+    }
+}
+
+impl Model for Classifier {
+    fn info(&self) -> &ModelInfo {
+        &self.info
+    }
+
+    fn predict(&self, requests: &[Request<'_>], cancel: &Cancel) -> Vec<Result<Answer>> {
+        let inputs: Vec<_> = requests.iter().map(|request| request.input).collect();
+        let encoded = self.transformer.encode(&inputs, cancel);
+        let mut answers: Vec<_> =
+            encoded.iter().map(|encoded| encoded.as_ref().err().cloned().map(Err)).collect();
+        for precision in [Precision::Fast, Precision::Exact] {
+            let (places, inputs): (Vec<usize>, Vec<&Encoded>) = (encoded.iter().enumerate())
+                .filter(|&(place, _)| requests[place].precision == precision)
+                .filter_map(|(place, encoded)| Some((place, encoded.as_ref().ok()?)))
+                .unzip();
+            if !inputs.is_empty() {
+                let found = self.answer(&inputs, precision, cancel);
+                let found = found.unwrap_or_else(|error| vec![Err(error); inputs.len()]);
+                places
+                    .into_iter()
+                    .zip(found)
+                    .for_each(|(place, found)| answers[place] = Some(found));
+            }
+        }
+        answers.into_iter().map(|answer| answer.expect("every precision is handled")).collect()
+    }
+}
+
+/// Refuses a model that was saved for another task, before its weights are downloaded. A head for
+/// tokens or for multiple choice has the same tensor names as a classifier's, and means otherwise.
+fn check_purpose(config: &Value, name: &str) -> Result<()> {
+    const OTHER_TASKS: &[&str] = &[
+        "Model",
+        "ForMaskedLM",
+        "ForCausalLM",
+        "ForPreTraining",
+        "ForNextSentencePrediction",
+        "ForTokenClassification",
+        "ForQuestionAnswering",
+        "ForMultipleChoice",
+    ];
+    let Some(class) = config["architectures"][0].as_str() else { return Ok(()) };
+    if OTHER_TASKS.iter().any(|task| class.ends_with(task)) {
+        return Err(Error::model(format!("`{name}` has no classifier head: it is a `{class}`"))
+            .with_help(
+                "name a model that was fine-tuned for sequence classification; \
+                 a sentence encoder can be used as `zero-shot:MODEL`",
+            ));
+    }
+    if !class.ends_with("ForSequenceClassification") {
+        let message =
+            format!("the built-in engine cannot run `{name}`: `{class}` is a custom class");
+        return Err(Error::model(message).with_help(
+            "export it to ONNX and use `onnx:FOLDER`, or use `python:FILE.py:FUNCTION`",
+        ));
+    }
+    Ok(())
+}

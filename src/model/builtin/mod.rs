@@ -1,0 +1,22 @@
+//! `hf:` and folder models, on the built-in engine.
+
+mod classifier;
+mod guard;
+mod memo;
+mod sentences;
+mod transformer;
+
+pub(crate) use self::sentences::{Embedded, SentenceEncoder};
+use super::spec::Home;
+use super::{Model, Settings};
+use crate::error::Result;
+use crate::event::Watcher;
+use crate::source::ModelFiles;
+
+pub(super) fn load(home: &Home, settings: &Settings, watcher: &Watcher) -> Result<Box<dyn Model>> {
+    let files = match home {
+        Home::Hub(name) => ModelFiles::hub(name, watcher)?,
+        Home::Disk(path) => ModelFiles::folder(path, &settings.trust)?,
+    };
+    Ok(Box::new(classifier::Classifier::load(&files, settings, watcher)?))
+}

@@ -1,0 +1,87 @@
+//! A model's files → its tokenizer, its engine and its fingerprint.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+
+use rayon::prelude::*;
+use serde::Deserialize;
+use serde_json::Value;
+
+use crate::cancel::Cancel;
+use crate::engine::{Checkpoint, Config, Engine, Kernel, Task};
+use crate::error::{Error, Result};
+use crate::event::Watcher;
+use crate::model::Settings;
+use crate::model::card::{parse_json, read_file};
+use crate::model::tokenizer::{Encoded, Tokenizer};
+use crate::source::ModelFiles;
+use crate::text::Input;
+
+/// Part of every fingerprint. Change it when the same files would give other answers, or another
+/// guard band, so that cached answers are not reused.
+const REVISION: &str = "checklist built-in engine 1";
+
+pub(super) struct Transformer {
+    pub tokenizer: Tokenizer,
+    pub engine: Engine,
+    /// Of the contents of the files, the task, the truncation and the joining of fields.
+    pub fingerprint: String,
+}
+
+impl Transformer {
+    /// `json` is the `config.json` that `config` was read from.
+    pub fn load(
+        files: &ModelFiles,
+        (json, config): (&Value, Config),
+        task: Task,
+        settings: &Settings,
+        watcher: &Watcher,
+    ) -> Result<Transformer> {
+        // Whatever can fail quickly comes before the download of the weights.
+        let kernel = Kernel::choose()?;
+        let mut json = json.clone();
+        json["max_position_embeddings"] = config.positions().into();
+        let tokenizer = Tokenizer::load(files, &json, settings, watcher)?;
+        let checkpoint = Checkpoint::open(&weight_files(files)?)?;
+        let engine = Engine::new(kernel, config, checkpoint, task, &files.to_string())?;
+
+        let mut hasher = blake3::Hasher::new_derive_key(REVISION);
+        hasher.update(format!("{task:?} {json}").as_bytes());
+        tokenizer.add_to(&mut hasher);
+        engine.checkpoint().add_to(&mut hasher, &watcher.cancel)?;
+        let fingerprint = hasher.finalize().to_hex()[..32].to_owned();
+        Ok(Transformer { tokenizer, engine, fingerprint })
+    }
+
+    /// Tokenizes on every thread. What succeeds can be given to the engine.
+    pub fn encode(&self, inputs: &[&Input], cancel: &Cancel) -> Vec<Result<Encoded>> {
+        let encode = |input: &&Input| {
+            cancel.check()?;
+            let encoded = self.tokenizer.encode(input)?;
+            self.engine.check(&encoded.sequence).map(|()| encoded)
+        };
+        inputs.par_iter().map(encode).collect()
+    }
+}
+
+fn weight_files(files: &ModelFiles) -> Result<Vec<PathBuf>> {
+    #[derive(Deserialize)]
+    struct Index {
+        weight_map: BTreeMap<String, String>,
+    }
+
+    if let Some(path) = files.get("model.safetensors")? {
+        return Ok(vec![path]);
+    }
+    if let Some(path) = files.get("model.safetensors.index.json")? {
+        let index: Index = parse_json(&path, &read_file(&path)?)?;
+        let shards: BTreeSet<_> = index.weight_map.into_values().collect();
+        return shards.iter().map(|shard| files.require(shard)).collect();
+    }
+    // Asking the hub for `pytorch_model.bin` would download it, only to refuse it.
+    Err(Error::model(format!("the model `{files}` has no `model.safetensors`")).with_help(
+        "a `pytorch_model.bin` is a pickle, which can run code, and is not read: convert it with \
+         `AutoModelForSequenceClassification.from_pretrained(MODEL).save_pretrained(FOLDER)`, \
+         or use `onnx:` or `python:`",
+    ))
+}

@@ -1,0 +1,225 @@
+//! A model's files → its tokenizer: `tokenizer.json`, `vocab.txt`, or `vocab.json` and `merges.txt`.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use serde_json::{Map, Value};
+use tokenizers::models::bpe::{BPE, Vocab};
+use tokenizers::models::wordpiece::WordPiece;
+use tokenizers::normalizers::{BertNormalizer, NormalizerWrapper};
+use tokenizers::pre_tokenizers::PreTokenizerWrapper;
+use tokenizers::pre_tokenizers::bert::BertPreTokenizer;
+use tokenizers::pre_tokenizers::byte_level::ByteLevel;
+use tokenizers::processors::bert::BertProcessing;
+use tokenizers::processors::roberta::RobertaProcessing;
+use tokenizers::{AddedToken, Tokenizer};
+
+use crate::error::{Error, Result};
+use crate::model::card::{damaged, parse_json, read_file};
+use crate::source::ModelFiles;
+
+/// The tokenizers that the older files describe. Others, such as the Japanese ones, use the same
+/// files and split words in Python.
+const PLAIN_CLASSES: &[&str] =
+    &["Bert", "DistilBert", "Electra", "MobileBert", "Roberta", "Bart", "Longformer"];
+
+const SAVE_FAST: &str =
+    "write a `tokenizer.json` with `AutoTokenizer.from_pretrained(MODEL).save_pretrained(FOLDER)`";
+
+/// The special tokens of BERT and of RoBERTa, under their keys in `tokenizer_config.json`.
+const SPECIAL: [(&str, &str, &str); 5] = [
+    ("unk_token", "[UNK]", "<unk>"),
+    ("sep_token", "[SEP]", "</s>"),
+    ("cls_token", "[CLS]", "<s>"),
+    ("pad_token", "[PAD]", "<pad>"),
+    ("mask_token", "[MASK]", "<mask>"),
+];
+
+pub(super) struct Loaded {
+    /// It neither pads nor truncates.
+    pub tokenizer: Tokenizer,
+    /// `tokenizer_config.json`.
+    pub options: Value,
+    pub digest: blake3::Hash,
+}
+
+pub(super) fn load(files: &ModelFiles, config: &Value) -> Result<Loaded> {
+    let mut reader = Reader { files, hasher: blake3::Hasher::new() };
+    let mut options = reader.object("tokenizer_config.json")?;
+    let mut tokenizer = if let Some(path) = files.get("tokenizer.json")? {
+        Tokenizer::from_bytes(reader.read(&path)?).map_err(|error| damaged(&path, error))?
+    } else {
+        if !options.contains_key("added_tokens_decoder") {
+            options.extend(reader.object("special_tokens_map.json")?);
+        }
+        reader.assemble(&options, config)?
+    };
+    let options = Value::Object(options);
+    apply(&options, &mut tokenizer).map_err(|error| reader.unusable(error))?;
+    Ok(Loaded { tokenizer, options, digest: reader.hasher.finalize() })
+}
+
+/// As in transformers, `tokenizer_config.json` has the last word.
+fn apply(options: &Value, tokenizer: &mut Tokenizer) -> tokenizers::Result<()> {
+    tokenizer.with_padding(None).with_truncation(None)?;
+    tokenizer.set_encode_special_tokens(options["split_special_tokens"] == true);
+    if let Some(&NormalizerWrapper::BertNormalizer(old)) = tokenizer.get_normalizer() {
+        tokenizer.with_normalizer(Some(BertNormalizer::new(
+            old.clean_text,
+            options["tokenize_chinese_chars"].as_bool().unwrap_or(old.handle_chinese_chars),
+            options.get("strip_accents").map_or(old.strip_accents, Value::as_bool),
+            options["do_lower_case"].as_bool().unwrap_or(old.lowercase),
+        )))?;
+    }
+    if let Some(&PreTokenizerWrapper::ByteLevel(old)) = tokenizer.get_pre_tokenizer()
+        && let Some(add) = options["add_prefix_space"].as_bool()
+    {
+        tokenizer.with_pre_tokenizer(Some(old.add_prefix_space(add)));
+    }
+    // Transformers registers these again, and the config's flags, such as `lstrip`, win.
+    let described = options["added_tokens_decoder"].as_object().into_iter().flat_map(Map::values);
+    let known = described.filter_map(|token| added_token(token, false));
+    let known: Vec<_> = known.filter(|t| tokenizer.token_to_id(&t.content).is_some()).collect();
+    tokenizer.add_tokens(known).map(drop)
+}
+
+/// Reads files, and hashes all that it reads.
+struct Reader<'a> {
+    files: &'a ModelFiles,
+    hasher: blake3::Hasher,
+}
+
+impl Reader<'_> {
+    fn read(&mut self, path: &Path) -> Result<String> {
+        let text = read_file(path)?;
+        self.hasher.update(blake3::hash(text.as_bytes()).as_bytes());
+        Ok(text)
+    }
+
+    /// A JSON file that the model may lack.
+    fn object(&mut self, name: &str) -> Result<Map<String, Value>> {
+        self.hasher.update(name.as_bytes());
+        match self.files.get(name)? {
+            Some(path) => parse_json(&path, &self.read(&path)?),
+            None => Ok(Map::new()),
+        }
+    }
+
+    fn unusable(&self, why: impl std::fmt::Display) -> Error {
+        Error::model(format!("cannot use the tokenizer of `{}`: {why}", self.files))
+            .with_help(SAVE_FAST)
+    }
+
+    /// Builds the tokenizer of a model that has no `tokenizer.json`.
+    fn assemble(&mut self, options: &Map<String, Value>, config: &Value) -> Result<Tokenizer> {
+        let option = |key: &str| options.get(key).unwrap_or(&Value::Null);
+        let class = option("tokenizer_class").as_str().or(config["tokenizer_class"].as_str());
+        if let Some(class) = class
+            && !PLAIN_CLASSES
+                .contains(&class.trim_end_matches("Fast").trim_end_matches("Tokenizer"))
+        {
+            return Err(self
+                .unusable(format!("it is a `{class}`, with no `tokenizer.json`"))
+                .with_help(format!("{SAVE_FAST}, or run the model with `python:`")));
+        }
+        let word_list = self.files.get("vocab.txt")?;
+        let is_bert = word_list.is_some();
+        let special = SPECIAL.map(|(key, bert, roberta)| {
+            let usual = AddedToken::from(if is_bert { bert } else { roberta }, true);
+            let token = added_token(option(key), true).unwrap_or(usual);
+            // RoBERTa's mask stands for a word, which includes the space before it.
+            let is_word = !is_bert && key == "mask_token" && !option(key).is_object();
+            if is_word { token.lstrip(true) } else { token }
+        });
+        let [unknown, separator, first, ..] = &special;
+        let mut tokenizer = match word_list {
+            Some(path) => self.word_pieces(&path, &unknown.content)?,
+            None => self.byte_pairs()?,
+        };
+
+        self.add_tokens(&mut tokenizer, option("added_tokens_decoder"))?;
+        let find = |token: &AddedToken| match tokenizer.token_to_id(&token.content) {
+            Some(id) => Ok((token.content.clone(), id)),
+            None => Err(self.unusable(format!("its vocabulary has no `{}`", token.content))),
+        };
+        let (separator, first) = (find(separator)?, find(first)?);
+        if is_bert {
+            find(unknown)?;
+            tokenizer.with_post_processor(Some(BertProcessing::new(separator, first)));
+        } else {
+            tokenizer.with_post_processor(Some(RobertaProcessing::new(separator, first)));
+        }
+        let further = ["additional_special_tokens", "extra_special_tokens"].into_iter();
+        let further = further.filter_map(|key| option(key).as_array()).flatten();
+        let special = special.into_iter().chain(further.filter_map(|t| added_token(t, true)));
+        let known: Vec<_> =
+            special.filter(|t| tokenizer.token_to_id(&t.content).is_some()).collect();
+        tokenizer.add_special_tokens(known).map_err(|error| self.unusable(error))?;
+        Ok(tokenizer)
+    }
+
+    fn word_pieces(&mut self, path: &Path, unknown: &str) -> Result<Tokenizer> {
+        let vocabulary: Vocab = self.read(path)?.lines().map(str::to_owned).zip(0..).collect();
+        let model = WordPiece::builder().vocab(vocabulary).unk_token(unknown.to_owned()).build();
+        let mut tokenizer = Tokenizer::new(model.map_err(|error| damaged(path, error))?);
+        tokenizer.with_pre_tokenizer(Some(BertPreTokenizer));
+        tokenizer.with_normalizer(Some(BertNormalizer::default())).map_err(|e| self.unusable(e))?;
+        Ok(tokenizer)
+    }
+
+    fn byte_pairs(&mut self) -> Result<Tokenizer> {
+        let Some(path) = self.files.get("vocab.json")? else {
+            return Err(Error::model(format!(
+                "the model `{}` has no `tokenizer.json`, `vocab.txt` or `vocab.json`",
+                self.files
+            ))
+            .with_help(SAVE_FAST));
+        };
+        let vocabulary: Vocab = parse_json(&path, &self.read(&path)?)?;
+        let path = self.files.require("merges.txt")?;
+        let text = self.read(&path)?;
+        let lines = text.lines().filter(|line| !line.is_empty() && !line.starts_with("#version"));
+        let merges = lines.map(|line| match line.split_once(' ') {
+            Some((left, right)) => Ok((left.to_owned(), right.to_owned())),
+            None => Err(damaged(&path, format!("`{line}` is not a pair of tokens"))),
+        });
+        let model = BPE::builder().vocab_and_merges(vocabulary, merges.collect::<Result<_>>()?);
+        let mut tokenizer = Tokenizer::new(model.build().map_err(|error| damaged(&path, error))?);
+        tokenizer.with_pre_tokenizer(Some(ByteLevel::default().add_prefix_space(false)));
+        Ok(tokenizer)
+    }
+
+    /// Adds the tokens that fine-tuning added, which must get the ids that they had then.
+    fn add_tokens(&mut self, tokenizer: &mut Tokenizer, described: &Value) -> Result<()> {
+        let by_id: BTreeMap<u64, AddedToken> = match described.as_object() {
+            Some(tokens) => (tokens.iter())
+                .filter_map(|(id, token)| id.parse().ok().zip(added_token(token, false)))
+                .collect(),
+            None => (self.object("added_tokens.json")?.into_iter())
+                .filter_map(|(text, id)| Some((id.as_u64()?, AddedToken::from(text, false))))
+                .collect(),
+        };
+        tokenizer.add_tokens(by_id.values().cloned()).map_err(|error| self.unusable(error))?;
+        let moved = |(id, token): &(&u64, &AddedToken)| {
+            tokenizer.token_to_id(&token.content).map(u64::from) != Some(**id)
+        };
+        match by_id.iter().find(moved) {
+            Some((id, token)) => Err(self.unusable(format!(
+                "its vocabulary does not put the added token `{}` at {id}",
+                token.content
+            ))),
+            None => Ok(()),
+        }
+    }
+}
+
+/// A token written as a string, or as an object with its flags.
+fn added_token(value: &Value, special: bool) -> Option<AddedToken> {
+    let content = value.as_str().or(value["content"].as_str())?;
+    let special = special || value["special"] == true;
+    let token = AddedToken::from(content, special)
+        .lstrip(value["lstrip"] == true)
+        .rstrip(value["rstrip"] == true)
+        .single_word(value["single_word"] == true);
+    Some(token.normalized(value["normalized"].as_bool().unwrap_or(!special)))
+}

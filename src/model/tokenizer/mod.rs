@@ -1,0 +1,207 @@
+//! Inputs → token sequences, as the tokenizers of transformers make them.
+
+mod files;
+#[cfg(test)]
+mod tests;
+
+use serde_json::Value;
+use tokenizers::{Encoding, PostProcessor, TruncationDirection, TruncationParams};
+
+use super::{Join, Settings};
+use crate::engine::Sequence;
+use crate::error::{Error, Result};
+use crate::event::Watcher;
+use crate::random::Key;
+use crate::source::ModelFiles;
+use crate::text::Input;
+
+/// The limit of a model that states none.
+const USUAL_MAX_LENGTH: usize = 512;
+
+/// Transformers writes 10³⁰ for "no limit".
+const LONGEST_REAL_LIMIT: u64 = 1 << 24;
+
+/// The start of a long text stands for all of it once it has this many tokens to spare, so that
+/// whatever the cut disturbs lies past truncation.
+const SPARE_TOKENS: usize = 32;
+
+/// A model's tokenizer, with the truncation and the joining of fields that the settings ask for.
+pub(crate) struct Tokenizer {
+    inner: tokenizers::Tokenizer,
+    max_length: usize,
+    direction: TruncationDirection,
+    join: Join,
+    gives_types: bool,
+    /// A hash of the files that it was made from.
+    digest: blake3::Hash,
+}
+
+/// What a model is given for one input.
+#[derive(Clone, Debug)]
+pub(crate) struct Encoded {
+    pub sequence: Sequence,
+    pub truncated: bool,
+    /// See [`Answer::read_digest`](crate::Answer::read_digest).
+    pub read_digest: u64,
+}
+
+impl Tokenizer {
+    /// `config` is the model's `config.json`, or null if it has none.
+    pub fn load(
+        files: &ModelFiles,
+        config: &Value,
+        settings: &Settings,
+        watcher: &Watcher,
+    ) -> Result<Tokenizer> {
+        let files::Loaded { tokenizer: inner, options, digest } = files::load(files, config)?;
+        let positions = positions(config);
+        let max_length = match settings.max_length {
+            Some(asked) => {
+                let most = positions.map_or(asked, |positions| positions.min(asked));
+                if most < asked {
+                    watcher.notice(format!("`{files}` reads at most {most} tokens, not {asked}"));
+                }
+                most
+            }
+            None => {
+                let limits = limit(&options["model_max_length"]).into_iter().chain(positions);
+                limits.min().unwrap_or(USUAL_MAX_LENGTH)
+            }
+        };
+        let from_left = options["truncation_side"] == "left";
+        let inputs = options["model_input_names"].as_array();
+        let tokenizer = Tokenizer {
+            inner,
+            max_length,
+            direction: if from_left {
+                TruncationDirection::Left
+            } else {
+                TruncationDirection::Right
+            },
+            join: settings.join,
+            gives_types: inputs.is_none_or(|names| names.iter().any(|n| n == "token_type_ids")),
+            digest,
+        };
+        let is_pair = settings.join == Join::Pair;
+        let least = tokenizer.special_tokens(is_pair) + 1 + usize::from(is_pair);
+        if max_length < least {
+            return Err(Error::input(format!(
+                "a `max_length` of {max_length} leaves no room for text"
+            ))
+            .with_help(format!("with its special tokens, `{files}` needs at least {least}")));
+        }
+        Ok(tokenizer)
+    }
+
+    /// Adds everything that decides the tokens to a fingerprint.
+    pub fn add_to(&self, hasher: &mut blake3::Hasher) {
+        hasher.update(self.digest.as_bytes());
+        hasher.update(&(self.max_length as u64).to_le_bytes());
+        hasher.update(&[u8::from(self.join == Join::Pair)]);
+    }
+
+    pub fn encode(&self, input: &Input) -> Result<Encoded> {
+        match (self.join, input.texts()) {
+            (Join::Pair, [first, second]) => self.encode_texts(first, Some(second)),
+            (Join::Pair, texts @ [_, _, _, ..]) => {
+                let count = texts.len();
+                Err(Error::input(format!("`join: pair` needs two fields, and there are {count}"))
+                    .with_help("name two fields, or leave `join` out to join them with spaces"))
+            }
+            _ => self.encode_texts(&input.joined(), None),
+        }
+    }
+
+    /// Encodes one text or a pair, whatever the settings say of joining.
+    pub fn encode_texts(&self, first: &str, second: Option<&str>) -> Result<Encoded> {
+        let room = self.max_length.saturating_sub(self.special_tokens(second.is_some()));
+        let mut tokens = self.tokenize_start(first, room)?;
+        let mut more = second.map(|second| self.tokenize_start(second, room)).transpose()?;
+        if let (Some(second), Some(more)) = (second, &mut more)
+            && tokens.len().min(more.len()) > room
+            && room % 2 == 1
+        {
+            // The odd token goes to the longer text, which their starts do not reveal.
+            (tokens, *more) = (self.tokenize(first)?, self.tokenize(second)?);
+        }
+        let count = tokens.len() + more.as_ref().map_or(0, Encoding::len);
+        let limit =
+            TruncationParams { max_length: room, direction: self.direction, ..Default::default() };
+        let (mut tokens, mut more) =
+            tokenizers::truncate_encodings(tokens, more, &limit).map_err(failed)?;
+
+        let mut read = Key::default();
+        let texts = std::iter::once((first, &mut tokens)).chain(second.zip(more.as_mut()));
+        for (text, tokens) in texts {
+            tokens.take_overflowing();
+            // With room to spare, even what yields no token has been read.
+            read = read.text(if count < room { text } else { self.part_read(text, tokens) });
+        }
+        if let Some(more) = &mut more {
+            more.set_type_ids(vec![1; more.len()]);
+        }
+        let all = self.inner.post_process(tokens, more, true).map_err(failed)?;
+        let ids = all.get_ids().to_vec();
+        let type_ids =
+            if self.gives_types { all.get_type_ids().to_vec() } else { vec![0; ids.len()] };
+        let sequence = Sequence { ids, type_ids };
+        Ok(Encoded { sequence, truncated: count > room, read_digest: read.digest() as u64 })
+    }
+
+    fn special_tokens(&self, is_pair: bool) -> usize {
+        self.inner.get_post_processor().map_or(0, |processor| processor.added_tokens(is_pair))
+    }
+
+    fn tokenize(&self, text: &str) -> Result<Encoding> {
+        self.inner.encode(text, false).map_err(failed)
+    }
+
+    /// The tokens of `text`, or more than `room` of its first ones. A bug report can be a hundred
+    /// times longer than what the model reads.
+    fn tokenize_start(&self, text: &str, room: usize) -> Result<Encoding> {
+        let mut bytes = 5 * (room + SPARE_TOKENS);
+        while self.direction == TruncationDirection::Right
+            && let Some(rest) = text.as_bytes().get(bytes..)
+            && let Some(gap) = rest.windows(2).position(|w| w[0].is_ascii_graphic() && w[1] == b' ')
+        {
+            let end = bytes + gap + 1;
+            let tokens = self.tokenize(&text[..end])?;
+            if tokens.len() >= room + SPARE_TOKENS {
+                return Ok(tokens);
+            }
+            bytes = 2 * end;
+        }
+        self.tokenize(text)
+    }
+
+    fn part_read<'a>(&self, text: &'a str, tokens: &Encoding) -> &'a str {
+        let offsets = tokens.get_offsets().iter();
+        let part = match self.direction {
+            TruncationDirection::Right => text.get(..offsets.map(|span| span.1).max().unwrap_or(0)),
+            TruncationDirection::Left => {
+                text.get(offsets.map(|span| span.0).min().unwrap_or(text.len())..)
+            }
+        };
+        part.unwrap_or(text)
+    }
+}
+
+/// The most tokens for which the model has positions.
+fn positions(config: &Value) -> Option<usize> {
+    let reserved = match config["model_type"].as_str() {
+        Some("roberta" | "xlm-roberta" | "camembert" | "mpnet" | "longformer") => {
+            config["pad_token_id"].as_u64().unwrap_or(1).saturating_add(1) as usize
+        }
+        _ => 0,
+    };
+    let stated = limit(&config["max_position_embeddings"]);
+    stated.map(|positions| positions.saturating_sub(reserved))
+}
+
+fn limit(value: &Value) -> Option<usize> {
+    value.as_u64().filter(|limit| (1..=LONGEST_REAL_LIMIT).contains(limit)).map(|n| n as usize)
+}
+
+fn failed(error: tokenizers::Error) -> Error {
+    Error::model(format!("the model's tokenizer failed: {error}"))
+}
