@@ -1,9 +1,9 @@
 //! Models: the trait, a file for each back end, label mapping and the prediction cache.
 
 mod api;
-mod ensemble;
 mod builtin;
 mod card;
+mod ensemble;
 mod external;
 mod load;
 mod options;

@@ -4,6 +4,11 @@ mod classifier;
 mod guard;
 mod memo;
 mod sentences;
+#[cfg(test)]
+mod tests;
+#[cfg(test)]
+#[path = "../../../tests/cli/tiny_model.rs"]
+pub(crate) mod tiny_model;
 mod transformer;
 
 pub(crate) use self::sentences::{Embedded, SentenceEncoder};

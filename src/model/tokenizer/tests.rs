@@ -1,1 +1,133 @@
+use std::fs;
 
+use proptest::prelude::*;
+use serde_json::json;
+
+use super::*;
+
+const WORDS: (&str, &str) =
+    ("vocab.txt", "[PAD]\n[UNK]\n[CLS]\n[SEP]\n[MASK]\na\nb\n##b\nA\né\ne\n猫\n");
+
+fn open(files: &[(&str, &str)], max_length: Option<usize>) -> Result<Tokenizer> {
+    let folder = tempfile::tempdir().unwrap();
+    files.iter().for_each(|(name, text)| fs::write(folder.path().join(name), text).unwrap());
+    let settings = Settings { max_length, join: Join::Pair, ..Settings::new("tiny") };
+    let files = ModelFiles::folder(folder.path(), &settings.trust).unwrap();
+    Tokenizer::load(&files, &json!({"max_position_embeddings": 20}), &settings, &Watcher::default())
+}
+
+fn ids(tokenizer: &Tokenizer, text: &str) -> Vec<u32> {
+    tokenizer.encode(&Input::text(text)).unwrap().sequence.ids
+}
+
+#[test]
+fn a_word_list_is_read_as_its_config_says() {
+    for (options, text, expected) in [
+        ("{}", "Ab É 猫猫 😀", &[2, 5, 7, 10, 11, 11, 1, 3][..]),
+        ("{}", "", &[2, 3]),
+        ("{}", "a [MASK]", &[2, 5, 4, 3]),
+        (r#"{"do_lower_case": false}"#, "A é", &[2, 8, 9, 3]),
+        (r#"{"strip_accents": false}"#, "A É", &[2, 5, 9, 3]),
+        (r#"{"tokenize_chinese_chars": false}"#, "猫猫", &[2, 1, 3]),
+        (r#"{"model_max_length": 4}"#, "a b e", &[2, 5, 6, 3]),
+        (r#"{"model_max_length": 4, "truncation_side": "left"}"#, "a b e", &[2, 6, 10, 3]),
+        (r#"{"model_max_length": 1000000000000000019884624838656}"#, "a", &[2, 5, 3]),
+        (r#"{"added_tokens_decoder": {"12": {"content": "<url>"}}}"#, "a<url>", &[2, 5, 12, 3]),
+    ] {
+        let tokenizer = open(&[WORDS, ("tokenizer_config.json", options)], None).unwrap();
+        assert_eq!(ids(&tokenizer, text), expected, "{options} {text}");
+    }
+}
+
+#[test]
+fn byte_pairs_are_merged_and_a_pair_has_two_separators() {
+    let vocabulary = r#"{"<s>": 0, "<pad>": 1, "</s>": 2, "a": 3, "b": 4, "Ġ": 5, "Ġa": 6}"#;
+    let files = [("vocab.json", vocabulary), ("merges.txt", "#version: 0.2\nĠ a\n")];
+    let pair = open(&files, None).unwrap().encode_texts("a ab", Some("b")).unwrap().sequence;
+    assert_eq!(pair, Sequence { ids: vec![0, 3, 6, 4, 2, 2, 4, 2], type_ids: vec![0; 8] });
+
+    let spaced = [files[0], files[1], ("tokenizer_config.json", r#"{"add_prefix_space": true}"#)];
+    assert_eq!(ids(&open(&spaced, None).unwrap(), "a"), [0, 6, 2]);
+}
+
+#[test]
+fn padding_and_truncation_saved_in_a_tokenizer_are_ignored() {
+    let mut saved = open(&[WORDS], None).unwrap().inner;
+    let strategy = tokenizers::PaddingStrategy::Fixed(9);
+    saved.with_padding(Some(tokenizers::PaddingParams { strategy, ..Default::default() }));
+    saved.with_truncation(Some(TruncationParams { max_length: 3, ..Default::default() })).unwrap();
+    let tokenizer = open(&[("tokenizer.json", &saved.to_string(false).unwrap())], None).unwrap();
+    assert_eq!(ids(&tokenizer, "a b e"), [2, 5, 6, 10, 3]);
+}
+
+#[test]
+fn a_pair_has_token_types_and_loses_tokens_from_its_longer_text() {
+    let input = Input::fields([("premise", "a a a a a"), ("hypothesis", "b b")]);
+    let encoded = open(&[WORDS], Some(8)).unwrap().encode(&input).unwrap();
+    assert_eq!(encoded.sequence.ids, [2, 5, 5, 5, 3, 6, 6, 3]);
+    assert_eq!(encoded.sequence.type_ids, [0, 0, 0, 0, 0, 1, 1, 1]);
+    assert!(encoded.truncated);
+}
+
+#[test]
+fn the_read_digest_ignores_only_what_lies_past_truncation() {
+    let tokenizer = open(&[WORDS], Some(4)).unwrap();
+    let digest = |text| tokenizer.encode_texts(text, None).unwrap().read_digest;
+    for (original, variant, same) in [
+        ("a b e", "a b a", true),
+        ("a b", "a b e", true),
+        ("a b e", "A b e", false),
+        ("a b e", "a  b e", false),
+        ("a", "a ", false),
+    ] {
+        assert_eq!(digest(original) == digest(variant), same, "{original:?} {variant:?}");
+    }
+}
+
+#[test]
+fn max_length_stops_at_the_models_positions() {
+    assert_eq!(ids(&open(&[WORDS], Some(500)).unwrap(), &"a ".repeat(99)).len(), 20);
+}
+
+#[test]
+fn a_tokenizer_that_cannot_be_reproduced_is_refused() {
+    let japanese = ("tokenizer_config.json", r#"{"tokenizer_class": "BertJapaneseTokenizer"}"#);
+    for (files, max_length, expected) in [
+        (&[][..], None, "has no `tokenizer.json`, `vocab.txt` or `vocab.json`"),
+        (&[("tokenizer.json", "{")], None, "tokenizer.json`: EOF"),
+        (&[("vocab.txt", "a\nb")], None, "has no `[SEP]`"),
+        (&[("vocab.json", "{}")], None, "has no `merges.txt`"),
+        (&[("vocab.json", "{}"), ("merges.txt", "x y")], None, "merges.txt`"),
+        (&[WORDS, japanese], None, "it is a `BertJapaneseTokenizer`"),
+        (&[WORDS, ("added_tokens.json", r#"{"x": 99}"#)], None, "`x` at 99"),
+        (&[WORDS], Some(4), "leaves no room for text"),
+    ] {
+        let error = open(files, max_length).err().unwrap();
+        assert!(error.message().contains(expected), "{error}");
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig::with_cases(40))]
+
+    #[test]
+    fn tokenizing_only_the_start_of_long_texts_changes_nothing(
+        first in "(a|bb|é|猫|,| |  |\n){0,600}",
+        second in prop::option::of("(a|bb| ){0,600}"),
+        max_length in 5..20_usize,
+    ) {
+        let tokenizer = open(&[WORDS], Some(max_length)).unwrap();
+        let mut whole = tokenizer.inner.clone();
+        whole.with_post_processor(None::<tokenizers::PostProcessorWrapper>);
+        let room = max_length - 2 - usize::from(second.is_some());
+        let limit = TruncationParams { max_length: room, ..Default::default() };
+        whole.with_truncation(Some(limit)).unwrap();
+        let expected = match &second {
+            Some(second) => whole.encode((first.as_str(), second.as_str()), false),
+            None => whole.encode(first.as_str(), false),
+        };
+        let mut found = tokenizer.encode_texts(&first, second.as_deref()).unwrap().sequence.ids;
+        found.retain(|id| ![2, 3].contains(id));
+        prop_assert_eq!(found, expected.unwrap().get_ids().to_vec());
+    }
+}
