@@ -11,7 +11,7 @@ const WORDS: (&str, &str) =
 fn open(files: &[(&str, &str)], max_length: Option<usize>) -> Result<Tokenizer> {
     let folder = tempfile::tempdir().unwrap();
     files.iter().for_each(|(name, text)| fs::write(folder.path().join(name), text).unwrap());
-    let settings = Settings { max_length, join: Join::Pair, ..Settings::new("tiny") };
+    let settings = Settings { max_length, ..Settings::new("tiny") };
     let files = ModelFiles::folder(folder.path(), &settings.trust).unwrap();
     Tokenizer::load(&files, &json!({"max_position_embeddings": 20}), &settings, &Watcher::default())
 }
@@ -63,7 +63,8 @@ fn padding_and_truncation_saved_in_a_tokenizer_are_ignored() {
 #[test]
 fn a_pair_has_token_types_and_loses_tokens_from_its_longer_text() {
     let input = Input::fields([("premise", "a a a a a"), ("hypothesis", "b b")]);
-    let encoded = open(&[WORDS], Some(8)).unwrap().encode(&input).unwrap();
+    let tokenizer = Tokenizer { join: Join::Pair, ..open(&[WORDS], Some(8)).unwrap() };
+    let encoded = tokenizer.encode(&input).unwrap();
     assert_eq!(encoded.sequence.ids, [2, 5, 5, 5, 3, 6, 6, 3]);
     assert_eq!(encoded.sequence.type_ids, [0, 0, 0, 0, 0, 1, 1, 1]);
     assert!(encoded.truncated);
@@ -100,7 +101,7 @@ fn a_tokenizer_that_cannot_be_reproduced_is_refused() {
         (&[("vocab.json", "{}"), ("merges.txt", "x y")], None, "merges.txt`"),
         (&[WORDS, japanese], None, "it is a `BertJapaneseTokenizer`"),
         (&[WORDS, ("added_tokens.json", r#"{"x": 99}"#)], None, "`x` at 99"),
-        (&[WORDS], Some(4), "leaves no room for text"),
+        (&[WORDS], Some(2), "leaves no room for text"),
     ] {
         let error = open(files, max_length).err().unwrap();
         assert!(error.message().contains(expected), "{error}");
@@ -117,17 +118,14 @@ proptest! {
         max_length in 5..20_usize,
     ) {
         let tokenizer = open(&[WORDS], Some(max_length)).unwrap();
-        let mut whole = tokenizer.inner.clone();
-        whole.with_post_processor(None::<tokenizers::PostProcessorWrapper>);
         let room = max_length - 2 - usize::from(second.is_some());
         let limit = TruncationParams { max_length: room, ..Default::default() };
-        whole.with_truncation(Some(limit)).unwrap();
-        let expected = match &second {
-            Some(second) => whole.encode((first.as_str(), second.as_str()), false),
-            None => whole.encode(first.as_str(), false),
-        };
+        let whole = |text: &str| tokenizer.inner.encode(text, false).unwrap();
+        let (one, two) =
+            tokenizers::truncate_encodings(whole(&first), second.as_deref().map(whole), &limit).unwrap();
+        let expected = [one.get_ids(), two.as_ref().map_or(&[], Encoding::get_ids)].concat();
         let mut found = tokenizer.encode_texts(&first, second.as_deref()).unwrap().sequence.ids;
         found.retain(|id| ![2, 3].contains(id));
-        prop_assert_eq!(found, expected.unwrap().get_ids().to_vec());
+        prop_assert_eq!(found, expected);
     }
 }
