@@ -2,6 +2,7 @@
 
 mod api;
 mod builtin;
+pub(crate) mod cache;
 mod card;
 mod ensemble;
 mod external;
