@@ -1,11 +1,42 @@
 //! Perturbations: small changes to an input, each with the record of its edits.
+//!
+//! `read` turns YAML into a [`Perturb`]. Most perturbations are a `Family`, a file each, which
+//! reads the words of a `Passage` and proposes drafts; `family` turns those into distinct variants
+//! and keeps protected text out of their reach. `combine` joins perturbations.
+
+mod affix;
+mod case;
+mod combine;
+mod contractions;
+mod dates;
+mod entities;
+mod family;
+mod gender;
+mod homoglyphs;
+mod locations;
+mod names;
+mod negate;
+mod numbers;
+mod passage;
+mod phrases;
+mod punctuation;
+mod read;
+mod replace;
+mod spelling;
+mod swap_fields;
+mod synonyms;
+#[cfg(test)]
+mod testing;
+mod typos;
+mod verbs;
+mod whitespace;
+mod words;
 
 use std::fmt::Debug;
-use std::sync::Arc;
 
+pub(crate) use read::build;
 use regex::Regex;
 
-use crate::error::Result;
 use crate::random::Stream;
 use crate::template::Scope;
 use crate::text::{Input, Variant};
@@ -55,9 +86,4 @@ pub(crate) struct Setting<'a> {
     pub protect: &'a [Regex],
     /// The test's `field`, the default for each of its perturbations.
     pub field: Option<&'a Node>,
-}
-
-/// Reads the value of `perturb:`.
-pub(crate) fn build(node: &Node, _setting: Setting<'_>) -> Result<Arc<dyn Perturb>> {
-    Err(node.error("unknown perturbation"))
 }

@@ -47,6 +47,29 @@ impl Variant {
         }
     }
 
+    /// Like [`Variant::replace`] for many stretches, in one pass over the field. They are in
+    /// order, do not overlap, and count their bytes in the text as it now is.
+    pub(crate) fn replace_all<'a>(
+        &mut self,
+        field: usize,
+        replacements: impl IntoIterator<Item = (Range<usize>, &'a str)>,
+    ) {
+        let old = &mut self.input.texts_mut()[field];
+        let mut new = String::with_capacity(old.len() + 16);
+        let mut copied = 0;
+        for (bytes, to) in replacements {
+            new.push_str(&old[copied..bytes.start]);
+            copied = bytes.end;
+            let from = &old[bytes];
+            if from != to {
+                let (from, to) = (from.to_owned(), to.to_owned());
+                self.edits.push(Edit { field, byte_offset: new.len(), from, to });
+            }
+            new.push_str(to);
+        }
+        *old = new + &old[copied..];
+    }
+
     /// The input as the edits left it.
     pub fn input(&self) -> &Input {
         &self.input

@@ -3,9 +3,13 @@
 mod article;
 mod edit;
 mod input;
+mod letters;
+mod tokens;
 mod wording;
 
 pub(crate) use article::article;
 pub use edit::{Edit, Variant};
 pub use input::{Input, Turn};
+pub(crate) use letters::{Case, graphemes};
+pub(crate) use tokens::{Kind, Token, apostrophe_of, folded, tokens};
 pub(crate) use wording::{counted, excerpt, grouped};

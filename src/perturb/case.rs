@@ -1,0 +1,41 @@
+//! The whole text in lower case, in capitals, or with a capital on each word.
+
+use super::family::{Draft, Family, Scene, Variants};
+use super::read::options;
+use crate::error::Result;
+use crate::text::{Case, Kind};
+use crate::yaml::Node;
+
+const CASES: [(&str, Case); 3] =
+    [("lower", Case::Lower), ("upper", Case::Upper), ("title", Case::Capitalized)];
+
+#[derive(Debug)]
+pub(super) struct Recase(Vec<Case>);
+
+impl Recase {
+    pub fn read(node: &Node) -> Result<Recase> {
+        let cases =
+            |to: &Node| to.one_or_more()?.iter().map(|case| case.choice("case", &CASES)).collect();
+        let chosen = options(node, &["to"])?.read("to", cases)?;
+        Ok(Recase(chosen.unwrap_or_else(|| CASES.map(|(_, case)| case).into())))
+    }
+}
+
+impl Family for Recase {
+    fn propose(&self, scene: &Scene<'_>, variants: &mut Variants<'_>) {
+        variants.each(&self.0, |case| {
+            let mut draft = Draft::default();
+            for spot in scene.spots() {
+                if matches!(spot.kind(), Some(Kind::Word | Kind::Compound)) && !spot.is_protected()
+                {
+                    let recased = match case {
+                        Case::Upper => spot.text().to_uppercase(),
+                        _ => case.apply(&spot.text().to_lowercase()),
+                    };
+                    draft.put(spot.passage, spot.bytes(), recased);
+                }
+            }
+            draft
+        });
+    }
+}

@@ -1,0 +1,116 @@
+//! Putting one person or place for another, at every mention.
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+
+use super::family::{Draft, Scene};
+use super::passage::Spot;
+use super::phrases::Mention;
+use super::words::WordSet;
+use crate::random::Stream;
+use crate::template::Scope;
+use crate::text::{Case, Kind, folded};
+
+/// What makes the name before it the name of something else.
+pub(super) static INSTITUTIONS: WordSet = WordSet::new(
+    "air airline airlines airways avenue ave award awards boulevard bridge cathedral college \
+     county foundation hospital institute international intl island memorial prize road square \
+     street syndrome university",
+);
+
+/// The plain entries of the lexicon that `name` means in `scope`.
+pub(super) fn entries(scope: &Scope, name: &str) -> Vec<String> {
+    scope.get(name).into_iter().flat_map(|lexicon| lexicon.words()).map(str::to_owned).collect()
+}
+
+/// Whether a suite has defined `name` for itself.
+pub(super) fn is_redefined(scope: &Scope, name: &str) -> bool {
+    scope.get(name).map(Arc::as_ptr) != Scope::shipped().get(name).map(Arc::as_ptr)
+}
+
+/// The mentions of each entity, by its folded name, in order of first mention.
+pub(super) type Entities<'a, T> = IndexMap<String, Vec<Mention<'a, T>>>;
+
+pub(super) fn grouped<T>(mentions: Vec<Mention<'_, T>>) -> Entities<'_, T> {
+    let mut entities = Entities::new();
+    for mention in mentions {
+        entities.entry(folded(mention.text()).into_owned()).or_default().push(mention);
+    }
+    entities
+}
+
+/// Drops the entities with a mention that cannot change: one that is protected, lies inside a
+/// compound ("Boston-based"), or has a bare apostrophe that suits only a final "s" ("James'").
+pub(super) fn keep_replaceable<T>(entities: &mut Entities<'_, T>, scene: &Scene<'_>) {
+    if entities.is_empty() {
+        return;
+    }
+    for compound in scene.spots().filter(|spot| spot.kind() == Some(Kind::Compound)) {
+        let parts = compound.word().split(|c: char| !c.is_alphabetic());
+        for part in parts.filter(|_| !compound.text().starts_with('#')) {
+            entities.shift_remove(part);
+        }
+    }
+    let is_fixed = |mention: &Mention<'_, T>| {
+        let next = mention.last.next();
+        let bare_apostrophe =
+            next.is("'") && next.gap().is_empty() && !mention.first.prev().is("'");
+        mention.is_protected() || (bare_apostrophe && mention.last.word().ends_with('s'))
+    };
+    entities.retain(|_, mentions| !mentions.iter().any(is_fixed));
+}
+
+/// Whether the word at `spot` has a capital that is not owed to the start of a sentence alone, or
+/// else is no everyday word: "Air" counts in "on Air Canada", and "Lebron" anywhere.
+pub(super) fn is_part_of_a_name(spot: Spot<'_>) -> bool {
+    let is_capitalized = spot.is_word() && spot.case() == Case::Capitalized;
+    let opens_names = "new north south east west san santa saint st fort ft port lake mount air";
+    spot.is_proper() || (is_capitalized && spot.is(opens_names))
+}
+
+/// Chooses replacements that are neither in the input nor chosen already.
+pub(super) struct Newcomers {
+    input: String,
+}
+
+impl Newcomers {
+    pub fn new(scene: &Scene<'_>) -> Newcomers {
+        Newcomers { input: folded(&scene.input.joined()).into_owned() }
+    }
+
+    /// Replaces every mention of each entity from its pool. Says how many it could replace.
+    pub fn replace<'p, T>(
+        &self,
+        entities: &Entities<'_, T>,
+        pool: impl Fn(&T) -> &'p [String],
+        draft: &mut Draft,
+        stream: &mut Stream,
+    ) -> usize {
+        const TRIES: usize = 12;
+        let mut chosen: Vec<&String> = Vec::new();
+        for mentions in entities.values() {
+            let candidates = (0..TRIES).map_while(|_| stream.choose(pool(mentions[0].value)));
+            let mut fresh = candidates.filter(|new| !chosen.contains(new) && !self.holds(new));
+            let Some(new) = fresh.next() else { continue };
+            chosen.push(new);
+            for mention in mentions {
+                let cased = match Case::of(mention.text()) {
+                    Case::Lower if !mention.text().contains(char::is_uppercase) => {
+                        new.to_lowercase()
+                    }
+                    case => case.apply(new),
+                };
+                draft.reword(mention.first, mention.bytes.end, cased);
+            }
+        }
+        chosen.len()
+    }
+
+    fn holds(&self, name: &str) -> bool {
+        self.input.match_indices(&*folded(name)).any(|(start, found)| {
+            !self.input[..start].ends_with(char::is_alphabetic)
+                && !self.input[start + found.len()..].starts_with(char::is_alphabetic)
+        })
+    }
+}

@@ -1,0 +1,53 @@
+//! A Cyrillic or Greek letter in the place of the Latin one that it looks like.
+
+use super::family::{Family, Scene, Variants, at_several};
+use super::read::options;
+use crate::error::Result;
+use crate::text::graphemes;
+use crate::yaml::Node;
+
+#[derive(Debug)]
+pub(super) struct Homoglyphs {
+    count: usize,
+}
+
+impl Homoglyphs {
+    pub fn read(node: &Node) -> Result<Homoglyphs> {
+        Ok(Homoglyphs {
+            count: options(node, &["count"])?.read("count", Node::count)?.unwrap_or(1),
+        })
+    }
+}
+
+impl Family for Homoglyphs {
+    fn propose(&self, scene: &Scene<'_>, variants: &mut Variants<'_>) {
+        let mut sites = Vec::new();
+        for word in scene.spots().filter(|spot| spot.is_free_word()) {
+            sites.extend(graphemes(word.text()).filter_map(|(offset, letter)| {
+                Some((word.passage, word.bytes().start + offset, look_alike(letter)?))
+            }));
+        }
+        if sites.len() < self.count {
+            return;
+        }
+        variants.draw(|stream| {
+            at_several(&mut sites, self.count, stream, |&(passage, offset, twin), draft, _| {
+                draft.put(passage, offset..offset + 1, twin);
+                true
+            })
+        });
+    }
+}
+
+#[rustfmt::skip]
+fn look_alike(letter: &str) -> Option<char> {
+    Some(match letter {
+        "a" => '\u{430}', "c" => '\u{441}', "e" => '\u{435}', "i" => '\u{456}', "j" => '\u{458}',
+        "o" => '\u{43e}', "p" => '\u{440}', "s" => '\u{455}', "x" => '\u{445}', "y" => '\u{443}',
+        "A" => '\u{410}', "B" => '\u{412}', "C" => '\u{421}', "E" => '\u{415}', "H" => '\u{41d}',
+        "I" => '\u{406}', "J" => '\u{408}', "K" => '\u{39a}', "M" => '\u{41c}', "N" => '\u{39d}',
+        "O" => '\u{41e}', "P" => '\u{420}', "S" => '\u{405}', "T" => '\u{422}', "X" => '\u{425}',
+        "Y" => '\u{3a5}', "Z" => '\u{396}',
+        _ => return None,
+    })
+}

@@ -1,0 +1,166 @@
+//! Another city, country or state for each one in a text.
+
+use super::entities::{self, INSTITUTIONS, Newcomers, entries, is_part_of_a_name, is_redefined};
+use super::family::{Draft, Family, Scene, Variants};
+use super::phrases::{Mention, Phrases};
+use super::words::{WordSet, is_common, is_function_word};
+use crate::template::Scope;
+use crate::text::Case;
+
+/// A city is replaced from its own region, so that a short trip stays short.
+const REGIONS: [&str; 6] =
+    ["city_us", "city_americas", "city_europe", "city_africa", "city_asia", "city_oceania"];
+
+/// Places that are also words or people, with their lexicon and the words after which they are
+/// surely places.
+const DOUBTFUL: [(&str, &str, &str); 6] = [
+    ("Turkey", "country", "in to from"),
+    ("Jordan Chad", "country", "in"),
+    ("Phoenix", "city_us", "in to from"),
+    ("Austin Charlotte Washington", "city_us", "in"),
+    ("Florence Nice", "city_europe", "in"),
+    ("Sydney Adelaide", "city_oceania", "in"),
+];
+
+/// Nouns with which a place makes a fixed expression: "Brussels sprouts".
+static SET_PHRASE_NOUNS: WordSet = WordSet::new(
+    "agreement bean beans cheese cheesecake convention cream cup cups dog doll duck envelope \
+     envelopes fried hat ink minute nut nuts pepper peppers plate plates powder roll rolls sauce \
+     shop sprout sprouts steak strip style toast war",
+);
+
+static DAYS_AND_MONTHS: WordSet = WordSet::new(
+    "monday tuesday wednesday thursday friday saturday sunday january february march april may \
+     june july august september october november december",
+);
+
+#[derive(Clone, Copy, Debug)]
+struct Place {
+    pool: usize,
+    /// If it is not always a place, the words after which it is.
+    only_after: Option<&'static str>,
+}
+
+#[derive(Debug)]
+pub(super) struct Locations {
+    known: Phrases<Place>,
+    /// Each lexicon's name and its replacements.
+    pools: Vec<(&'static str, Vec<String>)>,
+}
+
+impl Locations {
+    pub fn new(scope: &Scope) -> Locations {
+        let lexicons = || REGIONS.into_iter().chain(["city", "country", "us_state"]);
+        let pool = |name: &'static str| {
+            let own_cities = REGIONS.contains(&name) && is_redefined(scope, "city");
+            (name, entries(scope, if own_cities { "city" } else { name }))
+        };
+        let listed: Vec<_> = lexicons()
+            .map(|name| [entries(scope, name), entries(Scope::shipped(), name)].concat())
+            .collect();
+        let sure = listed.iter().enumerate().flat_map(|(pool, places)| {
+            places.iter().map(move |place| (place.as_str(), Place { pool, only_after: None }))
+        });
+        let doubtful = DOUBTFUL.iter().flat_map(|&(places, lexicon, after)| {
+            let pool = lexicons().position(|name| name == lexicon).expect("the lexicon is listed");
+            places.split(' ').map(move |place| (place, Place { pool, only_after: Some(after) }))
+        });
+        Locations {
+            known: Phrases::new(sure.chain(doubtful)),
+            pools: lexicons().map(pool).collect(),
+        }
+    }
+
+    fn is_city(&self, place: &Place) -> bool {
+        self.pools[place.pool].0.starts_with("city")
+    }
+}
+
+impl Family for Locations {
+    fn propose(&self, scene: &Scene<'_>, variants: &mut Variants<'_>) {
+        let mut places = entities::grouped(self.known.mentions(scene.passages));
+        places.retain(|_, mentions| mentions.iter().any(is_evidence));
+        // One may lie in the other, as in "Paris, France", and their replacements would not.
+        let cities = places.values().filter(|mentions| self.is_city(mentions[0].value)).count();
+        if cities > 0 && cities < places.len() {
+            return;
+        }
+        places.retain(|_, mentions| !mentions.iter().any(names_something_else));
+        entities::keep_replaceable(&mut places, scene);
+        if places.is_empty() {
+            return;
+        }
+        let newcomers = Newcomers::new(scene);
+        variants.draw(|stream| {
+            let mut draft = Draft::default();
+            newcomers.replace(&places, |place| &self.pools[place.pool].1, &mut draft, stream);
+            Some(draft)
+        });
+    }
+}
+
+fn is_evidence(mention: &Mention<'_, Place>) -> bool {
+    let (prev, next) = (mention.first.prev(), mention.last.next());
+    let is_lower = mention.text().starts_with(char::is_lowercase);
+    match mention.value.only_after {
+        Some(words) => {
+            let modifies_a_noun = next.is_wordlike() && !is_function_word(next.word());
+            !is_lower && prev.is(words) && !modifies_a_noun
+        }
+        None if is_lower => {
+            prev.is("in to from") && !mention.first.is("china chile") && !is_common(mention.text())
+        }
+        None => true,
+    }
+}
+
+/// "Air Canada", "New York Times", "Chicago, IL", "Brazil nuts", "plaster of Paris".
+fn names_something_else(mention: &Mention<'_, Place>) -> bool {
+    let (prev, next) = (mention.first.prev(), mention.last.next());
+    let is_code = |text: &str| (2..=3).contains(&text.len()) && Case::of(text) == Case::Upper;
+    let code_follows = is_code(if next.is(", (") { next.next().text() } else { next.text() })
+        && mention.first.case() != Case::Upper;
+    (is_part_of_a_name(prev) && !is_function_word(prev.word()))
+        || prev.is("new north south northern southern")
+        || (prev.is("of") && prev.prev().is("plaster gulf university bank"))
+        || (next.is_proper() && !next.is_in(&DAYS_AND_MONTHS) && !next.is("airport"))
+        || next.is_in(&INSTITUTIONS)
+        || next.is_in(&SET_PHRASE_NOUNS)
+        || code_follows
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::perturb::testing::{check_with, variants};
+    use crate::template::Scope;
+
+    #[test]
+    fn a_place_is_replaced_by_one_of_its_kind_unless_it_names_something_else() {
+        check_with(
+            "{city: [Oslo], country: [Peru], us_state: [Ohio]}",
+            "locations",
+            "I love New York, and New York's parks. => I love Oslo, and Oslo's parks.
+             A Boston hotel => An Oslo hotel
+             We toured JAPAN and Texas. => We toured PERU and Ohio.
+             stuck in denver again => stuck in oslo again
+             We flew to Turkey in May. => We flew to Peru in May.
+             Turkey sandwich
+             I switched to Turkey sandwiches.
+             Brussels sprouts on fine china
+             Air Canada and Alaska Airlines
+             I read the New York Times.
+             We live in Paris, France.
+             We live in Chicago, IL.
+             A Boston-based firm left Boston.
+             From Oslo to Rome",
+        );
+    }
+
+    #[test]
+    fn a_city_stays_in_its_region() {
+        let african: Vec<_> = Scope::shipped().get("city_africa").unwrap().words().collect();
+        let found = variants("locations", "Nairobi");
+        assert_eq!(found.len(), african.len() - 1);
+        assert!(found.iter().all(|city| african.contains(&city.as_str())));
+    }
+}

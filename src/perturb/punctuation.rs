@@ -1,0 +1,76 @@
+//! Punctuation that a writer may as well add or leave out.
+
+use super::family::{Draft, Family, Scene, Variants};
+use super::passage::{Passage, Spot};
+use crate::text::Kind;
+
+const CLOSING_MARKS: &str = ". ! ? 。 ！ ？";
+
+/// After one of these, a sentence is a question even without its mark.
+const QUESTION_OPENERS: &str = "why where when who can could would will is are does did any";
+
+#[derive(Debug)]
+pub(super) struct Punctuation;
+
+impl Family for Punctuation {
+    fn propose(&self, scene: &Scene<'_>, variants: &mut Variants<'_>) {
+        let mut sites = Vec::new();
+        for passage in scene.passages {
+            if let Some((bytes, endings)) = endings(passage) {
+                sites.extend(endings.iter().map(|ending| (passage, bytes.clone(), *ending)));
+            }
+            let commas = passage.spots().filter(|spot| is_optional_comma(*spot));
+            sites.extend(commas.map(|comma| (passage, comma.bytes(), "")));
+        }
+        variants.each(&sites, |(passage, bytes, to)| Draft::of(passage, bytes.clone(), *to));
+    }
+}
+
+/// The marks that close the text, before any trailing links, tags and emoji, and what may stand
+/// in their place.
+fn endings(passage: &Passage<'_>) -> Option<(std::ops::Range<usize>, &'static [&'static str])> {
+    let trails = |spot: &Spot<'_>| match spot.kind() {
+        Some(Kind::Verbatim) => true,
+        Some(Kind::Sign) => spot.text().starts_with(|c| c >= '\u{2600}') && !spot.is(CLOSING_MARKS),
+        _ => spot.text().starts_with('#'),
+    };
+    let last = passage.spots().rev().find(|spot| !trails(spot))?;
+    let mut word = last;
+    while word.is(CLOSING_MARKS) {
+        word = word.prev();
+    }
+    let marks = word.bytes().end..last.bytes().end;
+    // A trailing link or tag may be the sentence's last word, so no stop is put before one.
+    let ends_the_text = !last.next().exists() || last.next().kind() == Some(Kind::Sign);
+    let is_abbreviation = word.is("etc mr mrs ms dr inc ltd jr sr st vs")
+        || (word.kind() == Some(Kind::Compound) && word.text().contains('.'));
+    let asks = || {
+        let opener = passage.spots().rev().find(|spot| spot.is_word() && spot.opens_sentence());
+        opener.is_some_and(|opener| opener.is(QUESTION_OPENERS))
+    };
+    let endings: &[&str] = match passage.text.get(marks.clone()).filter(|_| word.exists())?.trim() {
+        _ if last.next().exists() && last.next().gap().is_empty() && !ends_the_text => &[],
+        "" if !ends_the_text || word.kind() == Some(Kind::Sign) => &[],
+        "" if word.kind() == Some(Kind::Unspaced) => &["。"],
+        "" if asks() => &["?"],
+        "" => &["."],
+        "." if is_abbreviation => &[],
+        "." | "。" => &[""],
+        "！" => &["", "。"],
+        "？" => &["？？"],
+        "?" if asks() => &["", "??"],
+        "?" => &["??"],
+        marks if marks.bytes().all(|mark| mark == b'!') => &["", ".", "!", "!!"],
+        marks if marks.contains('?') => &["?"],
+        _ => &[],
+    };
+    Some((marks, endings))
+}
+
+/// A comma before a conjunction. Others can carry meaning: "no, thanks".
+fn is_optional_comma(spot: Spot<'_>) -> bool {
+    spot.text() == ","
+        && spot.next().is("and but")
+        && !spot.next().gap().is_empty()
+        && spot.gap().is_empty()
+}

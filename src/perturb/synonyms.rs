@@ -1,0 +1,115 @@
+//! A word of the same meaning, from the lexicon `synonym`.
+
+use std::sync::LazyLock;
+
+use indexmap::IndexMap;
+
+use super::entities::{self, is_redefined};
+use super::family::{Draft, Family, Scene, Variants};
+use super::phrases::{Mention, Phrases};
+use super::read::options;
+use super::words;
+use crate::error::Result;
+use crate::template::Scope;
+use crate::text::{Case, folded};
+use crate::yaml::Node;
+
+/// Expressions in which no word gives way to another: "happy hour".
+static SET_PHRASES: LazyLock<Phrases<()>> = LazyLock::new(|| {
+    let lines = include_str!("../../lexicons/perturb/set_phrases.txt").lines();
+    let phrases = lines.filter(|line| !line.starts_with('#')).flat_map(|line| line.split(','));
+    Phrases::new(phrases.map(|phrase| (phrase, ())))
+});
+
+#[derive(Debug)]
+pub(super) struct Synonyms(Phrases<Vec<String>>);
+
+impl Synonyms {
+    pub fn read(node: &Node, scope: &Scope) -> Result<Synonyms> {
+        options(node, &[])?;
+        let mut others: IndexMap<String, Vec<String>> = IndexMap::new();
+        for entry in scope.get("synonym").iter().flat_map(|lexicon| &lexicon.entries) {
+            let group = entry.texts();
+            if group.len() < 2 {
+                return Err(node
+                    .error(format!("`{}` has no partner in the lexicon `synonym`", entry.summary()))
+                    .with_help("make each entry a list, as in `synonym: [[film, movie]]`"));
+            }
+            for word in &group {
+                let rest = group.iter().filter(|other| *other != word);
+                let known = others.entry(folded(word).into_owned()).or_default();
+                known.extend(rest.map(|other| (*other).to_owned()));
+            }
+        }
+        if !is_redefined(scope, "synonym") {
+            let rules = words::rows(include_str!("../../lexicons/perturb/plainer_words.txt"));
+            for (word, plainer) in rules.flatten().filter_map(|rule| rule.split_once('>')) {
+                others.entry(word.to_owned()).or_default().push(plainer.to_owned());
+            }
+        }
+        Ok(Synonyms(Phrases::new(others.iter().map(|(word, rest)| (word.as_str(), rest.clone())))))
+    }
+}
+
+impl Family for Synonyms {
+    fn propose(&self, scene: &Scene<'_>, variants: &mut Variants<'_>) {
+        let mut words = entities::grouped(self.0.mentions(scene.passages));
+        if words.is_empty() {
+            return;
+        }
+        let present: Vec<_> = words.keys().cloned().collect();
+        words.retain(|_, mentions| !mentions.iter().any(is_fixed));
+        // "Awful, just terrible" must not become "terrible, just terrible".
+        let sites: Vec<_> = words
+            .values()
+            .flat_map(|mentions| mentions[0].value.iter().map(move |new| (mentions, new)))
+            .filter(|(_, new)| !present.contains(new))
+            .collect();
+        variants.each(&sites, |(mentions, new)| {
+            let mut draft = Draft::default();
+            for mention in *mentions {
+                draft.reword(mention.first, mention.bytes.end, Case::of(mention.text()).apply(new));
+            }
+            draft
+        });
+    }
+}
+
+fn is_fixed(mention: &Mention<'_, Vec<String>>) -> bool {
+    const LONGEST_SET_PHRASE: usize = 4;
+    let (first, next) = (mention.first, mention.last.next());
+    let starts = std::iter::successors(Some(first), |spot| Some(spot.prev()));
+    let mut phrases = starts.take(LONGEST_SET_PHRASE).filter_map(|start| SET_PHRASES.at(start));
+    let is_in_a_name = first.is_proper() || (first.case() == Case::Capitalized && next.is_proper());
+    mention.is_protected()
+        || is_in_a_name
+        || phrases.any(|phrase| phrase.bytes.end > mention.bytes.start)
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::perturb::testing::{check, check_with};
+
+    #[test]
+    fn one_word_is_replaced_throughout_with_its_case_and_article() {
+        check_with(
+            "synonym: [[huge, enormous], [film, movie], [put off, postpone]]",
+            "synonyms",
+            "A huge film, HUGE! => An enormous film, ENORMOUS! | A huge movie, HUGE!
+             They put off the vote. => They postpone the vote.
+             It was huge, even enormous.
+             A film-like show at the Film Forum",
+        );
+    }
+
+    #[test]
+    fn set_phrases_and_second_senses_are_left_alone() {
+        check(
+            "synonyms",
+            "We began late. => We started late.
+             We started the car.
+             Happy hour cost an awful lot.
+             It is no big deal.",
+        );
+    }
+}

@@ -1,0 +1,96 @@
+//! Graphemes, and the case in which a word is written.
+
+use unicode_segmentation::UnicodeSegmentation;
+
+/// The graphemes of `text`, each with its byte offset.
+pub(crate) fn graphemes(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let mut offset = 0;
+    std::iter::from_fn(move || {
+        let grapheme = first_grapheme(&text[offset..]);
+        offset += grapheme.len();
+        (!grapheme.is_empty()).then(|| (offset - grapheme.len(), grapheme))
+    })
+}
+
+/// The grapheme that `text` starts with, which is empty only if `text` is.
+pub(super) fn first_grapheme(text: &str) -> &str {
+    match text.as_bytes() {
+        // Between two ASCII characters there is always a bound, except in CR LF.
+        [first, second, ..] if first.is_ascii() && second.is_ascii() && *first != b'\r' => {
+            &text[..1]
+        }
+        _ => text.graphemes(true).next().unwrap_or_default(),
+    }
+}
+
+/// How a word or a phrase is written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Case {
+    /// It does not start with a capital: "word", "iPhone", "7".
+    Lower,
+    /// "Word", "McKay", and a lone capital such as "I".
+    Capitalized,
+    /// "WORD".
+    Upper,
+}
+
+impl Case {
+    pub fn of(text: &str) -> Case {
+        let mut letters = text.chars().filter(|c| c.is_lowercase() || c.is_uppercase());
+        match (letters.next(), letters.next()) {
+            (Some(first), Some(second)) if first.is_uppercase() && second.is_uppercase() => {
+                if letters.all(char::is_uppercase) {
+                    Case::Upper
+                } else {
+                    Case::Capitalized
+                }
+            }
+            (Some(first), _) if first.is_uppercase() => Case::Capitalized,
+            _ => Case::Lower,
+        }
+    }
+
+    /// Writes `text` in this case. No capital of its own is lost: "Peru" stays so in any case.
+    pub fn apply(self, text: &str) -> String {
+        match self {
+            Case::Lower => text.to_owned(),
+            Case::Upper => text.to_uppercase(),
+            Case::Capitalized => {
+                let mut letters = text.chars();
+                letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    #[test]
+    fn a_case_carries_over_to_another_word() {
+        for (model, expected) in [
+            ("word", "élan"),
+            ("iPhone", "élan"),
+            ("42", "élan"),
+            ("Word", "Élan"),
+            ("I", "Élan"),
+            ("O'Brien", "Élan"),
+            ("DON'T", "ÉLAN"),
+        ] {
+            assert_eq!(Case::of(model).apply("élan"), expected, "{model}");
+        }
+    }
+
+    proptest! {
+        #[test]
+        fn the_short_cut_for_ascii_finds_the_standard_graphemes(
+            text in "[a-c \r\n\u{301}\u{200d}\u{fe0f}👩🚀🇫🇷語é]{0,12}",
+        ) {
+            let standard: Vec<_> = text.grapheme_indices(true).collect();
+            prop_assert_eq!(graphemes(&text).collect::<Vec<_>>(), standard);
+        }
+    }
+}
