@@ -1,7 +1,25 @@
-//! Rebuilds the binary when the content that it embeds changes.
+//! Rebuilds the binary when the content that it embeds changes, and links libtorch if asked to.
 
 fn main() {
     for folder in ["lexicons", "templates", "suites"] {
         println!("cargo::rerun-if-changed={folder}");
+    }
+    if std::env::var_os("CARGO_FEATURE_TORCH").is_some() {
+        link_libtorch();
+    }
+}
+
+fn link_libtorch() {
+    println!("cargo::rerun-if-env-changed=LIBTORCH");
+    let system = std::env::var("CARGO_CFG_TARGET_OS").unwrap_or_default();
+    if let Ok(folder) = std::env::var("LIBTORCH")
+        && system != "windows"
+    {
+        // So that the binary finds libtorch with no `LD_LIBRARY_PATH`.
+        println!("cargo::rustc-link-arg=-Wl,-rpath,{folder}/lib");
+    }
+    if system == "linux" {
+        // Nothing calls this library, but loading it is what registers the CUDA kernels.
+        println!("cargo::rustc-link-arg=-Wl,--no-as-needed,-ltorch,--as-needed");
     }
 }

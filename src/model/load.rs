@@ -2,9 +2,11 @@
 
 use super::ensemble::Ensemble;
 use super::external::{chat, command, endpoint, predictions, python};
+use super::options::Device;
+use super::runtime::{onnx, torch};
 use super::spec::Spec;
-use super::{Model, Settings};
-use crate::error::{Error, Result};
+use super::{Model, Settings, zero_shot};
+use crate::error::Result;
 use crate::event::Watcher;
 
 /// Fails if the spec is malformed or breaks the trust rule. Loads, runs and fetches nothing.
@@ -18,12 +20,19 @@ pub(crate) fn load(settings: &Settings, watcher: &Watcher) -> Result<Box<dyn Mod
     if settings.max_length.is_some() && !spec.leaves().iter().all(|leaf| leaf.is_tokenized_here()) {
         watcher.notice("`max_length` does not reach a process, a server or a file of predictions");
     }
+    let is_torch = |leaf: &&Spec| matches!(leaf, Spec::Torch(_));
+    if settings.options.device == Device::Cuda && !spec.leaves().iter().any(is_torch) {
+        watcher.notice("`--device` applies only to `torch:` models");
+    }
     open(spec, settings, watcher)
 }
 
 fn open(spec: Spec, settings: &Settings, watcher: &Watcher) -> Result<Box<dyn Model>> {
     match spec {
         Spec::Builtin(home) => super::builtin::load(&home, settings, watcher),
+        Spec::Onnx(home) => onnx::load(&home, settings, watcher),
+        Spec::Torch(home) => torch::load(&home, settings, watcher),
+        Spec::ZeroShot(home) => zero_shot::load(&home, settings, watcher),
         Spec::Python { file, function } => python::load(&file, &function, settings, watcher),
         Spec::Command(line) => command::load(&line, settings, watcher),
         Spec::Predictions(path) => predictions::load(&path, settings, watcher),
@@ -35,7 +44,6 @@ fn open(spec: Spec, settings: &Settings, watcher: &Watcher) -> Result<Box<dyn Mo
             let members = members.into_iter().map(member).collect::<Result<_>>()?;
             Ok(Box::new(Ensemble::new(members, &settings.labels)?))
         }
-        _ => Err(Error::model(format!("cannot load `{}`", settings.spec))),
     }
 }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use crate::engine::{Format, Sequence};
 
-pub(super) type Logits = Arc<[f32]>;
+pub(crate) type Logits = Arc<[f32]>;
 
 /// The memory of one generation: about 200,000 answers of a model with few labels.
 const GENERATION_BYTES: usize = 16 << 20;
@@ -16,7 +16,7 @@ const ENTRY_BYTES: usize = 72;
 
 /// When the young generation is full it becomes the old one, and the old one is forgotten.
 #[derive(Default)]
-pub(super) struct Memo {
+pub(crate) struct Memo {
     young: HashMap<[u8; 16], Logits>,
     old: HashMap<[u8; 16], Logits>,
     young_bytes: usize,

@@ -11,7 +11,10 @@ mod tests;
 pub(crate) mod tiny_model;
 mod transformer;
 
+pub(crate) use self::memo::{Logits, Memo};
 pub(crate) use self::sentences::{Embedded, SentenceEncoder};
+#[cfg(feature = "torch")]
+pub(crate) use self::transformer::weight_files;
 use super::spec::Home;
 use super::{Model, Settings};
 use crate::error::Result;

@@ -64,7 +64,8 @@ impl Transformer {
     }
 }
 
-fn weight_files(files: &ModelFiles) -> Result<Vec<PathBuf>> {
+/// The safetensors of a model: one file, or its shards.
+pub(crate) fn weight_files(files: &ModelFiles) -> Result<Vec<PathBuf>> {
     #[derive(Deserialize)]
     struct Index {
         weight_map: BTreeMap<String, String>,

@@ -1,0 +1,138 @@
+//! `onnx:`: an exported transformer, run by `rten`.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use regex::bytes::Regex;
+use rten::{Dimension, ModelOptions, NodeId, RunOptions, ThreadPool, Value};
+
+use super::classifier::{Batch, Classifier, Limits, Network, Parts, guarded};
+use super::export::Export;
+use crate::error::{Error, Result};
+use crate::event::Watcher;
+use crate::model::card::damaged;
+use crate::model::spec::Home;
+use crate::model::{Model, Settings};
+
+const OTHER_WAY: &str = "run it with ONNX Runtime in a function, and use `python:FILE.py:FUNCTION`";
+
+pub(in crate::model) fn load(
+    home: &Home,
+    settings: &Settings,
+    watcher: &Watcher,
+) -> Result<Box<dyn Model>> {
+    let export = Export::find(home, &["onnx/model.onnx", "model.onnx"], settings, watcher)?;
+    let config = export.config()?;
+    let mut hasher = blake3::Hasher::new_derive_key("checklist onnx 1");
+    let mut read = |path: PathBuf| -> Result<_> {
+        let bytes = std::fs::read(&path).map_err(|error| damaged(&path, error))?;
+        hasher.update(blake3::hash(&bytes).as_bytes());
+        Ok(bytes)
+    };
+    let graph = read(export.path.clone())?;
+    let mut options = ModelOptions::with_all_ops();
+    options.prepack_weights(true);
+    // Read here, not by the runtime, so that they fall under the trust rule and the fingerprint.
+    let folder = &export.name[..export.name.rfind('/').map_or(0, |slash| slash + 1)];
+    for name in data_files(&graph) {
+        options.external_data(&name, read(export.files.require(&format!("{folder}{name}"))?)?);
+    }
+    let is_quantized = Regex::new("DynamicQuantize").expect("it is valid").is_match(&graph);
+    watcher.cancel.check()?;
+    let model =
+        guarded(|| options.load(graph).map_err(|error| error.to_string())).map_err(|cause| {
+            Error::model(format!("cannot load `{}`: {cause}", export.path.display()))
+                .with_help(format!("if it is a whole ONNX file, {OTHER_WAY}"))
+        })?;
+    let parts = Parts { files: &export.files, config: &config, settings, watcher };
+    Classifier::load(Onnx::new(model, is_quantized)?, hasher, &parts)
+}
+
+/// The files in which a graph keeps weights: the values of its `location` entries.
+fn data_files(graph: &[u8]) -> BTreeSet<String> {
+    // In protobuf: field 1 of 8 bytes, then field 2 with its length in one byte.
+    let entry = Regex::new(r"\n\x08location\x12([\x01-\x7f])").expect("it is valid");
+    let name = |found: regex::bytes::Captures<'_>| {
+        let name = graph[found.get(0)?.end()..].get(..usize::from(found[1][0]))?;
+        String::from_utf8(name.to_vec()).ok()
+    };
+    entry.captures_iter(graph).filter_map(name).collect()
+}
+
+/// What goes into one of a network's inputs.
+#[derive(Clone, Copy)]
+enum Feed {
+    Ids,
+    Mask,
+    Types,
+}
+
+struct Onnx {
+    model: rten::Model,
+    feeds: Vec<(NodeId, Feed)>,
+    output: NodeId,
+    limits: Limits,
+    pool: Arc<ThreadPool>,
+}
+
+impl Onnx {
+    fn new(model: rten::Model, is_quantized: bool) -> Result<Onnx> {
+        let name = |id| model.node_info(id).and_then(|info| info.name()).unwrap_or_default();
+        let feed = |&id: &NodeId| match name(id).to_lowercase() {
+            name if name.contains("mask") => Ok((id, Feed::Mask)),
+            name if name.contains("type") || name.contains("segment") => Ok((id, Feed::Types)),
+            name if (name.contains("ids") && !name.contains("position"))
+                || ["input", "tokens"].contains(&&*name) =>
+            {
+                Ok((id, Feed::Ids))
+            }
+            name => Err(Error::model(format!(
+                "the network has an input `{name}`, which is not known"
+            ))
+            .with_help(format!(
+                "name the inputs `input_ids`, `attention_mask` and `token_type_ids`, or {OTHER_WAY}"
+            ))),
+        };
+        let feeds = model.input_ids().iter().map(feed).collect::<Result<_>>()?;
+        let outputs = model.output_ids();
+        let output = outputs.iter().find(|&&id| name(id) == "logits").or(outputs.first());
+        let output = *output.ok_or_else(|| Error::model("the network has no output"))?;
+        let shape = model.input_shape(0).unwrap_or_default();
+        let fixed = |axis: usize| match shape.get(axis) {
+            Some(&Dimension::Fixed(size)) if size > 0 => Some(size),
+            _ => None,
+        };
+        // Dynamic quantization scales by the whole batch, so one input would sway another's answer.
+        let limits =
+            Limits { fixed_rows: fixed(0).or(is_quantized.then_some(1)), fixed_length: fixed(1) };
+        let pool = Arc::new(ThreadPool::with_num_threads(rayon::current_num_threads()));
+        Ok(Onnx { model, feeds, output, limits, pool })
+    }
+}
+
+impl Network for Onnx {
+    fn run(&mut self, batch: &Batch) -> Result<Vec<f32>, String> {
+        let input = |&(id, feed)| {
+            let values = match feed {
+                Feed::Ids => &batch.ids,
+                Feed::Mask => &batch.mask,
+                Feed::Types => &batch.type_ids,
+            };
+            let matrix = Value::from_shape([batch.rows, batch.length], values.clone());
+            (id, matrix.expect("a batch is rectangular").into())
+        };
+        let options = RunOptions::default().with_thread_pool(Some(self.pool.clone()));
+        let outputs =
+            self.model.run(self.feeds.iter().map(input).collect(), &[self.output], Some(options));
+        let output = outputs.map_err(|error| error.to_string())?.remove(0);
+        let (_, logits) = output.into_shape_vec::<f32, 2>().map_err(|_| {
+            "its output is not a row of logits for each input; export it as a sequence classifier"
+        })?;
+        Ok(logits)
+    }
+
+    fn limits(&self) -> Limits {
+        self.limits
+    }
+}

@@ -1,0 +1,140 @@
+//! A checkpoint of transformers, computed by rust-bert's implementation of its architecture.
+
+use std::path::PathBuf;
+
+use rust_bert::pipelines::sequence_classification::SequenceClassificationOption as Architecture;
+use rust_bert::{albert, bart, bert, deberta, deberta_v2, distilbert, mobilebert, roberta};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+use tch::nn::VarStore;
+use tch::{Device, Tensor};
+
+use super::super::classifier::{Batch, Classifier, Network, Parts, guarded};
+use super::{hash_weights, numbers, tensors};
+use crate::error::{Error, Result, quoted};
+use crate::event::Watcher;
+use crate::model::builtin::weight_files;
+use crate::model::card::{Head, read_config};
+use crate::model::{Model, Settings};
+use crate::source::ModelFiles;
+
+type Build = fn(&VarStore, &Value) -> Result<Architecture, String>;
+
+/// `config` is read as the constructor's own type of configuration.
+macro_rules! architecture {
+    ($variant:ident, $class:ty) => {
+        |store, config| {
+            let built = <$class>::new(store.root(), &with_defaults(config)?);
+            built.map(Architecture::$variant).map_err(|error| error.to_string())
+        }
+    };
+}
+
+/// By `model_type`. Each is tested against transformers.
+const ARCHITECTURES: &[(&str, Build)] = &[
+    ("albert", architecture!(Albert, albert::AlbertForSequenceClassification)),
+    ("bart", architecture!(Bart, bart::BartForSequenceClassification)),
+    ("bert", architecture!(Bert, bert::BertForSequenceClassification)),
+    ("deberta", architecture!(Deberta, deberta::DebertaForSequenceClassification)),
+    ("deberta-v2", architecture!(DebertaV2, deberta_v2::DebertaV2ForSequenceClassification)),
+    ("distilbert", architecture!(DistilBert, distilbert::DistilBertModelClassifier)),
+    ("mobilebert", architecture!(MobileBert, mobilebert::MobileBertForSequenceClassification)),
+    ("roberta", architecture!(Roberta, roberta::RobertaForSequenceClassification)),
+    ("xlm-roberta", architecture!(XLMRoberta, roberta::RobertaForSequenceClassification)),
+];
+
+struct Bert {
+    architecture: Architecture,
+    device: Device,
+    has_types: bool,
+}
+
+pub(super) fn load(
+    files: &ModelFiles,
+    device: Device,
+    settings: &Settings,
+    watcher: &Watcher,
+) -> Result<Box<dyn Model>> {
+    let mut config = read_config(files)?;
+    let head = Head::read(&config, &files.to_string())?;
+    config["id2label"] =
+        head.labels.iter().enumerate().map(|(id, label)| (id.to_string(), &**label)).collect();
+    let kind = config["model_type"].as_str().unwrap_or("unknown");
+    let Some((_, build)) = ARCHITECTURES.iter().find(|(name, _)| *name == kind) else {
+        let known = quoted(ARCHITECTURES.iter().map(|(name, _)| name));
+        return Err(Error::model(format!("`torch:` has no `{kind}` architecture, only {known}"))
+            .with_help("trace the model to TorchScript, export it to ONNX, or use `python:FILE.py:FUNCTION`"));
+    };
+    if let Some(class) = config["architectures"][0].as_str()
+        && !class.ends_with("ForSequenceClassification")
+    {
+        return Err(Error::model(format!(
+            "`{files}` is no sequence classifier: it is a `{class}`"
+        ))
+        .with_help("name a model that was fine-tuned for sequence classification"));
+    }
+    let paths = weight_files(files)?;
+    let store = VarStore::new(device);
+    let architecture = guarded(|| {
+        let architecture = build(&store, &config)?;
+        fill(&store, &paths).map(|()| architecture)
+    });
+    let architecture =
+        architecture.map_err(|cause| Error::model(format!("cannot load `{files}`: {cause}")))?;
+    let has_types = config["type_vocab_size"].as_u64().is_some_and(|types| types > 1);
+    let parts = Parts { files, config: &config, settings, watcher };
+    Classifier::load(
+        Bert { architecture, device, has_types },
+        hash_weights(&paths, device)?,
+        &parts,
+    )
+}
+
+/// rust-bert requires fields that newer releases of transformers no longer write.
+fn with_defaults<C: Default + Serialize + DeserializeOwned>(config: &Value) -> Result<C, String> {
+    let mut merged = serde_json::to_value(C::default()).map_err(|error| error.to_string())?;
+    let given = config.as_object().into_iter().flatten();
+    for (name, value) in given.filter(|(name, value)| !value.is_null() && *name != "label2id") {
+        merged[name] = value.clone();
+    }
+    serde_json::from_value(merged)
+        .map_err(|error| format!("its `config.json` is not supported: {error}"))
+}
+
+/// Copies the checkpoint into the network's variables, as f32. None may keep its random start.
+fn fill(store: &VarStore, paths: &[PathBuf]) -> Result<(), String> {
+    let mut unfilled = store.variables();
+    for path in paths {
+        for (name, weights) in Tensor::read_safetensors(path).map_err(|error| error.to_string())? {
+            let name = name
+                .replace("LayerNorm.gamma", "LayerNorm.weight")
+                .replace("LayerNorm.beta", "LayerNorm.bias");
+            let Some(mut variable) = unfilled.remove(&name) else { continue };
+            if variable.size() != weights.size() {
+                return Err(format!(
+                    "`{name}` has the shape {:?}, not {:?}",
+                    weights.size(),
+                    variable.size()
+                ));
+            }
+            tch::no_grad(|| variable.f_copy_(&weights)).map_err(|error| error.to_string())?;
+        }
+    }
+    unfilled.keys().min().map_or(Ok(()), |name| Err(format!("its weights lack `{name}`")))
+}
+
+impl Network for Bert {
+    fn run(&mut self, batch: &Batch) -> Result<Vec<f32>, String> {
+        let [ids, mask, types] = tensors(batch, self.device);
+        let types = self.has_types.then_some(&types);
+        numbers(&tch::no_grad(|| match &self.architecture {
+            // rust-bert's dispatcher drops this architecture's token types.
+            Architecture::MobileBert(model) => {
+                let output = model.forward_t(Some(&ids), types, None, None, Some(&mask), false);
+                output.expect("ids are given, and no embeddings").logits
+            }
+            other => other.forward_t(Some(&ids), Some(&mask), types, None, None, false),
+        }))
+    }
+}

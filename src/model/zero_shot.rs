@@ -1,0 +1,106 @@
+//! `zero-shot:`: a sentence encoder that picks the label whose description is nearest to the input.
+
+use super::builtin::{Embedded, SentenceEncoder};
+use super::card::Head;
+use super::spec::Home;
+use super::{Answer, Join, Model, ModelInfo, Request, Settings};
+use crate::cancel::Cancel;
+use crate::error::{Error, Result};
+use crate::event::Watcher;
+use crate::random::Key;
+use crate::source::ModelFiles;
+use crate::text::Input;
+
+/// Turns cosines into logits. Sentence-transformers trains its encoders with this scale.
+const SCALE: f32 = 20.0;
+
+struct ZeroShot {
+    info: ModelInfo,
+    encoder: SentenceEncoder,
+    head: Head,
+    /// For each label, the embedding of each of its descriptions.
+    descriptions: Vec<Vec<Vec<f32>>>,
+}
+
+pub(super) fn load(home: &Home, settings: &Settings, watcher: &Watcher) -> Result<Box<dyn Model>> {
+    let mut described = settings.options.described_labels(&settings.labels)?;
+    if described.len() < 2 {
+        return Err(Error::input("a `zero-shot:` model has to be told at least two labels")
+            .with_help("list `labels` in the suite, or pass `--describe LABEL=TEXT` for each"));
+    }
+    for (label, sentences) in described.iter_mut().filter(|(_, sentences)| sentences.is_empty()) {
+        sentences.push(label.replace('_', " "));
+    }
+    let files = match home {
+        Home::Hub(name) => ModelFiles::hub(name, watcher)?,
+        Home::Disk(path) => ModelFiles::folder(path, &settings.trust)?,
+    };
+    let encoder = SentenceEncoder::load(
+        &files,
+        &Settings { join: Join::Space, ..settings.clone() },
+        watcher,
+    )?;
+    let embed = |(_, sentences): &(String, Vec<String>)| {
+        let inputs: Vec<_> = sentences.iter().map(Input::text).collect();
+        let embedded = encoder.embed(&Vec::from_iter(&inputs), &watcher.cancel);
+        embedded.into_iter().map(|embedded| Ok(embedded?.vector)).collect()
+    };
+    let descriptions = described.iter().map(embed).collect::<Result<_>>()?;
+
+    let key = Key::default()
+        .text("zero-shot")
+        .text(encoder.fingerprint())
+        .text(&format!("{described:?}"));
+    let labels: Vec<_> = described.into_iter().map(|(label, _)| label).collect();
+    let fingerprint = Some(format!("{:032x}", key.digest()));
+    let info = ModelInfo { fingerprint, ..ModelInfo::new(&settings.spec, &labels) };
+    Ok(Box::new(ZeroShot {
+        info,
+        encoder,
+        head: Head { labels, multi_label: false },
+        descriptions,
+    }))
+}
+
+/// The cosine of `input` and the mean of `descriptions`, all of which have length 1.
+fn likeness(input: &[f32], descriptions: &[Vec<f32>]) -> f32 {
+    let sum =
+        (0..input.len()).map(|axis| descriptions.iter().map(|vector| vector[axis]).sum::<f32>());
+    let (product, square) = sum.zip(input).fold((0.0, 0.0), |(product, square), (sum, value)| {
+        (product + sum * value, square + sum * sum)
+    });
+    product / f32::sqrt(square)
+}
+
+impl Model for ZeroShot {
+    fn info(&self) -> &ModelInfo {
+        &self.info
+    }
+
+    fn predict(&self, requests: &[Request<'_>], cancel: &Cancel) -> Vec<Result<Answer>> {
+        let inputs: Vec<_> = requests.iter().map(|request| request.input).collect();
+        let answer = |embedded: Result<Embedded>| {
+            let Embedded { vector, truncated, read_digest } = embedded?;
+            let logits: Vec<_> =
+                self.descriptions.iter().map(|label| SCALE * likeness(&vector, label)).collect();
+            Ok(Answer {
+                truncated,
+                read_digest: Some(read_digest),
+                ..Answer::new(self.head.output(&logits)?)
+            })
+        };
+        self.encoder.embed(&inputs, cancel).into_iter().map(answer).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_label_gains_nothing_by_the_number_of_its_descriptions() {
+        let (across, up) = (vec![1.0, 0.0], vec![0.0, 1.0]);
+        assert_eq!(likeness(&across, &[across.clone(), across.clone()]), 1.0);
+        assert!((likeness(&across, &[across.clone(), up]) - 0.5_f32.sqrt()).abs() < 1e-6);
+    }
+}
