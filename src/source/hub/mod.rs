@@ -6,6 +6,8 @@
 mod client;
 mod download;
 mod layout;
+#[cfg(test)]
+mod mock;
 mod name;
 mod settings;
 #[cfg(test)]
