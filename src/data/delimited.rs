@@ -22,10 +22,20 @@ pub(super) fn read(mut table: Table, text: &str, likely: u8) -> Result<Table> {
         |quoting| Records::new(text, line, separator, quoting).collect::<Result<Vec<_>, _>>();
     let literal = || split(Quoting::Literal).ok().filter(|records| is_unquoted(records, separator));
     let (records, quoting) = match split(Quoting::Doubled) {
-        Ok(records) if records.iter().any(|record| swallows_rows(record, separator)) => {
-            literal().map_or((records, Quoting::Doubled), |records| (records, Quoting::Literal))
+        Ok(records) => {
+            let suspect = records.iter().find(|record| swallows_rows(record, separator));
+            match suspect.and_then(|suspect| Some((suspect.line, literal()?))) {
+                // Many writers of TSV never quote. A CSV that keeps the standard is read by it.
+                Some((_, literal)) if separator == b'\t' => (literal, Quoting::Literal),
+                Some((line, _)) => {
+                    table.notice(format!(
+                        "the quoted cell on line {line} holds lines that look like rows"
+                    ));
+                    (records, Quoting::Doubled)
+                }
+                None => (records, Quoting::Doubled),
+            }
         }
-        Ok(records) => (records, Quoting::Doubled),
         Err(bad) => (split(Quoting::Backslash).ok().map(|records| (records, Quoting::Backslash)))
             .or_else(|| Some((literal()?, Quoting::Literal)))
             .ok_or_else(|| quote_error(&table, &bad))?,
@@ -45,8 +55,10 @@ pub(super) fn plain_separator(text: &str) -> Option<u8> {
     let fit = Fit::of(text, separator);
     let plain = match separator {
         NO_SEPARATOR => false,
-        b'\t' => fit.known_header || fit.even_percent >= 90,
-        _ => fit.known_header,
+        b'\t' => fit.known_names > 0 || fit.even_percent >= 90,
+        _ => {
+            fit.known_names > 1 || (fit.known_names == 1 && fit.even_percent >= 75 && fit.is_tight)
+        }
     };
     plain.then_some(separator)
 }
@@ -63,24 +75,28 @@ fn declared_separator(text: &str) -> Option<(u8, &str)> {
 /// How well a separator explains a text. The order of the fields is their weight.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Fit {
-    /// Whether one of the first records has two or more cells, and a usual name among them.
-    known_header: bool,
+    /// The usual names in the header, if it has two or more cells.
+    known_names: usize,
     /// The share of the records that have the usual number of cells, if that is two or more.
     even_percent: usize,
+    /// Whether no space follows the header's separators, as one would in a sentence.
+    is_tight: bool,
 }
 
 impl Fit {
     fn of(text: &str, separator: u8) -> Fit {
         let records = Records::new(text, 1, separator, Quoting::Doubled).take(SAMPLE).flatten();
         let records: Vec<_> = records.filter(|record| !is_blank(record)).collect();
-        let width = usual_width(&records);
+        let records = &records[grid::header_position(&records)..];
+        let width = usual_width(records);
         let even = records.iter().filter(|record| width > 1 && record.cells.len() == width).count();
-        let header = records.get(grid::header_position(&records));
+        let header =
+            records.first().map(|header| &header.cells[..]).filter(|cells| cells.len() > 1);
+        let header = header.unwrap_or_default();
         Fit {
-            known_header: header.is_some_and(|header| {
-                header.cells.len() > 1 && header.cells.iter().any(|cell| names::is_known(cell))
-            }),
+            known_names: header.iter().filter(|cell| names::is_known(cell)).count(),
             even_percent: even * 100 / records.len().max(1),
+            is_tight: !header.iter().any(|cell| cell.starts_with(' ')),
         }
     }
 }
@@ -93,7 +109,7 @@ fn best_separator(text: &str, likely: u8) -> u8 {
     // Under the lone header `text`, commas belong to the sentences.
     let lone_header = !first_line.contains(char::from(separator)) && names::is_text(first_line);
     let header_is_split = first_line.contains(char::from(likely)) && fit.even_percent > 0;
-    if fit.known_header || (!lone_header && (fit.even_percent >= 75 || header_is_split)) {
+    if fit.known_names > 0 || (!lone_header && (fit.even_percent >= 75 || header_is_split)) {
         separator
     } else {
         NO_SEPARATOR

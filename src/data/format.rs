@@ -1,19 +1,20 @@
 //! Which format a file is in: by its first bytes, else by its name, else by how its text looks.
 
 use std::borrow::Cow;
-use std::io::Read;
 
 use serde_json::Value;
 
 use super::table::{Record, Table};
-use super::{delimited, encoding, json};
+use super::unpack::{self, Budget};
+use super::{delimited, encoding, json, parquet, workbook};
 use crate::error::{Error, Result};
 use crate::source::File;
 
-/// The most that a compressed file may unpack to.
-pub(super) const MAX_UNPACKED_BYTES: u64 = 2 << 30;
-
-const GZIP_MAGIC: &[u8] = b"\x1f\x8b";
+enum BinaryFormat {
+    Zip,
+    OldExcel,
+    Parquet,
+}
 
 #[derive(Clone, Copy, PartialEq)]
 enum TextFormat {
@@ -25,7 +26,7 @@ enum TextFormat {
 
 /// The text of `file`, with no byte-order mark and `\n` for every line end.
 pub(crate) fn decode(file: &File) -> Result<String> {
-    Ok(encoding::decode(&file.name, &unpacked(file)?)?.text)
+    Ok(text_of(&file.name, &unpacked(file)?)?.text)
 }
 
 /// Whether the file holds a table, not lines of plain text.
@@ -43,14 +44,24 @@ pub(crate) fn json_lines(file: &File) -> Result<Vec<(usize, Value)>> {
 /// The header and rows of a file in any format. Plain text has the one column `text`.
 pub(crate) fn read_table(file: &File) -> Result<Table> {
     let bytes = unpacked(file)?;
+    if let Some(table) = binary_table(&file.name, &bytes)? {
+        return Ok(table);
+    }
     let mut table = Table::new(&file.name);
-    let encoding::Decoded { text, guessed_on_line } = encoding::decode(&file.name, &bytes)?;
+    let encoding::Decoded { text, guessed_on_line } = text_of(&file.name, &bytes)?;
     if let Some(line) = guessed_on_line {
         table.notice(format!("read as Windows-1252, since line {line} is not UTF-8"));
     }
     if text.trim().is_empty() {
         return Err(Error::input(format!("{} is empty", file.name))
             .with_help("name a file with at least one row"));
+    }
+    let opening = text.trim_start().get(..5).unwrap_or_default().to_lowercase();
+    if ["<!doc", "<html", "<?xml"].contains(&opening.as_str()) && !file.name.ends_with(".txt") {
+        return Err(Error::input(format!("{} is a web page or XML, not a table", file.name))
+            .with_help(
+                "export it again as CSV, JSON or xlsx; a download may have met a login page",
+            ));
     }
     match text_format(&file.name, &text) {
         TextFormat::Delimited(likely) => delimited::read(table, &text, likely),
@@ -69,26 +80,50 @@ fn lines(mut table: Table, text: &str) -> Table {
 }
 
 fn unpacked(file: &File) -> Result<Cow<'_, [u8]>> {
-    gunzip(&file.name, &file.bytes, MAX_UNPACKED_BYTES)
+    let other = match *file.bytes {
+        [0x28, 0xb5, 0x2f, 0xfd, ..] => "zstd",
+        [0xfd, b'7', b'z', b'X', b'Z', 0, ..] => "xz",
+        [b'B', b'Z', b'h', _, b'1', b'A', b'Y', ..] => "bzip2",
+        _ => return unpack::gunzip(&file.bytes, Budget::new(&file.name)),
+    };
+    Err(Error::input(format!("{} is compressed with {other}", file.name))
+        .with_help("unpack it, or compress it with gzip"))
 }
 
-fn gunzip<'a>(name: &str, bytes: &'a [u8], limit: u64) -> Result<Cow<'a, [u8]>> {
-    if !bytes.starts_with(GZIP_MAGIC) {
-        return Ok(Cow::Borrowed(bytes));
+/// The table in a workbook or a Parquet file, if `bytes` are one.
+fn binary_table(name: &str, bytes: &[u8]) -> Result<Option<Table>> {
+    let read = || match binary_format(bytes) {
+        None => Ok(None),
+        Some(BinaryFormat::Parquet) => parquet::read(name, bytes.to_vec()).map(Some),
+        Some(BinaryFormat::OldExcel) => workbook::read(name, bytes).map(Some),
+        Some(BinaryFormat::Zip) => {
+            unpack::check_zip(bytes, Budget::new(name))?;
+            workbook::read(name, bytes).map(Some)
+        }
+    };
+    unpack::guarded(name, read)
+}
+
+fn binary_format(bytes: &[u8]) -> Option<BinaryFormat> {
+    match bytes {
+        [b'P', b'K', 3, 4, ..] => Some(BinaryFormat::Zip),
+        [0xd0, 0xcf, 0x11, 0xe0, ..] => Some(BinaryFormat::OldExcel),
+        [b'P', b'A', b'R', b'1', ..] if bytes.contains(&0) => Some(BinaryFormat::Parquet),
+        _ => None,
     }
-    let mut unpacked = Vec::new();
-    let mut reader = flate2::bufread::MultiGzDecoder::new(bytes).take(limit + 1);
-    reader.read_to_end(&mut unpacked).map_err(|error| {
-        Error::input(format!("cannot unpack {name}: {error}"))
-            .with_help("the file is damaged or cut short; fetch or compress it again")
-    })?;
-    if unpacked.len() as u64 > limit { Err(too_large(name)) } else { Ok(Cow::Owned(unpacked)) }
 }
 
-pub(super) fn too_large(name: &str) -> Error {
-    let limit = MAX_UNPACKED_BYTES >> 30;
-    Error::input(format!("{name} unpacks to more than the limit of {limit} GiB"))
-        .with_help("split it, or keep a sample of its rows")
+fn text_of(name: &str, bytes: &[u8]) -> Result<encoding::Decoded> {
+    if binary_format(bytes).is_some() || bytes.starts_with(b"%PDF-") {
+        return Err(
+            Error::input(format!("{name} is not a text file")).with_help("save it as plain text")
+        );
+    }
+    if bytes.starts_with(b"version https://git-lfs") {
+        return Err(Error::input(format!("{name} is a Git LFS pointer, not the file itself"))
+            .with_help("fetch the file with `git lfs pull`"));
+    }
+    encoding::decode(name, bytes)
 }
 
 fn named_format(name: &str) -> Option<TextFormat> {

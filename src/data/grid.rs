@@ -112,7 +112,7 @@ fn take_header(table: &mut Table, records: &mut Vec<Record>) -> Vec<String> {
     let counts_from_zero = first.cells.len() > 1
         && (first.cells.iter().filter(|cell| !cell.is_empty()).enumerate())
             .all(|(number, cell)| *cell == number.to_string());
-    let is_row = values > known || (known == 0 && has_number && is_wordy);
+    let is_row = values > known || (known == 0 && has_number);
     if is_row && !counts_from_zero {
         table.notice(format!(
             "line {line} looks like data, not a header: columns are named by number"
@@ -199,7 +199,9 @@ fn fill(mut table: Table, header: &[String], records: Vec<Record>) -> Result<Tab
         } else {
             name
         };
-        Some(columns.insert_full(name).0)
+        let (column, is_new) = columns.insert_full(name);
+        table.list_columns.extend((!is_new).then_some(column));
+        Some(column)
     };
     let places: Vec<_> = header.iter().enumerate().map(place).collect();
     let arranged = |record: Record| {

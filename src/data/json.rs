@@ -20,7 +20,7 @@ pub(super) fn is_plainly_json(text: &str) -> bool {
     let mut values = serde_json::Deserializer::from_str(text).into_iter::<&RawValue>();
     opening.starts_with("{\"")
         || opening.starts_with("[{\"")
-        || (opening.starts_with("[\"")
+        || ((opening.starts_with("[\"") || opening == "[[\"")
             && values.next().is_some_and(|first| first.is_ok())
             && text[values.byte_offset()..]
                 .lines()

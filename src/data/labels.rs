@@ -41,7 +41,7 @@ pub(super) fn read(
     // A reader that met real lists has already parted them.
     let is_plural = |&column: &usize| {
         PLURALS.contains(&folded(&table.columns[column]).as_str())
-            && table.rows.iter().all(|row| row.values(column).len() == 1)
+            && !table.list_columns.contains(&column)
     };
     let columns: Vec<_> = columns.iter().map(|column| (*column, is_plural(column))).collect();
     let mut missing = IndexSet::new();
@@ -88,7 +88,7 @@ fn listed(cell: &str, plural: bool) -> Vec<&str> {
         Some(inside) if inside.chars().all(|c| c.is_ascii_digit() || c == ',' || c == ' ') => {
             inside.split([',', ' ']).collect()
         }
-        _ if plural && tidy(cell).parse::<i64>().is_err() => cell.split([',', ';', '|']).collect(),
+        _ if plural => cell.split([',', ';', '|']).collect(),
         _ => vec![cell],
     }
 }

@@ -12,9 +12,16 @@ mod json;
 mod labels;
 mod names;
 mod objects;
+mod parquet;
 mod rows;
+#[cfg(test)]
+mod samples;
 mod split;
 mod table;
+#[cfg(test)]
+mod tests;
+mod unpack;
+mod workbook;
 
 pub(crate) use format::{decode, is_table, json_lines, read_table};
 pub(crate) use rows::{Row, Rows, Selection, select};

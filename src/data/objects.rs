@@ -68,6 +68,7 @@ impl Objects {
     }
 
     fn add_field(&mut self, record: &mut Record, name: &str, value: Value) {
+        let is_list = value.is_array();
         let values = match value {
             Value::String(text) => vec![text],
             Value::Array(items) => items.iter().map(scalar).collect(),
@@ -87,6 +88,9 @@ impl Objects {
         let entry = self.columns.entry(name.to_lowercase());
         let column = entry.index();
         entry.or_insert_with(|| name.to_owned());
+        if is_list {
+            self.table.list_columns.insert(column);
+        }
         values.into_iter().for_each(|value| record.add(column, value));
     }
 }

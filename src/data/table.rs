@@ -1,5 +1,6 @@
 //! What every format is read into.
 
+use std::collections::BTreeSet;
 use std::fmt::Display;
 
 use super::names::folded;
@@ -18,6 +19,8 @@ pub(crate) struct Table {
     pub rows: Vec<Record>,
     /// What the user should hear about how the file was read.
     pub notices: Vec<String>,
+    /// The columns that the file itself gives as lists, or repeats.
+    pub(super) list_columns: BTreeSet<usize>,
 }
 
 #[derive(Clone, Debug, Default)]

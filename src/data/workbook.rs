@@ -1,0 +1,113 @@
+//! Spreadsheets: which sheet holds the rows, and its cells as text.
+
+use std::collections::BTreeMap;
+use std::io::Cursor;
+
+use calamine::{Data, Reader, SheetType, SheetVisible, Sheets};
+
+use super::table::{Record, Table};
+use super::unpack::{Budget, damaged};
+use super::{columns, grid, names};
+use crate::error::{Error, Result, quoted};
+
+type Workbook<'a> = Sheets<Cursor<&'a [u8]>>;
+
+/// Reads the first visible sheet whose header names a text; failing that, the longest.
+pub(super) fn read(name: &str, bytes: &[u8]) -> Result<Table> {
+    let mut workbook = calamine::open_workbook_auto_from_rs(Cursor::new(bytes)).map_err(|_| {
+        Error::input(format!("{name} is an archive, or a workbook that is locked or damaged"))
+            .with_help("unpack it, or save it again as xlsx with no password")
+    })?;
+    let sheets = workbook.sheets_metadata().iter();
+    let sheets =
+        sheets.filter(|s| s.typ == SheetType::WorkSheet && s.visible == SheetVisible::Visible);
+    let titles: Vec<_> = sheets.map(|sheet| sheet.name.clone()).collect();
+    let mut budget = Budget::new(name);
+    let mut tables = Vec::new();
+    for title in titles {
+        let records = records(name, &mut workbook, &title, &mut budget)?;
+        if !records.is_empty() {
+            tables.push((title, grid::read(Table::new(name), records)?));
+        }
+    }
+    let is_named = |table: &Table| {
+        let text = columns::text(table, &[]).unwrap_or_default();
+        text.iter().any(|&column| names::is_text(&table.columns[column]))
+    };
+    let merit = |table: &Table| match (is_named(table), columns::label(table, &[]).is_ok()) {
+        (true, is_labelled) => (true, usize::from(is_labelled)),
+        (false, _) => (false, table.rows.len()),
+    };
+    let Some(best) = (0..tables.len()).rev().max_by_key(|&sheet| merit(&tables[sheet].1)) else {
+        return Ok(Table::new(name));
+    };
+    let (title, mut table) = tables.remove(best);
+    if !tables.is_empty() {
+        let others = quoted(tables.iter().map(|(title, _)| title));
+        table.notice(format!("reading the sheet `{title}`, and not {others}"));
+    }
+    Ok(table)
+}
+
+/// The sheet's rows, with only the columns that hold anything.
+fn records(
+    name: &str,
+    workbook: &mut Workbook<'_>,
+    title: &str,
+    budget: &mut Budget<'_>,
+) -> Result<Vec<Record>> {
+    let mut cells = BTreeMap::new();
+    let mut add = |place: (u32, u32), data: Data| {
+        let text = text(data);
+        budget.spend(text.len() as u64)?;
+        if !text.is_empty() {
+            cells.insert(place, text);
+        }
+        Ok(())
+    };
+    if let Sheets::Xlsx(xlsx) = workbook {
+        // Cell by cell, since a range would fill the whole rectangle up to one far stray cell.
+        let mut reader = xlsx.worksheet_cells_reader(title).map_err(|e| damaged(name, e))?;
+        while let Some(cell) = reader.next_cell().map_err(|e| damaged(name, e))? {
+            add(cell.get_position(), cell.get_value().clone().into())?;
+        }
+    } else {
+        let range = workbook.worksheet_range(title).map_err(|e| damaged(name, e))?;
+        let (top, left) = range.start().unwrap_or_default();
+        for (row, column, data) in range.used_cells() {
+            add((top + row as u32, left + column as u32), data.clone())?;
+        }
+    }
+    let mut used: Vec<_> = cells.keys().map(|&(_, column)| column).collect();
+    used.sort_unstable();
+    used.dedup();
+    let mut records: Vec<Record> = Vec::new();
+    for ((row, column), text) in cells {
+        let line = row as usize + 1;
+        if let Some(last) = records.last().map(|last| last.line).filter(|last| last + 1 < line) {
+            // Gaps are told as empty rows, but a far stray cell is not worth a million of them.
+            records.extend((last + 1..line).take(1000).map(|line| Record::new(line, Vec::new())));
+        }
+        if records.last().is_none_or(|last| last.line != line) {
+            Table::new(name).check_size(records.len(), used.len())?;
+            records.push(Record::new(line, vec![String::new(); used.len()]));
+        }
+        let record = records.last_mut().expect("the row has just been added");
+        record.cells[used.partition_point(|&other| other < column)] = text;
+    }
+    Ok(records)
+}
+
+fn text(data: Data) -> String {
+    match data {
+        Data::String(text) => text,
+        Data::Error(_) => String::new(),
+        Data::DateTime(date) if date.is_datetime() => match date.to_ymd_hms_milli() {
+            (year, month, day, 0, 0, 0, _) => format!("{year:04}-{month:02}-{day:02}"),
+            (year, month, day, hour, minute, second, _) => {
+                format!("{year:04}-{month:02}-{day:02} {hour:02}:{minute:02}:{second:02}")
+            }
+        },
+        other => other.to_string(),
+    }
+}
