@@ -11,6 +11,7 @@
 use rten_simd::ops::{BitOps, FloatOps, IntOps, NumOps};
 use rten_simd::{Isa, SimdOp};
 
+use super::rows::Sum;
 use super::{Buffer, Format, Kernel, Rows};
 
 /// The words in a block: one cache line.
@@ -214,7 +215,7 @@ impl SimdOp for Quantize<'_> {
         let target = (32767.0 - (row.len() as f32).sqrt() / 2.0) * 0.999;
         // Below the floor, squares underflow and the sum would understate the norm. A NaN or an
         // infinity passes into the scale, and so into every output of the row.
-        let norm = rten_vecmath::SumSquare::new(row).eval(isa).sqrt().clamp(1e-15, f32::INFINITY);
+        let norm = Sum::<true>(row).eval(isa).sqrt().clamp(1e-15, f32::INFINITY);
         let factor = floats.splat(target / norm);
 
         let (blocks, rest) = row.as_chunks::<{ 2 * BLOCK }>();

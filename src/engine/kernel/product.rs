@@ -8,7 +8,7 @@ use rten_simd::{Isa, SimdOp, SimdUnaryOp};
 use rten_vecmath::{ApproxGelu, Gelu, Silu, Tanh};
 
 use super::pack::{BLOCK, Shape};
-use super::tile::{LINES_AHEAD, MOST_SUMS, Tile};
+use super::tile::{LINES_AHEAD, MOST_SUMS, Tile, prefetch_line};
 use super::{Format, Operand, RowsMut, Weights};
 
 /// The outputs that an idle thread takes over at a time: a multiple of every tile's width.
@@ -106,8 +106,14 @@ impl Product<'_> {
                 let offset = if fetched < right.len() { right.len() + fetched } else { 0 };
                 let ahead = right.as_ptr().wrapping_add(offset);
                 let rows = row_scales.len();
-                kernel.sum(format, Tile { rows, left, right, ahead, sums: &mut sums.0 });
                 let corner = index * size.height * self.target.stride + column;
+                for row in 0..rows {
+                    let start = self.target.start.wrapping_add(corner + row * self.target.stride);
+                    (0..size.width)
+                        .step_by(BLOCK)
+                        .for_each(|i| prefetch_line(start.wrapping_add(i)));
+                }
+                kernel.sum(format, Tile { rows, left, right, ahead, sums: &mut sums.0 });
                 kernel.run(Finish {
                     sums: &sums.0,
                     format,

@@ -1,7 +1,8 @@
 //! Operations along one row. Each packs the row for the next product while it is in the cache.
 
+use rten_simd::ops::{BitOps, NumOps};
 use rten_simd::{Isa, SimdOp};
-use rten_vecmath::{Softmax, Sum, SumSquare};
+use rten_vecmath::Softmax;
 
 use super::pack::Shape;
 use super::{Format, Kernel, Operand};
@@ -39,7 +40,34 @@ impl Kernel {
     }
 
     pub fn sum_of_squares(self, values: &[f32]) -> f32 {
-        self.run(SumSquare::new(values))
+        self.run(Sum::<true>(values))
+    }
+}
+
+/// The sum of some values, or of their squares. The sums of `rten-vecmath` are not inlined into a
+/// caller's instruction set, and took an eighth of a 16-bit run.
+pub(super) struct Sum<'a, const SQUARES: bool>(pub &'a [f32]);
+
+impl<const SQUARES: bool> SimdOp for Sum<'_, SQUARES> {
+    type Output = f32;
+
+    #[inline(always)]
+    fn eval<I: Isa>(self, isa: I) -> f32 {
+        let ops = isa.f32();
+        // Four chains hide the latency of an addition.
+        let mut totals = [ops.zero(); 4];
+        let groups = self.0.chunks_exact(4 * ops.len());
+        for values in groups.remainder().chunks(ops.len()) {
+            let x = ops.load_pad(values).0;
+            totals[0] = if SQUARES { ops.mul_add(x, x, totals[0]) } else { ops.add(x, totals[0]) };
+        }
+        for group in groups {
+            for (index, total) in totals.iter_mut().enumerate() {
+                let x = ops.load(&group[index * ops.len()..]);
+                *total = if SQUARES { ops.mul_add(x, x, *total) } else { ops.add(x, *total) };
+            }
+        }
+        ops.sum(ops.add(ops.add(totals[0], totals[1]), ops.add(totals[2], totals[3])))
     }
 }
 
@@ -58,11 +86,11 @@ impl SimdOp for LayerNorm<'_> {
     #[inline(always)]
     fn eval<I: Isa>(self, isa: I) {
         let LayerNorm { row, gain, bias, epsilon } = self;
-        let mean = Sum::new(row).eval(isa) / row.len() as f32;
+        let mean = Sum::<false>(row).eval(isa) / row.len() as f32;
         for value in row.iter_mut() {
             *value -= mean;
         }
-        let factor = (SumSquare::new(row).eval(isa) / row.len() as f32 + epsilon).sqrt().recip();
+        let factor = (Sum::<true>(row).eval(isa) / row.len() as f32 + epsilon).sqrt().recip();
         for ((value, gain), bias) in row.iter_mut().zip(gain).zip(bias) {
             *value = *value * factor * gain + bias;
         }

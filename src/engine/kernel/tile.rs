@@ -79,6 +79,7 @@ impl<const ROWS: usize, const HEIGHT: usize> SimdOp for Float<'_, ROWS, HEIGHT> 
         {
             prefetch(&mut ahead);
             for word in 0..BLOCK {
+                prefetch_step(left, right, word, lanes);
                 let first = ops.load(&right[word * 2 * lanes..]);
                 let second = ops.load(&right[(word * 2 + 1) * lanes..]);
                 for (row, total) in totals.iter_mut().enumerate() {
@@ -95,14 +96,40 @@ impl<const ROWS: usize, const HEIGHT: usize> SimdOp for Float<'_, ROWS, HEIGHT> 
     }
 }
 
-/// Requests the next [`LINES_AHEAD`] lines into the second-level cache.
+/// Requests the next [`LINES_AHEAD`] lines, and moves past them.
 #[inline(always)]
 pub(super) fn prefetch(ahead: &mut *const f32) {
-    #[cfg(target_arch = "x86_64")]
-    for line in 0..LINES_AHEAD {
-        use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
-        // SAFETY: every x86-64 CPU has SSE, and a prefetch faults on no address.
-        unsafe { _mm_prefetch::<_MM_HINT_T1>(ahead.wrapping_add(line * BLOCK).cast()) };
+    for _ in 0..LINES_AHEAD {
+        prefetch_line(*ahead);
+        *ahead = ahead.wrapping_add(BLOCK);
     }
-    *ahead = ahead.wrapping_add(LINES_AHEAD * BLOCK);
+}
+
+/// Requests a line into the second-level cache.
+#[inline(always)]
+pub(super) fn prefetch_line(_line: *const f32) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 CPU has SSE, and a prefetch faults on no address.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T1>(_line.cast());
+    }
+}
+
+/// Requests what the next block will need at this `word` into the first-level cache. The hardware
+/// follows these streams too, but starts again at each page. A 256-bit tile gains nothing.
+#[inline(always)]
+pub(super) fn prefetch_step(_left: &[f32], _right: &[f32], _word: usize, _lanes: usize) {
+    #[cfg(target_arch = "x86_64")]
+    if _lanes == BLOCK {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        let left = _left.as_ptr().wrapping_add(_left.len() + _word * BLOCK);
+        let right = _right.as_ptr().wrapping_add(_right.len() + _word * 2 * BLOCK);
+        // SAFETY: every x86-64 CPU has SSE, and a prefetch faults on no address.
+        unsafe {
+            _mm_prefetch::<_MM_HINT_T0>(left.cast());
+            _mm_prefetch::<_MM_HINT_T0>(right.cast());
+            _mm_prefetch::<_MM_HINT_T0>(right.wrapping_add(BLOCK).cast());
+        }
+    }
 }

@@ -7,11 +7,31 @@ use rten_simd::SimdOp;
 use rten_simd::isa::{Avx2Isa, Avx512Isa};
 
 use super::pack::BLOCK;
-use super::tile::{Size, Tile, prefetch};
+use super::tile::{Size, Tile, prefetch, prefetch_step};
 
-/// An instruction set that this CPU has: the field is private, and [`Set::available`] checks.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Set(Level);
+/// An instruction set that this CPU has: the fields are private, and [`Set::available`] checks.
+#[derive(Clone, Copy)]
+pub(super) struct Set(Level, Vectors);
+
+#[derive(Clone, Copy)]
+enum Vectors {
+    Wide(Avx512Isa),
+    Narrow(Avx2Isa),
+}
+
+impl PartialEq for Set {
+    fn eq(&self, other: &Set) -> bool {
+        self.0 == other.0
+    }
+}
+
+impl Eq for Set {}
+
+impl std::fmt::Debug for Set {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.0.fmt(f)
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Level {
@@ -24,16 +44,16 @@ enum Level {
 impl Set {
     /// Best first.
     pub fn available() -> impl Iterator<Item = Set> {
-        let avx2 = Avx2Isa::new().is_some();
-        let avx512 = avx2 && Avx512Isa::new().is_some();
+        let narrow = Avx2Isa::new().map(Vectors::Narrow);
+        let wide = narrow.and(Avx512Isa::new()).map(Vectors::Wide);
         [
-            (Level::Avx512Vnni, avx512 && is_x86_feature_detected!("avx512vnni")),
-            (Level::Avx512, avx512),
-            (Level::AvxVnni, avx2 && is_x86_feature_detected!("avxvnni")),
-            (Level::Avx2, avx2),
+            (Level::Avx512Vnni, wide.filter(|_| is_x86_feature_detected!("avx512vnni"))),
+            (Level::Avx512, wide),
+            (Level::AvxVnni, narrow.filter(|_| is_x86_feature_detected!("avxvnni"))),
+            (Level::Avx2, narrow),
         ]
         .into_iter()
-        .filter_map(|(level, present)| present.then_some(Set(level)))
+        .filter_map(|(level, vectors)| Some(Set(level, vectors?)))
     }
 
     pub fn name(self) -> &'static str {
@@ -50,27 +70,31 @@ impl Set {
         self.0 != Level::Avx512
     }
 
-    fn is_wide(self) -> bool {
-        matches!(self.0, Level::Avx512Vnni | Level::Avx512)
-    }
-
     /// 24 of 32 registers hold sums, or 12 of 16.
     pub fn tile(self) -> Size {
-        if self.is_wide() { Size { height: 12, width: 32 } } else { Size { height: 6, width: 16 } }
+        match self.1 {
+            Vectors::Wide(_) => Size { height: 12, width: 32 },
+            Vectors::Narrow(_) => Size { height: 6, width: 16 },
+        }
     }
 
     #[inline]
     pub fn run<Op: SimdOp>(self, op: Op) -> Op::Output {
         #[target_feature(enable = "avx512f,avx512vl,avx512bw,avx512dq,f16c")]
-        fn wide<Op: SimdOp>(op: Op) -> Op::Output {
-            op.eval(Avx512Isa::new().expect("the set is available"))
+        fn wide<Op: SimdOp>(op: Op, isa: Avx512Isa) -> Op::Output {
+            op.eval(isa)
         }
         #[target_feature(enable = "avx2,fma,f16c")]
-        fn narrow<Op: SimdOp>(op: Op) -> Op::Output {
-            op.eval(Avx2Isa::new().expect("the set is available"))
+        fn narrow<Op: SimdOp>(op: Op, isa: Avx2Isa) -> Op::Output {
+            op.eval(isa)
         }
-        // SAFETY: `available` found these features through the same constructors.
-        unsafe { if self.is_wide() { wide(op) } else { narrow(op) } }
+        // SAFETY: each `isa` can be made only on a CPU with the features that it is used with.
+        unsafe {
+            match self.1 {
+                Vectors::Wide(isa) => wide(op, isa),
+                Vectors::Narrow(isa) => narrow(op, isa),
+            }
+        }
     }
 
     #[inline]
@@ -114,9 +138,10 @@ macro_rules! integer_tile {
             let left = left.as_chunks::<{ $height * BLOCK }>().0;
             for (left, right) in left.iter().zip(right.as_chunks::<{ 2 * LANES * BLOCK }>().0) {
                 prefetch(&mut ahead);
-                for (word, right) in right.as_chunks::<{ 2 * LANES }>().0.iter().enumerate() {
-                    // SAFETY: `right` is two vectors long, and any bits are valid integers.
-                    let right = unsafe { right.as_ptr().cast::<[$vector; 2]>().read_unaligned() };
+                for (word, vectors) in right.as_chunks::<{ 2 * LANES }>().0.iter().enumerate() {
+                    prefetch_step(left, right, word, LANES);
+                    // SAFETY: `vectors` is two vectors long, and any bits are valid integers.
+                    let right = unsafe { vectors.as_ptr().cast::<[$vector; 2]>().read_unaligned() };
                     for (row, totals) in totals.iter_mut().enumerate() {
                         let $left = $splat(left[row * BLOCK + word].to_bits() as i32);
                         for side in 0..2 {
