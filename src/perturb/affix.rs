@@ -134,3 +134,32 @@ fn meaningless(length: u32, stream: &mut Stream) -> String {
     let digit = |place| char::from(MEANINGLESS[(number / radix.pow(place) % radix) as usize]);
     (0..length).map(digit).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::perturb::testing::{check, check_with, variants};
+
+    #[test]
+    fn a_phrase_is_filled_and_set_off_by_one_space() {
+        check_with(
+            "x: [odd, big]",
+            "append: 'What {a:x} day!'",
+            "Hi. => Hi. What an odd day! | Hi. What a big day!",
+        );
+        check("prepend: ['Well,', 'So ']", "it broke => Well, it broke | So it broke");
+        check("append: [', really', ':)']", "Fine => Fine, really | Fine :)");
+        check("append: '!'", "See http://a.example/b => See http://a.example/b !");
+    }
+
+    #[test]
+    fn noise_goes_at_either_end_unless_one_is_named() {
+        for (yaml, pattern) in [
+            ("urls", r"^(Hi https://t\.co/\w{10}|https://t\.co/\w{10} Hi)$"),
+            ("handles: {at: start}", r"^@\w{6} Hi$"),
+            ("emoji: {at: end}", r"^Hi \p{Emoji}$"),
+        ] {
+            let (found, pattern) = (variants(yaml, "Hi"), regex::Regex::new(pattern).unwrap());
+            assert!(found.len() >= 20 && found.iter().all(|v| pattern.is_match(v)), "{found:?}");
+        }
+    }
+}

@@ -39,3 +39,18 @@ impl Family for Recase {
         });
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::perturb::testing::check;
+
+    #[test]
+    fn every_word_changes_but_addresses_and_faces() {
+        check(
+            "case",
+            "it's ÉTÉ :D @Ann http://a.example/Bc => it's été :D @Ann http://a.example/Bc | IT'S ÉTÉ :D @Ann http://a.example/Bc | It's Été :D @Ann http://a.example/Bc
+             日本語 42",
+        );
+        check("case: {to: lower}", "Well-Known => well-known\nalready lower");
+    }
+}

@@ -51,3 +51,17 @@ fn look_alike(letter: &str) -> Option<char> {
         _ => return None,
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::perturb::testing::check;
+
+    #[test]
+    fn plain_letters_of_plain_words_get_their_twins() {
+        check(
+            "homoglyphs",
+            "Tube @ace e\u{301} => \u{422}ube @ace e\u{301} | Tub\u{435} @ace e\u{301}",
+        );
+        check("homoglyphs: {count: 2}", "Tube => \u{422}ub\u{435}\nTub");
+    }
+}

@@ -27,6 +27,8 @@ mod swap_fields;
 mod synonyms;
 #[cfg(test)]
 mod testing;
+#[cfg(test)]
+mod tests;
 mod typos;
 mod verbs;
 mod whitespace;

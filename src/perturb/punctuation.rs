@@ -74,3 +74,30 @@ fn is_optional_comma(spot: Spot<'_>) -> bool {
         && !spot.next().gap().is_empty()
         && spot.gap().is_empty()
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::perturb::testing::check;
+
+    #[test]
+    fn only_marks_that_carry_no_meaning_come_and_go() {
+        check(
+            "punctuation",
+            "It was fine. => It was fine
+             It was fine => It was fine.
+             it was fine . => it was fine
+             Great! 👍 => Great 👍 | Great. 👍 | Great!! 👍
+             Fine. https://a.example/b => Fine https://a.example/b
+             Slow, but fine. => Slow but fine. | Slow, but fine
+             No, thanks. => No, thanks
+             Why is it late? => Why is it late | Why is it late??
+             You call that good? => You call that good??
+             很好。 => 很好
+             See https://a.example/b
+             Made in the U.S.
+             Well...
+             Nice :)
+             ?!",
+        );
+    }
+}

@@ -222,3 +222,41 @@ fn drop_word(mention: &Mention<'_, Rule>, draft: &mut Draft) {
     }
     draft.put(first.passage, bytes, "");
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::perturb::testing::check;
+
+    #[test]
+    fn listed_words_are_replaced_whole_with_their_case_and_article() {
+        check(
+            "replace: {good: [awful, poor], cat: dog, dog: cat, ice cream: pie, NYC: Oslo, very: ''}",
+            "A good day, GOOD => An awful day, AWFUL | A poor day, POOR
+             The cat’s dog => The dog’s cat
+             an ice cream in NYC => a pie in Oslo
+             a very odd day => an odd day
+             Plan A good => Plan A awful | Plan A poor
+             goodness, good-looking @cat http://a.example/cat",
+        );
+    }
+
+    #[test]
+    fn a_regular_expression_replaces_every_match_that_cuts_nothing() {
+        for (options, table) in [
+            (r"regex: '(\d+)%', with: '$1 percent'", "5% or 10% => 5 percent or 10 percent"),
+            (
+                r"regex: '(?i)\bgood\b', with: awful",
+                "Good, a good good-bye => Awful, an awful good-bye",
+            ),
+            (r"regex: '[A-Z]{3}', with: somewhere", "to JFK => to somewhere"),
+            (r"regex: 'https?://\S+', with: URL", "See http://a.example/b => See URL"),
+            (
+                r"regex: '-', with: ' '",
+                "well-known http://a-b.example => well known http://a-b.example",
+            ),
+            (r"regex: e, with: a", "be\u{301} me => be\u{301} ma"),
+        ] {
+            check(&format!("replace: {{{options}}}"), table);
+        }
+    }
+}

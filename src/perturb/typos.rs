@@ -127,3 +127,41 @@ fn neighbour(letter: &str, key: usize) -> Option<char> {
     let cased = if byte.is_ascii_uppercase() { other.to_ascii_uppercase() } else { other };
     (!(is_vowel(byte) && is_vowel(other))).then_some(char::from(cased))
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::perturb::testing::{check, variants};
+
+    #[test]
+    fn each_kind_makes_its_slip_on_whole_letters() {
+        check("typos: {kinds: swap}", "Café => Cfaé | Caéf");
+        check("typos: {kinds: drop}", "cre\u{300}me => ce\u{300}me | crme | cre\u{300}e");
+        check("typos: {kinds: double}", "ugly => uggly | uglly | uglyy");
+        check("typos: {kinds: keyboard}", "ZAP => ZQP | ZWP | ZSP | ZZP | ZAO | ZAL");
+    }
+
+    #[test]
+    fn no_typo_makes_another_word_or_harms_a_negation() {
+        for (word, other) in
+            [("form", "from"), ("good", "god"), ("hoping", "hopping"), ("trial", "trail")]
+        {
+            let found = variants("typos", word);
+            assert!(!found.is_empty() && !found.contains(&other.to_owned()), "{word}");
+        }
+        assert!(variants("typos", "unkind").iter().all(|typo| typo.starts_with("un")));
+        assert!(variants("typos", "hopeless").iter().all(|typo| typo.ends_with("less")));
+        check("typos", "not never don't JFK well-known 2024 to 日本語 👩‍🚀");
+    }
+
+    #[test]
+    fn a_count_is_that_many_words() {
+        let text = "splendid weather today";
+        for variant in variants("typos: {count: 2}", text) {
+            assert_eq!(
+                variant.split(' ').filter(|word| !text.split(' ').any(|w| w == *word)).count(),
+                2
+            );
+        }
+        check("typos: {count: 2}", "splendid");
+    }
+}

@@ -34,3 +34,15 @@ impl Family for Whitespace {
 fn joins_a_space(character: char) -> bool {
     !character.is_ascii() && crate::text::graphemes(&format!(" {character}")).count() == 1
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::perturb::testing::variants;
+
+    #[test]
+    fn the_words_stay_as_they_were() {
+        let found = variants("whitespace", "so good");
+        assert!(found.contains(&"so  good".to_owned()) && found.contains(&" so good".to_owned()));
+        assert!(found.iter().all(|variant| variant.split_whitespace().eq(["so", "good"])));
+    }
+}
