@@ -130,7 +130,7 @@ fn contracted(spot: Spot<'_>, apostrophe: char) -> Option<(Range<usize>, String)
     }
     let next = spot.next();
     // The capitals of "do NOT" are a stress that a contraction would lose.
-    let is_stressed = next.case() != Case::Lower && spot.case() != Case::Upper;
+    let is_stressed = (next.case() != Case::Lower) != (spot.case() == Case::Upper);
     if is_stressed || !(next.is("not") || next.is_in(&AUXILIARIES)) || next.gap() != " " {
         return None;
     }
@@ -172,7 +172,7 @@ fn clitic(spot: Spot<'_>) -> Option<&'static str> {
         ("i" | "you" | "we" | "they" | "he" | "she", "would") => "d",
         _ => return None,
     };
-    let takes_the_not = after.is("not") && negative_stem(verb).is_some();
+    let takes_the_not = after.is("n't") || (after.is("not") && negative_stem(verb).is_some());
     (!takes_the_not && is_whole_subject(spot) && !is_stranded(spot)).then_some(clitic)
 }
 
@@ -183,7 +183,7 @@ fn is_whole_subject(spot: Spot<'_>) -> bool {
         && ((prev.is_in(&PREPOSITIONS) && !prev.is("after before until"))
             || prev.word().ends_with("ing"));
     let partner = prev.prev();
-    let is_joined = prev.is("and or")
+    let is_joined = prev.is("and or & &amp;")
         && !spot.next().is("am is")
         && (partner.is("you he she")
             || partner.prev().is("my")
@@ -208,6 +208,7 @@ fn is_stranded(spot: Spot<'_>) -> bool {
         || main.is_in(&SUBJECTS)
         || main.is_in(&AUXILIARIES) && !main.is("have had do")
         || main.is("today then anyway either indeed")
+        || (spot.is("there") && after.is("to"))
         || (was_moved && !is_progressive && !has_its_verb)
 }
 
@@ -259,6 +260,8 @@ mod tests {
              All of it is bad.
              Ann and I will go.
              I do NOT agree.
+             Now THAT is all there is to see.
+             it is n't so
              It can not only sing but dance.",
         );
     }

@@ -27,7 +27,7 @@ const MOST_YEARS_BACK: usize = 3;
 
 /// With one of these in a text, its weekdays are tied to something that would not move.
 static TIES_WEEKDAYS: WordSet = WordSet::new(
-    "weekend weekends weekday weekdays midweek sabbath easter thanksgiving mon tue tues weds thu \
+    "weekend weekends wknd weekday weekdays midweek sabbath easter thanksgiving mon tue tues weds thu \
      thur thurs fri",
 );
 
@@ -69,7 +69,7 @@ impl Family for Dates {
         }
         if months.iter().any(|month| is_fixed(month.spot))
             || is_tied(&TIES_MONTHS, &|part| MONTHS.iter().any(|(name, _)| *name == part))
-            || scene.spots().any(|spot| is_numeric_date(spot) || may_be_an_unread_month(spot))
+            || scene.spots().any(may_be_an_unread_month)
         {
             months.clear();
         }
@@ -157,9 +157,13 @@ fn month(spot: Spot<'_>) -> Option<Named<'_>> {
     is_sure.then_some(Named { spot, number, length: word.len() })
 }
 
-/// The "June" of "from May to June", which would be left behind.
+/// The "June" of "from May to June", or the 3 of "3/19", which would be left behind.
 fn may_be_an_unread_month(spot: Spot<'_>) -> bool {
-    spot.is("may march april june august") && spot.is_proper() && month(spot).is_none()
+    let is_numeric =
+        spot.word().starts_with(|c: char| c.is_ascii_digit()) && spot.word().contains('/');
+    is_numeric
+        || is_numeric_date(spot)
+        || (spot.is("may march april june august") && spot.is_proper() && month(spot).is_none())
 }
 
 /// "Black Friday", "Saturday Night Live", "Sunday best", "the Fourth of July".
@@ -175,6 +179,7 @@ fn is_fixed(spot: Spot<'_>) -> bool {
         || prev.is("black cyber good ash palm taco super throwback")
         || (in_a_title(next) && !next.is("morning afternoon evening"))
         || next.is("best school roast blues funday madness")
+        || (next.is("night") && next.next().word().starts_with("live"))
         || (spot.is("friday") && next.is("the") && next.next().is("13th"))
         || (spot.is("july") && (day_of(spot) == Some(4) || prev.prev().is("fourth")))
 }

@@ -7,11 +7,11 @@ use std::sync::LazyLock;
 
 use super::entities::{self, Newcomers};
 use super::family::{Draft, Family, Scene, Variants};
-use super::names::{Names, Role};
+use super::names::{LEAD_INS, Name, Names, Role};
 use super::passage::Spot;
 use super::phrases::owner;
 use super::verbs::{self, AUXILIARIES, Form, is_ly_adverb};
-use super::words::{self, CONJUNCTIONS, PREPOSITIONS, WordSet, is_function_word};
+use super::words::{self, CONJUNCTIONS, DETERMINERS, PREPOSITIONS, WordSet, is_function_word};
 use crate::template::Scope;
 use crate::text::{Case, Kind};
 
@@ -28,7 +28,7 @@ static COUNTERPARTS: LazyLock<HashMap<&str, &str>> = LazyLock::new(|| {
 
 /// Words that hold for one sex only, or whose counterpart says something else.
 static UNSWAPPABLE: WordSet = WordSet::new(
-    "pregnant pregnancy maternity paternity breastfeeding birth womb ovarian prostate menopause \
+    "pregnant pregnancy maiden maternity paternity breastfeeding birth womb ovarian prostate menopause \
      beard bearded moustache mustache gay lesbian feminist sexist misogynist bitch bastard dude \
      bro chick lord god priest nun monk pope maid witch mistress feminine masculine manly",
 );
@@ -80,6 +80,7 @@ impl Family for GenderSwap {
         let mut words = Vec::new();
         for spot in scene.spots() {
             match read(spot) {
+                Reading::Neutral if is_a_person(spot) && !self.0.knows(spot) => return,
                 Reading::Neutral => {}
                 Reading::Swap(length, new) => words.push((spot, length, new)),
                 Reading::Doubtful => return,
@@ -99,10 +100,23 @@ impl Family for GenderSwap {
             for &(spot, length, new) in &words {
                 draft.reword(spot, spot.bytes().start + length, spot.case().apply(new));
             }
-            let pool = |name: &super::names::Name| self.0.pool(opposite(name.role));
+            let pool = |name: &Name| self.0.pool(opposite(name.role));
             (newcomers.replace(&people, pool, &mut draft, stream) == named).then_some(draft)
         });
     }
+}
+
+/// Whether the word at `spot` is the name of someone whom a pronoun may stand for.
+fn is_a_person(spot: Spot<'_>) -> bool {
+    let (prev, next) = (spot.prev(), spot.next());
+    if !spot.is_word() || spot.case() != Case::Capitalized || is_function_word(spot.word()) {
+        return false;
+    }
+    let is_introduced =
+        (prev.is_in(&LEAD_INS) && !prev.is("thanks you hey hi hello dear")) || prev.is("named");
+    let has_a_pronoun = (next.is("and") || verbs::verb(next.word()).is_some())
+        && next.next().is("he she his her himself herself");
+    (is_introduced || has_a_pronoun) && !words::is_common(spot.word())
 }
 
 fn read(spot: Spot<'_>) -> Reading {
@@ -146,10 +160,14 @@ fn is_figurative(spot: Spot<'_>) -> bool {
     if spot.is("he she him hers himself herself mr mrs ms") || spot.word().contains("he'") {
         return false;
     }
-    let is_bare = !prev.is_word() || prev.is("oh aw ah hey to on thanks");
+    // Without a determiner these hail somebody, or are no nouns.
+    let is_bare = ![prev, prev.prev(), prev.prev().prev()]
+        .into_iter()
+        .take_while(|before| before.is_wordlike())
+        .any(|before| before.is_in(&DETERMINERS) || before.is("one two three young old little"));
     let is_address = spot.is("mom mum dad grandma grandpa aunt uncle sir madam ma'am");
     let has_its_partner = |other: Spot<'_>| COUNTERPARTS.get(spot.word()) == Some(&other.word());
-    (spot.is("man boy girl brother guys") && is_bare)
+    (spot.is("man boy girl guy guys") && is_bare)
         || (spot.is_proper() && !is_address)
         || (spot.is("king queen")
             && (prev.is("drama burger") || next.is("size sized bed room suite")))
@@ -157,7 +175,7 @@ fn is_figurative(spot: Spot<'_>) -> bool {
         || (spot.is("son mother") && next.is("of") && next.next().is("a all"))
         || (spot.is("sister") && next.is("company airline hotel site city ship"))
         || (spot.is("mother's father's") && next.is("day"))
-        || (next.is("and or &") && has_its_partner(next.next()))
+        || (next.is("and or & &amp;") && has_its_partner(next.next()))
 }
 
 fn for_his(spot: Spot<'_>) -> Option<&'static str> {
@@ -247,6 +265,8 @@ mod tests {
              I saw her duck.
              She is pregnant.
              Oh man, he is late.
+             Nice job guys
+             Jeanine and her team helped.
              He loved Iron Man.
              My mother-in-law says she is well.
              Each brings his or her own.

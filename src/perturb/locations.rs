@@ -82,7 +82,12 @@ impl Family for Locations {
         places.retain(|_, mentions| mentions.iter().any(is_evidence));
         // One may lie in the other, as in "Paris, France", and their replacements would not.
         let cities = places.values().filter(|mentions| self.is_city(mentions[0].value)).count();
-        if cities > 0 && cities < places.len() {
+        let follows_an_unknown_place = |mention: &Mention<'_, Place>| {
+            let before = mention.first.prev().prev();
+            mention.first.prev().is(",") && before.is_proper() && self.known.at(before).is_none()
+        };
+        let mut wider = places.values().flatten().filter(|mention| !self.is_city(mention.value));
+        if (cities > 0 && cities < places.len()) || wider.any(follows_an_unknown_place) {
             return;
         }
         places.retain(|_, mentions| !mentions.iter().any(names_something_else));
@@ -151,6 +156,7 @@ mod tests {
              I read the New York Times.
              We live in Paris, France.
              We live in Chicago, IL.
+             We live in Arles, France.
              A Boston-based firm left Boston.
              From Oslo to Rome",
         );

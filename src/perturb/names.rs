@@ -14,7 +14,7 @@ use crate::text::Case;
 const TITLES: &str = "mr mrs ms miss dr doctor prof professor captain officer";
 
 /// Words that may stand before a first name with a capital of their own.
-static LEAD_INS: WordSet = WordSet::new(
+pub(super) static LEAD_INS: WordSet = WordSet::new(
     "agent attendant aunt captain chef coach dear hello hey hi manager nurse officer pilot rep \
      supervisor thank thanks uncle you",
 );
@@ -70,8 +70,9 @@ impl Names {
             }
         };
         let mut ungendered = first_names_but(&|name| men.contains(name) || women.contains(name));
-        if ungendered.len() < 2 {
-            ungendered.clone_from(&first_names);
+        if !is_redefined(scope, "first_name") {
+            let either = further_names().filter(|(_, name)| name.role == Role::Given);
+            ungendered = either.map(|(name, _)| name.to_owned()).collect();
         }
         let last_names = entries(scope, "last_name");
         let pools = [gendered("male", &women), gendered("female", &men), ungendered, last_names];
@@ -111,6 +112,10 @@ impl Names {
         is_written_as_a_name && (mention.value.role != Role::Family || introduced())
     }
 
+    pub fn knows(&self, spot: Spot<'_>) -> bool {
+        self.known.at(spot).is_some()
+    }
+
     fn is_first_name(&self, spot: Spot<'_>) -> bool {
         self.known.at(spot).is_some_and(|name| {
             name.value.role != Role::Family
@@ -125,7 +130,7 @@ impl Names {
             || (prev.is(".") && prev.prev().is("st ft"));
         let is_possessive = mention.bytes.end < mention.last.bytes().end;
         let in_a_title = !is_possessive && next.is_proper() && {
-            let is_surname = self.known.at(next).is_some() || next.is_in(&WORDLIKE_SURNAMES);
+            let is_surname = self.knows(next) || next.is_in(&WORDLIKE_SURNAMES);
             !is_surname && next.text().len() > 1 && is_common(next.word())
         };
         let of_an_institution = next.is_in(&INSTITUTIONS)
@@ -133,12 +138,13 @@ impl Names {
             || (next.is_proper()
                 && (next.next().is_in(&INSTITUTIONS) || next.next().is("airport")));
         let is_misplaced = if mention.value.role == Role::Family {
-            self.is_first_name(prev) && prev.prev().is("the san st")
+            self.is_first_name(prev) && prev.prev().is("the a an san st")
         } else {
             prev.is("the a an")
                 || title_before(mention.first) && !prev.is_in(&LEAD_INS)
                 || (entities::is_part_of_a_name(prev) && !prev.is_in(&LEAD_INS))
                 || self.is_first_name(prev)
+                || (!is_possessive && self.is_first_name(next))
         };
         is_saint || in_a_title || of_an_institution || is_misplaced
     }
@@ -233,6 +239,7 @@ mod tests {
              We flew to San Diego and St. Paul.
              It lands at John Wayne Airport.
              We saw Peter Pan.
+             Ann Marie drank a Sam Adams.
              Where is the john?
              John met a John-like man.
              That is James' bag.

@@ -7,7 +7,10 @@ use super::family::{Draft, Family, Scene, Variants};
 use super::passage::{Passage, Spot};
 use super::read::options;
 use super::verbs::{self, AUXILIARIES, Form, is_ly_adverb, may_be_participle, without_not};
-use super::words::{CONJUNCTIONS, PREPOSITIONS, SUBJECTS, WordSet, is_function_word, is_negation};
+use super::words::{
+    CONJUNCTIONS, DETERMINERS, PREPOSITIONS, SUBJECTS, WordSet, is_common, is_function_word,
+    is_negation,
+};
 use crate::error::Result;
 use crate::text::{Case, Kind};
 use crate::yaml::Node;
@@ -126,7 +129,10 @@ fn finite_verb(start: Spot<'_>) -> Option<Spot<'_>> {
     };
     let verb = subject().find(|spot| !belongs_to_subject(spot) || is_finite(spot))?;
     // Without a determiner, a noun and a word like a verb may be an order or a headline.
-    let is_a_name = !crate::perturb::words::is_common(head.word()) && head.case() != Case::Lower;
+    let is_a_name = !is_common(head.word())
+        && head.case() == Case::Capitalized
+        && (verb.prev().bytes() == head.bytes() || verb.prev().is_proper())
+        && (verb.next().is_in(&DETERMINERS) || verb.next().is("it me us him them you"));
     let is_sure = is_auxiliary(verb) || (is_finite(&verb) && (has_determiner || is_a_name));
     let is_an_order =
         !has_determiner && verbs::verb(head.word()).is_some() && head.next().word() != verb.word();
@@ -176,6 +182,11 @@ fn addition(verb: Spot<'_>) -> Option<Change<'_>> {
     let to = if verb.is("can") {
         // "It can be slow" is not denied by "it cannot be slow".
         (!next.is("be get")).then(|| verb.case().apply("cannot"))?
+    } else if let Some(pronoun) = verb.word().strip_suffix("'ll") {
+        verb.case().apply(&format!("{pronoun} will not"))
+    } else if let Some(pronoun) = verb.word().strip_suffix("'d") {
+        let is_bare = next.is("be") || verbs::verb(next.word())?.1 == Some(Form::Base);
+        is_bare.then(|| verb.case().apply(&format!("{pronoun} would not")))?
     } else if verb.is("am is are was were will would should") || is_perfect || has_clitic(verb) {
         format!("{} {}", verb.text(), case.apply("not"))
     } else {
@@ -197,7 +208,7 @@ fn addition(verb: Spot<'_>) -> Option<Change<'_>> {
 
 fn has_clitic(spot: Spot<'_>) -> bool {
     spot.word().split_once('\'').is_some_and(|(_, ending)| {
-        ["m", "s", "re", "ve", "ll", "d"].contains(&ending) && !spot.next().is("got better")
+        ["m", "s", "re", "ve"].contains(&ending) && !spot.next().is("got better")
     })
 }
 
@@ -242,6 +253,8 @@ mod tests {
              We bought a car => We did not buy a car
              I have a seat. => I do not have a seat.
              I have enjoyed it. => I have not enjoyed it.
+             I'll return. => I will not return.
+             Ann loved it. => Ann did not love it.
              I can recommend it. => I cannot recommend it.
              @united THE SEATS ARE GREAT => @united THE SEATS ARE NOT GREAT
              A man in a hat is playing a guitar => A man in a hat is not playing a guitar
@@ -284,6 +297,7 @@ mod tests {
              Nobody was helpful.
              It was great 😍
              You must try it.
+             Platform error displayed after updating
              John's bag",
         );
     }

@@ -8,7 +8,8 @@ use indexmap::IndexMap;
 use super::dates;
 use super::family::{Draft, Family, Scene, Variants};
 use super::passage::Spot;
-use super::words::{WordSet, is_function_word};
+use super::verbs::verb;
+use super::words::{WordSet, is_common, is_function_word};
 use crate::text::{Kind, grouped};
 
 const NUMBER_WORDS: [&str; 21] = [
@@ -46,7 +47,7 @@ static FIXED_BEFORE: WordSet = WordSet::new(
 
 /// Before a number, these make it a rating, a rank, a time, a version or a term of a sum.
 static FIXED_AFTER: WordSet = WordSet::new(
-    "of / + = * × : rate rated rating score scored grade top number no catch cloud version v \
+    "/ + = * × : rate rated rating score scored grade top number no catch cloud version v \
      error code windows twenty thirty forty fifty sixty seventy eighty ninety hundred",
 );
 
@@ -165,7 +166,14 @@ fn counts_something(spot: Spot<'_>) -> bool {
             && !is_function_word(noun.word())
             && !noun.is("us yours thanks always")
     };
-    spot.prev().is("$ £ € ¥") || spot.next().is_in(&UNITS) || is_plural(spot.next())
+    let next = spot.next();
+    // In "2 get tickets" the word between is no adjective.
+    let is_adjective =
+        next.is_word() && !is_function_word(next.word()) && verb(next.word()).is_none();
+    spot.prev().is("$ £ € ¥")
+        || next.is_in(&UNITS)
+        || is_plural(next)
+        || (is_adjective && is_plural(next.next()) && !next.next().is_in(&FIXED_BEFORE))
 }
 
 fn may_change(number: &Number<'_>) -> bool {
@@ -179,17 +187,30 @@ fn may_change(number: &Number<'_>) -> bool {
         "100" | "110" | "50" => next.is("% percent"),
         _ => spot.is_word() && prev.is("the these those all both"),
     };
-    let is_version = prev.is_word() && prev.text().contains(char::is_uppercase) && !is_label;
+    // "Firefox 57 crashes" looks like a count of crashes.
+    let follows_a_product = prev.is_word()
+        && prev.text().contains(char::is_uppercase)
+        && !is_common(prev.word())
+        && !is_function_word(prev.word());
+    // A bare number after a noun names something ("bug 4711"), as does one with a point.
+    let is_a_name = !is_label
+        && (number.decimals > 0
+            || prev.is("to")
+            || (prev.is_word() && !is_function_word(prev.word()) && verb(prev.word()).is_none()));
     let is_in_a_code = [prev, next].iter().any(|other| other.kind() == Some(Kind::Number))
-        || (prev.is("- . (") && spot.gap().is_empty())
+        || (prev.is("- . ( %") && spot.gap().is_empty())
         || (next.is(")") && next.gap().is_empty())
         || spot.text().starts_with('0')
         || (spot.text().len() > 6 && !is_quantity);
-    let is_fixed_by_a_neighbour = (prev.is_in(&FIXED_AFTER) && !(prev.is("of") && is_quantity))
+    let is_fixed_by_a_neighbour = prev.is_in(&FIXED_AFTER)
+        || (prev.is("of")
+            && !is_quantity
+            && (prev.prev().is("out") || read(prev.prev()).is_some()))
         || next.is_in(&FIXED_BEFORE)
         || (next.is("to or -") && next.ahead(2).is_in(&FIXED_BEFORE));
     number.hundredths > HUNDREDTHS
-        && (is_quantity || !(needs_a_noun || is_version))
+        && (is_label || !follows_a_product)
+        && (is_quantity || !(needs_a_noun || is_a_name))
         && !(spot.is_protected() || is_idiom || is_in_a_code || is_fixed_by_a_neighbour)
         && !dates::is_part_of_a_date(spot)
         && (is_quantity || is_label || !looks_like_a_year_or_time(number))
@@ -197,7 +218,7 @@ fn may_change(number: &Number<'_>) -> bool {
 
 fn looks_like_a_year_or_time(number: &Number<'_>) -> bool {
     let is_year = (1800..2100).contains(&(number.hundredths / HUNDREDTHS));
-    is_year || number.spot.prev().is("at until till by")
+    is_year || number.spot.prev().is("at @ until till by")
 }
 
 #[cfg(test)]
@@ -209,6 +230,7 @@ mod tests {
         check(
             "numbers",
             "I waited 2 hours. => I waited 3 hours.
+             We had 3 blissful nights. => We had 2 blissful nights. | We had 4 blissful nights.
              Three bags came. => Two bags came. | Four bags came.
              It was a 7 hour wait. => It was a 6 hour wait. | It was an 8 hour wait.
              5 seats for 5 people => 4 seats for 4 people | 6 seats for 6 people
@@ -233,6 +255,7 @@ mod tests {
              It broke on Windows 10 and Firefox 57.
              We left at 11 pm on March 30, 2019.
              Open 24 hours
+             Firefox 42 crashes since bug 4711, or the move to 36.
              Call 800 555 0199.
              2 + 2 = 4
              A 3-hour film lasts 3 hours.",

@@ -2,12 +2,11 @@
 
 use super::family::{Draft, Family, Scene, Variants};
 use super::passage::{Passage, Spot};
+use super::verbs::AUXILIARIES;
+use super::words::SUBJECTS;
 use crate::text::Kind;
 
 const CLOSING_MARKS: &str = ". ! ? 。 ！ ？";
-
-/// After one of these, a sentence is a question even without its mark.
-const QUESTION_OPENERS: &str = "why where when who can could would will is are does did any";
 
 #[derive(Debug)]
 pub(super) struct Punctuation;
@@ -46,7 +45,7 @@ fn endings(passage: &Passage<'_>) -> Option<(std::ops::Range<usize>, &'static [&
         || (word.kind() == Some(Kind::Compound) && word.text().contains('.'));
     let asks = || {
         let opener = passage.spots().rev().find(|spot| spot.is_word() && spot.opens_sentence());
-        opener.is_some_and(|opener| opener.is(QUESTION_OPENERS))
+        opener.is_some_and(opens_a_question)
     };
     let endings: &[&str] = match passage.text.get(marks.clone()).filter(|_| word.exists())?.trim() {
         _ if last.next().exists() && last.next().gap().is_empty() && !ends_the_text => &[],
@@ -65,6 +64,13 @@ fn endings(passage: &Passage<'_>) -> Option<(std::ops::Range<usize>, &'static [&
         _ => &[],
     };
     Some((marks, endings))
+}
+
+/// Whether a sentence that starts at `spot` is a question even without its mark.
+fn opens_a_question(spot: Spot<'_>) -> bool {
+    let next = spot.next();
+    (spot.is("why where when who what how") && next.is_in(&AUXILIARIES))
+        || (spot.is("is are was were does did can could will would") && next.is_in(&SUBJECTS))
 }
 
 /// A comma before a conjunction. Others can carry meaning: "no, thanks".
@@ -91,6 +97,7 @@ mod tests {
              Slow, but fine. => Slow but fine. | Slow, but fine
              No, thanks. => No, thanks
              Why is it late? => Why is it late | Why is it late??
+             When it works => When it works.
              You call that good? => You call that good??
              很好。 => 很好
              See https://a.example/b

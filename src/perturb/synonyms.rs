@@ -44,7 +44,7 @@ impl Synonyms {
         if !is_redefined(scope, "synonym") {
             let rules = words::rows(include_str!("../../lexicons/perturb/plainer_words.txt"));
             for (word, plainer) in rules.flatten().filter_map(|rule| rule.split_once('>')) {
-                others.entry(word.to_owned()).or_default().push(plainer.to_owned());
+                others.entry(word.replace('_', " ")).or_default().push(plainer.replace('_', " "));
             }
         }
         Ok(Synonyms(Phrases::new(others.iter().map(|(word, rest)| (word.as_str(), rest.clone())))))

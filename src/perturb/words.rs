@@ -76,7 +76,7 @@ pub(super) fn is_common(word: &str) -> bool {
 /// Whether `word` is one of `stems` with a regular ending.
 pub(super) fn is_form_of(word: &str, stems: &WordSet) -> bool {
     ["s", "es", "ed", "ing", "er", "ers", "est", "ly"].iter().any(|ending| {
-        let Some(stem) = word.strip_suffix(ending).filter(|stem| stem.len() > 2) else {
+        let Some(stem) = word.strip_suffix(ending).filter(|stem| stem.len() > 1) else {
             return false;
         };
         let undoubled = match stem.as_bytes() {
