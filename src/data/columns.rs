@@ -34,7 +34,7 @@ pub(super) fn text(table: &Table, taken: &[usize]) -> Result<Vec<usize>> {
     let likely =
         keep(&worded, |column| names::is_text(&table.columns[column]) || ends_in_text(column));
     let likely_prose = keep(&likely, |column| prose.contains(&column));
-    let lone = if free.len() == 1 { free.clone() } else { Vec::new() };
+    let lone = keep(&free, |column| free.len() == 1 && !names::is_label(&table.columns[column]));
     let unnamed = keep(&worded, |column| !names::is_known(&table.columns[column]));
     let unnamed =
         if unnamed.len() == 1 && !repeats(table, unnamed[0]) { unnamed } else { Vec::new() };
@@ -67,19 +67,23 @@ pub(super) fn label(table: &Table, taken: &[usize]) -> Result<usize> {
             name.starts_with("pred") || ["split", "source", "lang", "language"].contains(&&*name);
         !is_other && repeats(table, column)
     });
-    let only_other = if free.len() == 1 { only_other } else { Vec::new() };
+    // Beside other named columns, one that repeats may as well be a country or a month.
+    let is_numbered = |&column: &usize| table.columns[column] == (column + 1).to_string();
+    let others = free.iter().filter(|column| !is_numbered(column)).count();
+    let only_other = if others <= 1 { only_other } else { Vec::new() };
     match by_name.chain([by_last_word, only_other]).find(|rank| !rank.is_empty()).as_deref() {
         Some(&[column]) => Ok(column),
         found => Err(not_plain(table, "label", found.unwrap_or_default())),
     }
 }
 
-/// A column with the name of an identifier, and a different value in each row.
+/// A column with the name of an identifier, in which no value repeats.
 pub(super) fn id(table: &Table) -> Option<usize> {
     let is_unique = |&column: &usize| {
         let mut seen = HashSet::new();
-        let mut ids = table.rows.iter().map(|row| row.cells[column].trim());
-        ids.all(|id| !id.is_empty() && seen.insert(id))
+        let ids = table.rows.iter().map(|row| row.cells[column].trim());
+        ids.filter(|id| !id.is_empty()).all(|id| seen.insert(id))
+            && seen.len() * 2 > table.rows.len()
     };
     let named = |name: &&str| table.columns.iter().position(|column| folded(column) == *name);
     names::IDS.iter().filter_map(named).find(is_unique)

@@ -52,6 +52,7 @@ pub(crate) fn read_table(file: &File) -> Result<Table> {
     if let Some(line) = guessed_on_line {
         table.notice(format!("read as Windows-1252, since line {line} is not UTF-8"));
     }
+    let text = without_fence(text);
     if text.trim().is_empty() {
         return Err(Error::input(format!("{} is empty", file.name))
             .with_help("name a file with at least one row"));
@@ -67,6 +68,15 @@ pub(crate) fn read_table(file: &File) -> Result<Table> {
         TextFormat::Delimited(likely) => delimited::read(table, &text, likely),
         TextFormat::Json => json::read(table, &text),
         TextFormat::Lines => Ok(lines(table, &text)),
+    }
+}
+
+/// Takes off the Markdown fence that comes with a table pasted from a chat. Lines keep their numbers.
+fn without_fence(text: String) -> String {
+    let inside = text.strip_prefix("```").and_then(|rest| rest.trim_end().strip_suffix("\n```"));
+    match inside.and_then(|inside| Some(&inside[inside.find('\n')?..])) {
+        Some(lines) => lines.to_owned(),
+        None => text,
     }
 }
 

@@ -79,11 +79,14 @@ pub(super) fn header_position(records: &[Record]) -> usize {
         row.cells.len() == width && filled(row) + usize::from(unnamed_index) >= usually_filled
     };
     let first_full = || top.iter().position(full).filter(|&position| is_titled(position));
-    let lone_name = |row: &Record| width == 1 && has(row, names::is_text);
+    // In a list of words, `review` is one more word.
+    let lone_name = |pair: &[Record]| {
+        width == 1 && has(&pair[0], names::is_text) && pair[1].cells[0].trim().contains(' ')
+    };
     let short_title = &top[..top.len().min(4)];
     ((0..top.len()).find(named))
         .or_else(|| top.first().filter(|row| filled(row) > 1 && has(row, |_| true)).map(|_| 0))
-        .or_else(|| short_title.iter().position(lone_name))
+        .or_else(|| short_title.windows(2).position(lone_name))
         .or_else(first_full)
         .unwrap_or(0)
 }
@@ -112,7 +115,8 @@ fn take_header(table: &mut Table, records: &mut Vec<Record>) -> Vec<String> {
     let counts_from_zero = first.cells.len() > 1
         && (first.cells.iter().filter(|cell| !cell.is_empty()).enumerate())
             .all(|(number, cell)| *cell == number.to_string());
-    let is_row = values > known || (known == 0 && has_number);
+    let is_row =
+        values > known || (known == 0 && (has_number || (is_wordy && first.cells.len() == 1)));
     if is_row && !counts_from_zero {
         table.notice(format!(
             "line {line} looks like data, not a header: columns are named by number"
@@ -138,13 +142,15 @@ fn is_same(cells: &[String], header: &[String]) -> bool {
 
 /// A last line such as `(120 rows)` or `Total: 120`.
 fn is_footer(last: &Record, header: &[String]) -> bool {
-    const OPENINGS: [&str; 6] = ["total", "totals", "generated", "exported", "source", "end"];
-    let words = names::words(&last.cells[0]);
-    let says_so = last.cells[0].starts_with('#')
-        || words.first().is_some_and(|word| OPENINGS.contains(&word.as_str()))
+    const OPENINGS: [&str; 4] = ["total", "generated", "exported", "source"];
+    let (opening, rest) = last.cells.split_first().expect("a record that is not blank has a cell");
+    let words = names::words(opening);
+    let says_so = words.first().is_some_and(|word| OPENINGS.contains(&word.as_str()))
         || words.get(1).is_some_and(|word| ["rows", "row", "records"].contains(&word.as_str()));
-    let is_total = words == ["total"];
-    header.len() > 1 && (is_total || (says_so && filled(last) == 1))
+    let is_remark = opening.starts_with("# ") || (says_so && opening.contains(char::is_numeric));
+    let is_total =
+        words == ["total"] && !rest.iter().any(|cell| cell.contains(char::is_alphabetic));
+    header.len() > 1 && (is_total || (is_remark && filled(last) == 1))
 }
 
 /// A row may lack its last cells, unless it looks like a part of the next; it may not have more.

@@ -1,12 +1,16 @@
 //! JSON and JSON Lines: where in them the rows are, and on which lines.
 
+use std::borrow::Cow;
+use std::sync::LazyLock;
+
 use indexmap::IndexMap;
+use regex::{Captures, Regex};
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::grid;
 use super::objects::{Objects, scalar};
 use super::table::{Record, Table, error_on};
+use super::{grid, names};
 use crate::error::{Error, Result, quoted};
 
 /// The keys under which trackers and data tools put their rows.
@@ -28,9 +32,27 @@ pub(super) fn is_plainly_json(text: &str) -> bool {
                 .is_none_or(|rest| rest.trim().is_empty()))
 }
 
+/// Python writes a bare `NaN` or `Infinity`, which JSON does not have. They become `null`.
+pub(crate) fn non_numbers_as_null(text: &str) -> Cow<'_, str> {
+    static STRING_OR_NON_NUMBER: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"("(?:[^"\\]|\\.)*")|-?(?-u:\b)(?:NaN|nan|Infinity|inf)(?-u:\b)"#)
+            .expect("it is valid")
+    });
+    STRING_OR_NON_NUMBER.replace_all(text, |found: &Captures<'_>| {
+        found.get(1).map_or("null", |string| string.as_str()).to_owned()
+    })
+}
+
+/// `text`, mended only if it needs it, since that is slower than reading it.
+fn standard(text: &str) -> Cow<'_, str> {
+    let mut values = serde_json::Deserializer::from_str(text).into_iter::<&RawValue>();
+    if values.all(|value| value.is_ok()) { Cow::Borrowed(text) } else { non_numbers_as_null(text) }
+}
+
 /// The values in `text`. A lone list stands for its items, unless the name says JSON Lines.
 pub(super) fn lines(name: &str, text: &str) -> Result<Vec<(usize, Value)>> {
-    let mut source = Source::new(name, text);
+    let text = standard(text);
+    let mut source = Source::new(name, &text);
     let mut values = source.values()?;
     if let [only] = values[..]
         && let Some(items) = items(only)
@@ -45,7 +67,8 @@ pub(super) fn lines(name: &str, text: &str) -> Result<Vec<(usize, Value)>> {
 
 pub(super) fn read(table: Table, text: &str) -> Result<Table> {
     let name = table.name.clone();
-    let mut source = Source::new(&name, text);
+    let text = standard(text);
+    let mut source = Source::new(&name, &text);
     let values = source.values()?;
     let alone = values.len() == 1;
     if alone && let Some(records) = by_column(&source.parse(values[0])?.1) {
@@ -86,9 +109,15 @@ fn unwrap<'a>(
     };
     let lists = fields.iter().filter_map(|(key, field)| Some((key.as_str(), items(field)?)));
     let mut lists: Vec<_> = lists.filter(|(_, items)| holds_objects(items)).collect();
-    let is_row = fields
-        .iter()
-        .any(|(key, field)| super::names::is_text(key) && field.get().starts_with('"'));
+    let is_row =
+        fields.iter().any(|(key, field)| names::is_text(key) && field.get().starts_with('"'));
+    let is_keyed_row = |row: &&RawValue| {
+        serde_json::from_str::<IndexMap<String, &RawValue>>(row.get())
+            .is_ok_and(|row| row.keys().any(|key| names::is_text(key)))
+    };
+    if alone && fields.len() > 1 && fields.values().all(is_keyed_row) {
+        return Ok(Some(fields.into_values().collect()));
+    }
     let is_wrapper = |key: &str| WRAPPERS.contains(&key);
     if lists.iter().any(|(key, _)| is_wrapper(key)) && (alone || !is_row) {
         lists.retain(|(key, _)| is_wrapper(key));

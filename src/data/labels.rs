@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use indexmap::IndexSet;
+use unicode_normalization::UnicodeNormalization;
 
 use super::names::folded;
 use super::table::{Record, Table};
@@ -16,9 +17,10 @@ const MISSING: [&str; 6] = ["nan", "null", "n/a", "#n/a", "<na>", "\\n"];
 /// Columns in whose cells commas or semicolons part several labels.
 const PLURALS: [&str; 4] = ["labels", "tags", "keywords", "components"];
 
-/// A label without stray spaces, and a whole number without the `.0` that pandas gives it.
+/// A label with composed accents and no stray spaces,
+/// and a whole number without the `.0` that pandas gives it.
 pub(super) fn tidy(label: &str) -> String {
-    let label = label.replace(['\u{200b}', '\u{feff}'], "");
+    let label: String = label.nfc().filter(|c| !['\u{200b}', '\u{feff}'].contains(c)).collect();
     let label = label.split_whitespace().collect::<Vec<_>>().join(" ");
     let is_whole = |(whole, zeros): &(&str, &str)| {
         whole.parse::<i64>().is_ok() && matches!(*zeros, "0" | "00")

@@ -35,6 +35,7 @@ pub(super) const OTHER_TEXTS: &[&str] = &[
     "post",
     "headline",
     "abstract",
+    "original",
 ];
 
 /// Names of the label, in ranks. Two columns of the first rank that has any leave it in doubt.

@@ -9,6 +9,9 @@ use crate::error::Result;
 /// Objects in which Jira, the Hugging Face viewer and Elasticsearch keep a row's own fields.
 const ENVELOPES: [&str; 3] = ["fields", "row", "_source"];
 
+/// A longer list of numbers is an embedding or token ids, which would only fill the memory.
+const LONGEST_NUMBER_LIST: usize = 64;
+
 /// A table under construction. A nested field becomes the column `outer.inner`.
 pub(super) struct Objects {
     table: Table,
@@ -71,6 +74,9 @@ impl Objects {
         let is_list = value.is_array();
         let values = match value {
             Value::String(text) => vec![text],
+            Value::Array(items) if items.len() > LONGEST_NUMBER_LIST && items[0].is_number() => {
+                Vec::new()
+            }
             Value::Array(items) => items.iter().map(scalar).collect(),
             Value::Object(fields) if fields.get("type").is_some_and(|kind| kind == "doc") => {
                 vec![document_text(&Value::Object(fields))]

@@ -55,7 +55,7 @@ fn object(row: &Row, budget: &mut Budget<'_>) -> Result<Map<String, Value>> {
 }
 
 fn value(field: &Field, budget: &mut Budget<'_>) -> Result<Value> {
-    budget.spend(size_of::<String>() as u64)?;
+    budget.spend(1)?;
     let text = match field {
         Field::Null => return Ok(Value::Null),
         Field::Int(number) => return Ok((*number).into()),

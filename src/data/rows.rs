@@ -95,7 +95,7 @@ pub(crate) fn select(mut table: Table, selection: &Selection) -> Result<Rows> {
     }
     let row = |(record, labels): Labelled| {
         let cells: Vec<_> = record.cells.into_iter().map(tidy_cell).collect();
-        let id = id_column.map(|column| cells[column].clone()).filter(|id| !id.is_empty());
+        let id = id_column.map(|column| labels::tidy(&cells[column])).filter(|id| !id.is_empty());
         Row { line: record.line, id, cells, labels }
     };
     let rows = rows.into_iter().map(row).collect();

@@ -25,6 +25,7 @@ pub(super) fn zip(files: &[(impl AsRef<str>, impl AsRef<str>)]) -> Vec<u8> {
 }
 
 /// A workbook of named sheets, each written as lines with `|` between cells and `~` for a break.
+/// A cell `^` is merged with the one above it.
 pub(super) fn xlsx(sheets: &[(&str, &str)]) -> Vec<u8> {
     const RELATIONS: &str = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
     let relation = |id, kind: &str, target: &str| {
@@ -34,11 +35,16 @@ pub(super) fn xlsx(sheets: &[(&str, &str)]) -> Vec<u8> {
     for (id, (title, lines)) in (1..).zip(sheets) {
         listed += &format!(r#"<sheet name="{title}" sheetId="{id}" r:id="r{id}"/>"#);
         relations += &relation(id, "worksheet", &format!("worksheets/{id}.xml"));
-        let mut rows = String::new();
+        let (mut rows, mut merged) = (String::new(), String::new());
         for (row, line) in (1..).zip(lines.lines()) {
             rows += &format!(r#"<row r="{row}">"#);
             for (column, cell) in ('A'..).zip(line.replace('~', "\n").split('|')) {
                 rows += &match cell.parse::<f64>() {
+                    _ if cell == "^" => {
+                        merged +=
+                            &format!(r#"<mergeCell ref="{column}{}:{column}{row}"/>"#, row - 1);
+                        continue;
+                    }
                     Ok(_) => format!(r#"<c r="{column}{row}"><v>{cell}</v></c>"#),
                     Err(_) => {
                         format!(r#"<c r="{column}{row}" t="inlineStr"><is><t>{cell}</t></is></c>"#)
@@ -47,7 +53,9 @@ pub(super) fn xlsx(sheets: &[(&str, &str)]) -> Vec<u8> {
             }
             rows += "</row>";
         }
-        let sheet = format!("<worksheet><sheetData>{rows}</sheetData></worksheet>");
+        let sheet = format!(
+            "<worksheet><sheetData>{rows}</sheetData><mergeCells>{merged}</mergeCells></worksheet>"
+        );
         files.push((format!("xl/worksheets/{id}.xml"), sheet));
     }
     let root = relation(0, "officeDocument", "xl/workbook.xml");

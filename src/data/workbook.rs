@@ -1,9 +1,9 @@
 //! Spreadsheets: which sheet holds the rows, and its cells as text.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::Cursor;
 
-use calamine::{Data, Reader, SheetType, SheetVisible, Sheets};
+use calamine::{Data, Dimensions, Reader, SheetType, SheetVisible, Sheets};
 
 use super::table::{Record, Table};
 use super::unpack::{Budget, damaged};
@@ -76,6 +76,19 @@ fn records(
         let (top, left) = range.start().unwrap_or_default();
         for (row, column, data) in range.used_cells() {
             add((top + row as u32, left + column as u32), data.clone())?;
+        }
+    }
+    if let Sheets::Xlsx(xlsx) = workbook {
+        // A label that is merged down over several rows belongs to each of them.
+        let merged = xlsx.merge_cells_by_sheet_name(title).map_err(|e| damaged(name, e))?;
+        let rows: BTreeSet<_> = cells.keys().map(|&(row, _)| row).collect();
+        for Dimensions { start, end } in merged.into_iter().filter(|area| area.start.0 < area.end.0)
+        {
+            let Some(text) = cells.get(&start).cloned() else { continue };
+            for &row in rows.range(start.0..=end.0) {
+                budget.spend(text.len() as u64)?;
+                cells.insert((row, start.1), text.clone());
+            }
         }
     }
     let mut used: Vec<_> = cells.keys().map(|&(_, column)| column).collect();

@@ -39,6 +39,7 @@ fn ordinary_delimited_files_read_like_the_clean_one() {
         ("no last line end", CLEAN.trim_end().to_owned(), ""),
         ("blank lines around", format!("\n\n{CLEAN}\n,\n\u{1a}"), ""),
         ("byte-order mark", title("\u{feff}"), ""),
+        ("a Markdown fence", format!("```csv\n{CLEAN}```\n"), ""),
         ("semicolons", laid_out("text;label", "", ";", ""), ""),
         ("tabs", laid_out("text\tlabel", "", "\t", ""), ""),
         ("bars", laid_out("text|label", "", "|", ""), ""),
@@ -100,6 +101,8 @@ fn every_usual_layout_of_json_reads_like_the_clean_file() {
         ("lines", format!("{x}\n{y}\n{z}\n")),
         ("lines, spaced", format!("\u{feff}{x}\r\n\r\n{y}\r\n{z}")),
         ("keys in another case", format!("{x}\n{}\n{z}", y.replace("\"text", "\" Text"))),
+        ("Python's NaN", format!("{}\n{y}\n{z}", x.replace('}', r#","a":NaN,"b":-Infinity}"#))),
+        ("keyed rows", format!(r#"{{"0":{x},"1":{y},"2":{z}}}"#)),
         ("a list", format!("[{x},{y},{z}]")),
         ("an indented list", serde_json::to_string_pretty(&objects).unwrap()),
         ("pages of lists", format!("[{x},{y}][{z}]")),
@@ -127,6 +130,7 @@ fn workbooks_and_parquet_read_like_the_clean_file() {
     for (why, bytes, notice) in [
         ("one sheet", xlsx(&[("Rows", sheet), ("Empty", "")]), ""),
         ("offset, under a title", xlsx(&[("Rows", &offset)]), "1 line above the header (line 2)"),
+        ("merged labels", xlsx(&[("Rows", &sheet.replace("again|0", "again|^"))]), ""),
         ("after notes", xlsx(&[("Notes", notes), ("Rows", sheet)]), "`Rows`, and not `Notes`"),
     ] {
         assert_same_as_clean(why, "a.xlsx", bytes, notice);
@@ -170,6 +174,17 @@ fn a_row_that_looks_like_a_header_is_still_a_row() {
     let rows =
         read("a.csv", "satz,art\nWo ist es,question\nEs ist da,other\nWer da,question").unwrap();
     assert_eq!(shown(&rows), ["Wo ist es => question", "Es ist da => other", "Wer da => question"]);
+    for (text, expected) in [
+        ("word\npost\nreview", ["post => ", "review => "]),
+        (
+            "the film was far too long\nit was not",
+            ["the film was far too long => ", "it was not => "],
+        ),
+        ("text,label\nFine,good\nTotal,bad", ["Fine => good", "Total => bad"]),
+        ("text,label\nFine,good\n#fail,", ["Fine => good", "#fail => "]),
+    ] {
+        assert_eq!(shown(&read("a.csv", text).unwrap()), expected);
+    }
 }
 
 #[test]
@@ -201,6 +216,7 @@ fn ambiguous_or_damaged_files_are_refused_with_line_and_cause() {
         ("a.csv", b"\xff\xfea\0\n\0b", "a.csv:2: this line is not valid UTF-16"),
         ("a.csv", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "a.csv is not text"),
         ("a.csv", b"<!DOCTYPE html>\n<p>Log in</p>", "a.csv is a web page"),
+        ("a.csv", b"label\ngood\nbad", "cannot tell which column of a.csv holds the text"),
         ("a.csv", b" \n", "a.csv is empty"),
         ("a.csv", b"text,label\n", "a.csv has no rows"),
         (

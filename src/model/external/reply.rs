@@ -1,11 +1,10 @@
 //! The shapes in which programs, servers and files state one answer.
 
 use std::borrow::Cow;
-use std::sync::LazyLock;
 
-use regex::{Captures, Regex};
 use serde_json::{Map, Value};
 
+use crate::data::non_numbers_as_null;
 use crate::error::{Error, Result};
 use crate::output::Output;
 use crate::text::excerpt;
@@ -77,14 +76,7 @@ pub(super) fn is_answer(value: &Value) -> bool {
 
 /// Parses JSON as Python writes it, where a bare `NaN` or `Infinity` is a number. They become `null`.
 pub(super) fn parse_json(text: &str) -> serde_json::Result<Value> {
-    static STRING_OR_NON_NUMBER: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r#"("(?:[^"\\]|\\.)*")|-?\b(?:NaN|nan|Infinity|inf)\b"#).expect("it is valid")
-    });
-    serde_json::from_str(text).or_else(|_| {
-        serde_json::from_str(&STRING_OR_NON_NUMBER.replace_all(text, |found: &Captures<'_>| {
-            found.get(1).map_or("null", |string| string.as_str()).to_owned()
-        }))
-    })
+    serde_json::from_str(text).or_else(|_| serde_json::from_str(&non_numbers_as_null(text)))
 }
 
 /// One probability is that of the second of two classes.
