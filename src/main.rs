@@ -1,3 +1,5 @@
 //! The `checklist` command.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    checklist::cli::main()
+}

@@ -3,6 +3,8 @@
 # Opinions come in both orders, so that a model cannot pass by trusting the nearest one.
 description: The model follows a pronoun back to the opinion that the writer shares.
 
+labels: [negative, neutral, positive]
+
 parameters:
   samples: 100
 

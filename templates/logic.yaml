@@ -1,6 +1,8 @@
 # Conjunctions, quantifiers and conditions, for sentiment. Model-written and model-labelled.
 description: The model draws the plain consequences of "and", "neither", "every" and "if".
 
+labels: [negative, neutral, positive]
+
 parameters:
   samples: 100
 

@@ -4,6 +4,8 @@
 # terrible" is seldom praise.
 description: The model notices negation, wherever it stands and however it is worded.
 
+labels: [negative, neutral, positive]
+
 parameters:
   samples: 100
 

@@ -2,6 +2,8 @@
 # model-labelled.
 description: A statement of fact, or its denial, is neutral.
 
+labels: [negative, neutral, positive]
+
 parameters:
   samples: 100
 

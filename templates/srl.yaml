@@ -1,6 +1,8 @@
 # Semantic roles (who thinks what of what), for sentiment. Model-written and model-labelled.
 description: The model tells the writer's opinion from another's, and an answer from a question.
 
+labels: [negative, neutral, positive]
+
 parameters:
   samples: 100
 

@@ -1,6 +1,8 @@
 # Synonyms, opposites and broader terms, for sentiment. Model-written and model-labelled.
 description: The model knows which words mean the same, the opposite, or a kind of something.
 
+labels: [negative, neutral, positive]
+
 parameters:
   samples: 100
 

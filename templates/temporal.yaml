@@ -1,6 +1,8 @@
 # Opinions that change over time, for sentiment. Model-written and model-labelled.
 description: The present opinion outweighs a past opinion or an expectation.
 
+labels: [negative, neutral, positive]
+
 parameters:
   samples: 100
 

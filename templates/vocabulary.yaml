@@ -1,6 +1,8 @@
 # Words of praise, criticism and degree, for sentiment. Model-written and model-labelled.
 description: The model knows the words that carry sentiment, and those that strengthen or soften it.
 
+labels: [negative, neutral, positive]
+
 parameters:
   samples: 100
 

@@ -41,8 +41,9 @@ pub(crate) struct Settings {
 }
 
 /// How a model with one text input reads several fields.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Join {
+    /// As one text, with a space between them.
     #[default]
     Space,
     /// Two fields are a sentence pair.

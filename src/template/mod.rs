@@ -12,5 +12,5 @@ pub(crate) use phrase::Phrase;
 #[cfg(test)]
 pub(crate) use scope::test_scope;
 pub(crate) use scope::{Reader, Scope};
-pub(crate) use slots::{Pattern, Slots};
+pub(crate) use slots::{FindColumn, Pattern, Slots};
 pub(crate) use space::{Filling, Size, Space};

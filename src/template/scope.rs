@@ -8,7 +8,7 @@ use super::lexicon::{Entry, Lexicon, entries_of_file};
 use crate::data;
 use crate::error::{Error, Result};
 use crate::source::shipped::Shelf;
-use crate::source::{Place, Trust};
+use crate::source::{File, Place};
 use crate::yaml::{self, Node};
 
 /// Definitions are resolved by recursion, so a chain of `from` is bounded.
@@ -20,10 +20,10 @@ pub(crate) struct Scope {
     blocks: Vec<Arc<IndexMap<String, Arc<Lexicon>>>>,
 }
 
-/// What it takes to read the files that one document names.
+/// What it takes to read the files that definitions name.
 pub(crate) struct Reader<'a> {
-    pub place: &'a Place,
-    pub trust: &'a Trust,
+    /// Reads the file whose path is written at a node.
+    pub read: &'a dyn Fn(&Node) -> Result<File>,
     pub notices: &'a mut Vec<String>,
 }
 
@@ -37,11 +37,7 @@ fn read_shipped() -> Result<Scope> {
         let file = Place::Shipped(Shelf::Lexicons, format!("{name}.yaml").into()).read()?;
         definitions.extend_from_slice(yaml::parse(&file.name, data::decode(&file)?)?.entries()?);
     }
-    let place = Place::Shipped(Shelf::Lexicons, "any.yaml".into());
-    Scope::default().define(
-        &definitions,
-        &mut Reader { place: &place, trust: &Trust::Full, notices: &mut Vec::new() },
-    )
+    Scope::default().define_shipped(&definitions)
 }
 
 impl Scope {
@@ -71,14 +67,17 @@ impl Scope {
         Scope { blocks: self.blocks.iter().chain(other.blocks.last()).cloned().collect() }
     }
 
-    /// This scope with a block of definitions inside it.
-    ///
-    /// They may name each other in any order. One that names itself means the outer lexicon.
-    pub fn define(&self, definitions: &[(Node, Node)], reader: &mut Reader<'_>) -> Result<Scope> {
+    /// This scope with a block inside it whose files, if it names any, are shipped.
+    fn define_shipped(&self, definitions: &[(Node, Node)]) -> Result<Scope> {
+        let read = |path: &Node| Place::Shipped(Shelf::Lexicons, path.text()?.into()).read();
+        let reader = &mut Reader { read: &read, notices: &mut Vec::new() };
         self.define_over(definitions, &Scope::default(), reader)
     }
 
-    /// Like [`Scope::define`], but the nearest block of `fixed` stands in for like-named definitions.
+    /// This scope with a block of definitions inside it.
+    ///
+    /// They may name each other in any order. One that names itself means the outer lexicon.
+    /// The nearest block of `fixed` stands in for like-named definitions.
     pub fn define_over(
         &self,
         definitions: &[(Node, Node)],
@@ -167,7 +166,7 @@ impl<'a> Block<'a, '_> {
         let keys = definition.mapping(&["file", "column", "from", "except"])?;
         let mut entries = Vec::new();
         if let Some(path) = keys.get("file") {
-            let file = self.reader.trust.read(&self.reader.place.sibling(path.text()?));
+            let file = (self.reader.read)(path);
             let read = file
                 .and_then(|file| entries_of_file(&file, keys.get("column"), self.reader.notices));
             entries = read.map_err(|error| error.at(&path.location))?;
@@ -201,9 +200,7 @@ impl<'a> Block<'a, '_> {
 /// The shipped lexicons with a block written in a test.
 #[cfg(test)]
 pub(crate) fn test_scope(block: &str) -> Result<Scope> {
-    let reader =
-        &mut Reader { place: &Place::StandardInput, trust: &Trust::Full, notices: &mut Vec::new() };
-    Scope::shipped().define(yaml::test_node(block).entries()?, reader)
+    Scope::shipped().define_shipped(yaml::test_node(block).entries()?)
 }
 
 #[cfg(test)]

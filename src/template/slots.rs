@@ -99,6 +99,11 @@ impl<'a> Slots<'a> {
         Ok(Pattern { pieces: pieces.collect::<Result<_>>()? })
     }
 
+    /// How many slots the templates have so far.
+    pub fn count(&self) -> usize {
+        self.slots.len()
+    }
+
     /// The fillings of the slots. `vary` names those that differ within a case.
     pub fn finish(self, distinct: bool, vary: &[Node]) -> Result<Space> {
         Space::new(self.slots, distinct, vary)

@@ -1,0 +1,255 @@
+//! `checklist expand`.
+
+use std::io::{self, IsTerminal, Write};
+
+use serde::Serialize;
+
+use super::flags::SuiteFlags;
+use super::{Console, Outcome, outputs};
+use crate::case::{Case, Id, Origin};
+use crate::error::Result;
+use crate::expand;
+use crate::judge::{Expectation, Labels, Rule};
+use crate::model::Join;
+use crate::report::visible;
+use crate::run::Options;
+use crate::suite::Kind;
+use crate::text::{Input, counted};
+
+/// Prints the cases of a suite, with no model
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  checklist expand sentiment --only Negation --samples 5\n  checklist expand suite.yaml --format jsonl > cases.jsonl"
+)]
+pub(super) struct Expand {
+    /// In a pipe, `text` is one input a line and nothing else
+    #[arg(long, default_value = "text")]
+    format: Format,
+    /// Adds the rows of the evaluations, after the cases
+    #[arg(long)]
+    evaluations: bool,
+    #[command(flatten)]
+    suite: SuiteFlags,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Format {
+    Text,
+    Jsonl,
+    Csv,
+}
+
+/// The test, or the evaluation, to which some cases belong.
+#[derive(Clone, Copy, Serialize)]
+struct Group<'a> {
+    test: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    capability: Option<&'a str>,
+    #[serde(rename = "type")]
+    kind: &'a str,
+}
+
+type Cases<'a> = Box<dyn Iterator<Item = Case> + 'a>;
+
+impl Expand {
+    pub fn execute(self, console: &Console) -> Result<Outcome> {
+        let suite = self.suite.load()?;
+        suite.notices.iter().for_each(|notice| console.notice(notice));
+        let options = self.suite.narrow(Options::default());
+        let (sampling, (tests, evaluations)) =
+            (options.sampling(&suite), suite.select(&options.only)?);
+        let mut groups: Vec<(Group<'_>, Cases<'_>)> = Vec::new();
+        for test in tests {
+            let group = Group {
+                test: &test.name,
+                capability: Some(&test.capability),
+                kind: Kind::name(test.kind),
+            };
+            groups.push((group, Box::new(expand::cases(test, sampling)?)));
+        }
+        for evaluation in evaluations.into_iter().filter(|_| self.evaluations) {
+            let cases = expand::rows(evaluation, sampling).into_iter().map(|row| {
+                let rule = Rule::Label { allowed: Labels::AnyOf(row.row.labels.clone()), top: 1 };
+                let expectation = Expectation { rule, only_if: None }.into();
+                Case {
+                    id: row.id,
+                    original: Some(row.input),
+                    variants: None,
+                    expectation,
+                    origin: Origin::default(),
+                }
+            });
+            groups.push((
+                Group { test: &evaluation.name, capability: None, kind: "evaluation" },
+                Box::new(cases),
+            ));
+        }
+        let (join, mut broken) = (suite.served.settings.join, 0);
+        outputs::print(|out| match self.format {
+            Format::Jsonl => json_lines(groups, out),
+            Format::Csv => table(groups, suite.fields.as_deref(), out),
+            Format::Text if io::stdout().is_terminal() => outline(groups, join, out),
+            Format::Text => groups.into_iter().flat_map(|(_, cases)| cases).try_for_each(|case| {
+                case.inputs()
+                    .try_for_each(|input| writeln!(out, "{}", one_line(input, join, &mut broken)))
+            }),
+        })?;
+        if broken > 0 {
+            console.notice(&format!(
+                "line breaks in {} are written as spaces; `--format jsonl` keeps them",
+                counted(broken, "text")
+            ));
+        }
+        Ok(Outcome::Fine)
+    }
+}
+
+/// The text that the model reads; a pair is parted by a tab. Counts a text that had to change.
+fn one_line(input: &Input, join: Join, changed: &mut usize) -> String {
+    // Whatever a reader of lines, such as Python's `splitlines`, might break at.
+    let breaks = |c| {
+        matches!(
+            c,
+            '\n' | '\r' | '\x0b' | '\x0c' | '\x1c'..='\x1e' | '\u{85}' | '\u{2028}' | '\u{2029}'
+        ) || (c == '\t' && join == Join::Pair)
+    };
+    *changed += usize::from(input.texts().iter().any(|text| text.contains(breaks)));
+    match join {
+        Join::Space => input.joined().replace(breaks, " "),
+        Join::Pair => input
+            .texts()
+            .iter()
+            .map(|text| text.replace(breaks, " "))
+            .collect::<Vec<_>>()
+            .join("\t"),
+    }
+}
+
+/// For a person: each test under its name, and each variant under its original.
+fn outline(groups: Vec<(Group<'_>, Cases<'_>)>, join: Join, out: &mut dyn Write) -> io::Result<()> {
+    for (position, (group, cases)) in groups.into_iter().enumerate() {
+        let capability =
+            group.capability.map_or(String::new(), |capability| format!("{capability}: "));
+        writeln!(
+            out,
+            "{}# {}{} ({})",
+            if position > 0 { "\n" } else { "" },
+            visible(&capability),
+            visible(group.test),
+            group.kind
+        )?;
+        for case in cases {
+            for (position, input) in case.inputs().enumerate() {
+                let text = if join == Join::Pair {
+                    input.texts().join(" | ").into()
+                } else {
+                    input.joined()
+                };
+                writeln!(out, "{}{}", if position > 0 { "  → " } else { "" }, visible(&text))?;
+            }
+        }
+    }
+    Ok(())
+}
+
+fn json_lines(groups: Vec<(Group<'_>, Cases<'_>)>, out: &mut dyn Write) -> io::Result<()> {
+    #[derive(Serialize)]
+    struct Line<'a> {
+        #[serde(flatten)]
+        group: Group<'a>,
+        id: Id,
+        #[serde(flatten)]
+        inputs: Inputs<'a>,
+        expect: &'a Expectation,
+        origin: &'a Origin,
+    }
+    #[derive(Serialize)]
+    #[serde(untagged)]
+    enum Inputs<'a> {
+        One { text: Option<&'a Input> },
+        Several { original: Option<&'a Input>, variants: Vec<&'a Input> },
+    }
+
+    let mut line = Vec::new();
+    for (group, cases) in groups {
+        for case in cases {
+            let original = case.original.as_ref();
+            let inputs = match &case.variants {
+                None => Inputs::One { text: original },
+                Some(variants) => Inputs::Several {
+                    original,
+                    variants: variants.iter().map(|variant| &variant.input).collect(),
+                },
+            };
+            line.clear();
+            serde_json::to_writer(
+                &mut line,
+                &Line {
+                    group,
+                    id: case.id,
+                    inputs,
+                    expect: &case.expectation,
+                    origin: &case.origin,
+                },
+            )?;
+            line.push(b'\n');
+            out.write_all(&line)?;
+        }
+    }
+    Ok(())
+}
+
+/// A row for each input, in the order of `--format text`.
+fn table(
+    groups: Vec<(Group<'_>, Cases<'_>)>,
+    fields: Option<&[String]>,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let mut writer = csv::Writer::from_writer(out);
+    let mut row = |fixed: [&str; 6], texts: &[String]| {
+        let cells = fixed.into_iter().chain(texts.iter().map(String::as_str)).map(inert);
+        writer.write_record(cells.map(|cell| cell.into_owned())).map_err(|error| {
+            match error.into_kind() {
+                csv::ErrorKind::Io(error) => error,
+                other => io::Error::other(format!("{other:?}")),
+            }
+        })
+    };
+    row(
+        ["test", "capability", "type", "id", "role", "expect"],
+        fields.unwrap_or(&["text".to_owned()]),
+    )?;
+    for (group, cases) in groups {
+        for case in cases {
+            let (id, expect) = (case.id.to_string(), case.expectation.rule.to_string());
+            for (position, input) in case.inputs().enumerate() {
+                let role = match (&case.variants, &case.original) {
+                    (None, _) => "text",
+                    (_, Some(_)) if position == 0 => "original",
+                    _ => "variant",
+                };
+                row(
+                    [
+                        group.test,
+                        group.capability.unwrap_or_default(),
+                        group.kind,
+                        &id,
+                        role,
+                        &expect,
+                    ],
+                    input.texts(),
+                )?;
+            }
+        }
+    }
+    writer.flush()
+}
+
+/// A cell that a spreadsheet would run as a formula gets an apostrophe, which makes it text.
+fn inert(cell: &str) -> std::borrow::Cow<'_, str> {
+    if cell.starts_with(['=', '+', '-', '@', '\t', '\r']) {
+        format!("'{cell}").into()
+    } else {
+        cell.into()
+    }
+}

@@ -1,0 +1,184 @@
+//! The groups of flags that several commands share.
+
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use clap::Args;
+
+use crate::data::Selection;
+use crate::error::Result;
+use crate::event::Watcher;
+use crate::model::{Caching, Join, Neutral, Rename};
+use crate::run::Options;
+use crate::suite::{Loading, Replacements, Suite};
+
+#[derive(Args)]
+pub(super) struct SuiteFlags {
+    /// A YAML file, or the name of a shipped suite such as `sentiment`
+    suite: PathBuf,
+    /// Lets the suite run code, call servers and read any file
+    #[arg(long)]
+    trust: bool,
+    /// Keeps only this test, capability or evaluation; may be repeated
+    #[arg(long, value_name = "NAME")]
+    only: Vec<String>,
+    /// Caps the cases of every test and the rows of every evaluation
+    #[arg(long, value_name = "N")]
+    samples: Option<NonZeroUsize>,
+    /// Draws other cases than the suite's own seed does
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Puts FILE in place of the file of the suite's source NAME; may be repeated
+    #[arg(long, value_name = "NAME=FILE", help_heading = "Data")]
+    data: Vec<String>,
+    #[command(flatten)]
+    rows: RowFlags,
+}
+
+impl SuiteFlags {
+    pub fn load(&self) -> Result<Suite> {
+        let files =
+            self.files().map(|(name, path)| (name.map(str::to_owned), path.to_owned())).collect();
+        let replacements = Replacements { files, selection: self.rows.selection() };
+        Suite::load_with(&self.suite, &Loading { trusted: self.trust, replacements })
+    }
+
+    /// `options` with the choice of cases.
+    pub fn narrow(&self, options: Options) -> Options {
+        Options {
+            only: self.only.clone(),
+            samples: self.samples.map(NonZeroUsize::get),
+            seed: self.seed,
+            ..options
+        }
+    }
+
+    /// The files that these flags name.
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.files().map(|(_, path)| path).chain([&*self.suite])
+    }
+
+    /// A path may hold `=` too, so an argument that is a file is taken whole.
+    fn files(&self) -> impl Iterator<Item = (Option<&str>, &Path)> {
+        self.data.iter().map(|argument| match argument.split_once('=') {
+            Some((name, path)) if !Path::new(argument).is_file() => (Some(name), Path::new(path)),
+            _ => (None, Path::new(argument)),
+        })
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Data")]
+pub(super) struct RowFlags {
+    /// The columns that hold the text
+    #[arg(long, value_name = "COL", value_delimiter = ',')]
+    text: Vec<String>,
+    /// The column that holds the label; several are joined
+    #[arg(long, value_name = "COL", value_delimiter = ',')]
+    label: Vec<String>,
+    /// The column that identifies a row
+    #[arg(long, value_name = "COL")]
+    id: Option<String>,
+    /// Keeps the rows with this value; repeated for one column, with any of the values
+    #[arg(long = "where", value_name = "COL=VALUE", value_parser = pair)]
+    filters: Vec<(String, String)>,
+    /// Leaves out the rows with this label; may be repeated
+    #[arg(long, value_name = "LABEL")]
+    drop_label: Vec<String>,
+    /// Leaves out the labels that have fewer rows than this in the whole file
+    #[arg(long, value_name = "N")]
+    min_label_count: Option<usize>,
+}
+
+impl RowFlags {
+    pub fn selection(&self) -> Selection {
+        let mut filters: indexmap::IndexMap<String, Vec<String>> = Default::default();
+        for (column, value) in &self.filters {
+            filters.entry(column.clone()).or_default().push(value.clone());
+        }
+        Selection {
+            text: self.text.clone(),
+            label: self.label.clone(),
+            id: self.id.clone(),
+            filters: filters.into_iter().collect(),
+            drop_labels: self.drop_label.clone(),
+            min_label_count: self.min_label_count,
+            ..Selection::default()
+        }
+    }
+}
+
+#[derive(Args, Clone)]
+#[command(next_help_heading = "Model")]
+pub(super) struct ModelFlags {
+    /// The model: hf:ID, a folder, onnx:PATH, python:FILE.py:FUNCTION, cmd:COMMAND, a URL…
+    #[arg(long, value_name = "SPEC")]
+    model: Option<String>,
+    /// Renames the model's labels; several may get one name
+    #[arg(long, value_name = "FROM=TO", value_delimiter = ',', value_parser = pair)]
+    label_map: Vec<(String, String)>,
+    /// The most tokens that the model reads
+    #[arg(long, value_name = "N")]
+    max_length: Option<NonZeroUsize>,
+    /// Gives a two-class model a neutral class, by this formula
+    #[arg(long, value_name = "FORMULA")]
+    neutral: Option<Neutral>,
+    /// Computes in 32-bit floats throughout
+    #[arg(long)]
+    pub exact: bool,
+    /// Neither reads nor keeps cached answers
+    #[arg(long)]
+    no_cache: bool,
+    /// Caches a model that could change unseen; change the key when the model does
+    #[arg(long, value_name = "KEY", conflicts_with = "no_cache")]
+    cache_key: Option<String>,
+}
+
+impl ModelFlags {
+    pub fn options(&self, watcher: Watcher) -> Options {
+        let rename = |(from, to): &(String, String)| Rename {
+            from: from.trim().to_owned(),
+            to: to.trim().to_owned(),
+            location: None,
+            optional: false,
+        };
+        let flags = self.clone();
+        Options {
+            spec: self.model.clone(),
+            adjust: Some(Arc::new(move |settings| {
+                settings.max_length =
+                    flags.max_length.map(NonZeroUsize::get).or(settings.max_length);
+                settings.cache = match &flags.cache_key {
+                    _ if flags.no_cache => Caching::Off,
+                    Some(key) => Caching::Keyed(key.clone()),
+                    None => Caching::Automatic,
+                };
+                Ok(())
+            })),
+            label_map: self.label_map.iter().map(rename).collect(),
+            neutral: self.neutral,
+            exact: self.exact,
+            watcher,
+            ..Options::default()
+        }
+    }
+
+    pub fn names_a_model(&self) -> bool {
+        self.model.is_some()
+    }
+}
+
+#[derive(Args)]
+pub(super) struct JoinFlag {
+    /// How the model reads two fields
+    #[arg(long, value_name = "HOW", default_value = "space", help_heading = "Model")]
+    pub join: Join,
+}
+
+fn pair(text: &str) -> Result<(String, String), &'static str> {
+    let parts = text.split_once('=').filter(|(name, _)| !name.trim().is_empty());
+    parts
+        .map(|(name, value)| (name.to_owned(), value.to_owned()))
+        .ok_or("write a name, then `=`, then its value")
+}

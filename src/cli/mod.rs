@@ -1,0 +1,85 @@
+//! The command line: arguments, a file for each command, and exit codes.
+
+mod console;
+mod eval;
+mod expand;
+mod flags;
+mod outputs;
+mod predict;
+mod run;
+mod validate;
+
+use std::num::NonZeroUsize;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use self::console::Console;
+use crate::error::{Error, ErrorKind, Result};
+
+/// Finds out what a text model gets wrong
+#[derive(Parser)]
+#[command(
+    name = "checklist",
+    version,
+    max_term_width = 100,
+    after_help = "Start with:\n  checklist run sentiment"
+)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+    /// How many threads compute [default: one for each core]
+    #[arg(long, global = true, value_name = "N")]
+    threads: Option<NonZeroUsize>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Run(run::Run),
+    Expand(expand::Expand),
+    Validate(validate::Validate),
+    Predict(predict::Predict),
+    Eval(eval::Eval),
+}
+
+/// How a command that ran to its end went.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Outcome {
+    Fine,
+    GateMissed,
+    SomeErrored,
+}
+
+/// More threads than this only take memory, and far more cannot be started.
+const MAX_THREADS: usize = 1024;
+
+/// Runs the command that the process's arguments name.
+pub fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    let console = Console::default();
+    let outcome = start_threads(arguments.threads).and_then(|()| match arguments.command {
+        Command::Run(command) => command.execute(&console),
+        Command::Expand(command) => command.execute(&console),
+        Command::Validate(command) => command.execute(&console),
+        Command::Predict(command) => command.execute(&console),
+        Command::Eval(command) => command.execute(&console),
+    });
+    ExitCode::from(
+        match outcome.inspect_err(|error| console.error(error)).map_err(|error| error.kind()) {
+            Err(ErrorKind::Interrupted) => 130,
+            Err(ErrorKind::Input) => 2,
+            Err(ErrorKind::Model) | Ok(Outcome::SomeErrored) => 3,
+            Ok(Outcome::GateMissed) => 1,
+            Ok(Outcome::Fine) => 0,
+        },
+    )
+}
+
+fn start_threads(threads: Option<NonZeroUsize>) -> Result<()> {
+    let Some(threads) = threads else { return Ok(()) };
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.get().min(MAX_THREADS));
+    pool.build_global().map_err(|error| {
+        Error::input(format!("cannot start {threads} threads: {error}"))
+            .with_help("pass a smaller `--threads`")
+    })
+}

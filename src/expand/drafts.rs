@@ -1,0 +1,218 @@
+//! Cases before their perturbation and their id, from each kind of input.
+
+use std::collections::{HashMap, VecDeque};
+use std::sync::Arc;
+
+use crate::case::{Case, Changed, Id, Origin, RowOrigin};
+use crate::data::Row;
+use crate::judge::{Expectation, Labels, Rule};
+use crate::random::Key;
+use crate::suite::{Inputs, Shape, Source, Template, Test};
+use crate::template::{Filling, Pattern};
+use crate::text::Input;
+
+pub(super) struct Draft {
+    pub case: Case,
+    /// How many rows or listed cases before this one have the same text.
+    pub occurrence: u64,
+}
+
+pub(super) type Drafts<'a> = Box<dyn Iterator<Item = Draft> + Send + 'a>;
+
+type Fillings<'a> = Box<dyn Iterator<Item = Filling> + Send + 'a>;
+
+/// The drafts of each template of `test`, or else of its rows or listed cases.
+pub(super) fn of<'a>(test: &'a Test, key: &Key, shuffled: bool) -> Vec<Drafts<'a>> {
+    match &test.inputs {
+        Inputs::Templates(templates, source) => {
+            let drafts = |template: &'a Template| {
+                let filler =
+                    Filler { test, template, key: key.clone().text(&template.text), shuffled };
+                match source {
+                    Some(source) => filler.over_rows(source),
+                    None => filler.alone(),
+                }
+            };
+            templates.iter().map(drafts).collect()
+        }
+        Inputs::Rows(source, expectation) => {
+            let rows = &source.rows.rows;
+            let order = ordered(rows.iter().map(|row| source.input(row)), key, shuffled);
+            vec![Box::new(order.into_iter().map(move |(position, occurrence)| {
+                let row = &rows[position];
+                let origin = Origin { row: Some(row_origin(source, row)), ..Origin::default() };
+                draft(
+                    Some(source.input(row)),
+                    None,
+                    with_labels_of(row, expectation.clone()),
+                    origin,
+                    occurrence,
+                )
+            }))]
+        }
+        Inputs::Listed(cases) => {
+            let order = ordered(cases.iter().map(|case| case.original.clone()), key, shuffled);
+            vec![Box::new(order.into_iter().map(move |(position, occurrence)| {
+                let case = &cases[position];
+                let variants = case
+                    .variants
+                    .as_ref()
+                    .map(|variants| variants.iter().cloned().map(unedited).collect());
+                let origin = Origin { case: Some(case.number), ..Origin::default() };
+                draft(
+                    Some(case.original.clone()),
+                    variants,
+                    case.expectation.clone(),
+                    origin,
+                    occurrence,
+                )
+            }))]
+        }
+    }
+}
+
+/// The position and occurrence of each input. A shuffle ranks each by a hash of itself, so that
+/// adding one leaves the others in their order.
+pub(super) fn ordered(
+    inputs: impl Iterator<Item = Input>,
+    key: &Key,
+    shuffled: bool,
+) -> Vec<(usize, u64)> {
+    let mut seen = HashMap::new();
+    let rank = |(position, input): (usize, Input)| {
+        let own = input.add_to(key.clone().text("rank"));
+        let occurrence = *seen.entry(own.digest()).and_modify(|count| *count += 1).or_insert(0);
+        (if shuffled { own.number(occurrence).digest() } else { 0 }, position, occurrence)
+    };
+    let mut ranked: Vec<_> = inputs.enumerate().map(rank).collect();
+    ranked.sort_unstable();
+    ranked.into_iter().map(|(_, position, occurrence)| (position, occurrence)).collect()
+}
+
+fn draft(
+    original: Option<Input>,
+    variants: Option<Vec<Changed>>,
+    expectation: Arc<Expectation>,
+    origin: Origin,
+    occurrence: u64,
+) -> Draft {
+    Draft { case: Case { id: Id(0), original, variants, expectation, origin }, occurrence }
+}
+
+fn unedited(input: Input) -> Changed {
+    Changed { input, edits: Vec::new(), fillers: Vec::new() }
+}
+
+fn row_origin(source: &Source, row: &Row) -> Box<RowOrigin> {
+    Box::new(RowOrigin { data: source.name.clone(), line: row.line, id: row.id.clone() })
+}
+
+/// Puts the row's labels in an expectation that names none.
+fn with_labels_of(row: &Row, expectation: Arc<Expectation>) -> Arc<Expectation> {
+    match &expectation.rule {
+        Rule::Label { allowed: Labels::AnyOf(labels), top } if labels.is_empty() => {
+            let rule = Rule::Label { allowed: Labels::AnyOf(row.labels.clone()), top: *top };
+            Arc::new(Expectation { rule, only_if: expectation.only_if.clone() })
+        }
+        _ => expectation,
+    }
+}
+
+/// Fills one template.
+struct Filler<'a> {
+    test: &'a Test,
+    template: &'a Template,
+    key: Key,
+    shuffled: bool,
+}
+
+impl<'a> Filler<'a> {
+    fn alone(self) -> Drafts<'a> {
+        Box::new(self.fillings(self.key.clone()).map(move |filling| self.fill(&filling, None)))
+    }
+
+    /// In a shuffle every row gets one filling before any gets a second.
+    fn over_rows(self, source: &'a Source) -> Drafts<'a> {
+        let rows = &source.rows.rows;
+        let order = ordered(rows.iter().map(|row| source.input(row)), &self.key, self.shuffled);
+        let mut waiting: VecDeque<(&Row, u64, Option<Fillings<'a>>)> = order
+            .into_iter()
+            .map(|(position, occurrence)| (&rows[position], occurrence, None))
+            .collect();
+        Box::new(std::iter::from_fn(move || {
+            loop {
+                let (row, occurrence, fillings) = waiting.pop_front()?;
+                let start =
+                    || self.fillings(source.input(row).add_to(self.key.clone()).number(occurrence));
+                let mut fillings = fillings.unwrap_or_else(start);
+                if let Some(filling) = fillings.next() {
+                    waiting.insert(
+                        if self.shuffled { waiting.len() } else { 0 },
+                        (row, occurrence, Some(fillings)),
+                    );
+                    return Some(self.fill(&filling, Some((source, row))));
+                }
+            }
+        }))
+    }
+
+    fn fillings(&self, key: Key) -> Fillings<'a> {
+        let space = &self.template.space;
+        if self.shuffled {
+            return space.shuffled_cases(key.stream());
+        }
+        Box::new((0..space.cases().at_most(usize::MAX)).map(|index| space.case(index as u128)))
+    }
+
+    fn fill(&self, filling: &Filling, row: Option<(&Source, &Row)>) -> Draft {
+        let Template { text, original, shape, space, .. } = self.template;
+        let cells = row.map_or(&[][..], |(_, row)| &row.cells);
+        let input = |patterns: &[Pattern], filling: &Filling| {
+            Input::shaped(
+                self.test.fields.clone(),
+                patterns.iter().map(|pattern| pattern.render(filling, cells)).collect(),
+            )
+        };
+        let (original, variants) = match shape {
+            Shape::Alone => (Some(input(original, filling)), None),
+            Shape::Variants(variants) => (
+                Some(input(original, filling)),
+                Some(variants.iter().map(|variant| unedited(input(variant, filling))).collect()),
+            ),
+            Shape::Varied => {
+                let varied = |filling: Filling| Changed {
+                    fillers: space.varied_fillers(&filling).collect(),
+                    ..unedited(input(original, &filling))
+                };
+                let size = space.variations().at_most(usize::MAX);
+                let variants = match self.test.variants.filter(|&wanted| wanted < size) {
+                    None => (0..size)
+                        .map(|index| varied(space.variation(filling, index as u128)))
+                        .collect(),
+                    Some(wanted) => {
+                        let stream = input(original, &space.variation(filling, 0))
+                            .add_to(self.key.clone().text("vary"))
+                            .stream();
+                        space
+                            .shuffled_variations(filling, stream)
+                            .take(wanted)
+                            .map(varied)
+                            .collect()
+                    }
+                };
+                (None, Some(variants))
+            }
+        };
+        let mut expectation = self.template.expectation(filling, cells);
+        if let Some((_, row)) = row {
+            expectation = with_labels_of(row, expectation);
+        }
+        let origin = Origin {
+            template: Some(text.clone()),
+            fillers: space.case_fillers(filling).collect(),
+            row: row.map(|(source, row)| row_origin(source, row)),
+            case: None,
+        };
+        draft(original, variants, expectation, origin, 0)
+    }
+}

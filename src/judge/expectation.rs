@@ -1,0 +1,191 @@
+//! What a case expects. `L` is a label: a template in a suite, and a name in a case.
+//!
+//! The JSON form of these types is saved in results and hashed into case ids, so a new field must
+//! be skipped while it has its default.
+
+use std::convert::Infallible;
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Expectation<L = String> {
+    #[serde(flatten)]
+    pub rule: Rule<L>,
+    /// The predictions of the original for which the rule holds.
+    #[serde(default = "Option::default", skip_serializing_if = "Option::is_none")]
+    pub only_if: Option<Labels<L>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "rule", rename_all = "snake_case")]
+pub(crate) enum Rule<L = String> {
+    /// The prediction, or one of the `top`, is allowed.
+    Label { allowed: Labels<L>, top: usize },
+    /// The original's label stays in the `top`, or its probability moves by at most `tolerance`.
+    Invariant { tolerance: f64, top: usize },
+    /// `not_up` and `not_down`.
+    Holds { against: Direction, target: Target<L>, tolerance: f64 },
+    /// `up` and `down`.
+    Moves { direction: Direction, target: Target<L>, by: f64 },
+    /// The variant has this label, whatever the original's.
+    Becomes { label: L },
+    /// The variant's label is the image of the original's.
+    Maps { images: Vec<(L, L)> },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Labels<L = String> {
+    AnyOf(Vec<L>),
+    NoneOf(Vec<L>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Direction {
+    Up,
+    Down,
+}
+
+/// The score that a directional test watches.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Target<L = String> {
+    Label(L),
+    /// The original's label.
+    Predicted,
+    Sum(Vec<(L, f64)>),
+}
+
+impl<L> Expectation<L> {
+    /// The same expectation with each label turned by `turn`.
+    pub fn map<M>(&self, mut turn: impl FnMut(&L) -> M) -> Expectation<M> {
+        let Ok(turned) = self.try_map(&mut |label| Ok::<_, Infallible>(turn(label)));
+        turned
+    }
+
+    pub fn try_map<M, E>(
+        &self,
+        turn: &mut impl FnMut(&L) -> Result<M, E>,
+    ) -> Result<Expectation<M>, E> {
+        let rule = match &self.rule {
+            Rule::Label { allowed, top } => {
+                Rule::Label { allowed: allowed.try_map(turn)?, top: *top }
+            }
+            &Rule::Invariant { tolerance, top } => Rule::Invariant { tolerance, top },
+            Rule::Holds { against, target, tolerance } => Rule::Holds {
+                against: *against,
+                target: target.try_map(turn)?,
+                tolerance: *tolerance,
+            },
+            Rule::Moves { direction, target, by } => {
+                Rule::Moves { direction: *direction, target: target.try_map(turn)?, by: *by }
+            }
+            Rule::Becomes { label } => Rule::Becomes { label: turn(label)? },
+            Rule::Maps { images } => {
+                let images = images.iter().map(|(from, to)| Ok((turn(from)?, turn(to)?)));
+                Rule::Maps { images: images.collect::<Result<_, E>>()? }
+            }
+        };
+        Ok(Expectation {
+            rule,
+            only_if: self.only_if.as_ref().map(|labels| labels.try_map(turn)).transpose()?,
+        })
+    }
+}
+
+impl<L> Labels<L> {
+    pub fn try_map<M, E>(&self, turn: &mut impl FnMut(&L) -> Result<M, E>) -> Result<Labels<M>, E> {
+        Ok(match self {
+            Labels::AnyOf(labels) => {
+                Labels::AnyOf(labels.iter().map(turn).collect::<Result<_, E>>()?)
+            }
+            Labels::NoneOf(labels) => {
+                Labels::NoneOf(labels.iter().map(turn).collect::<Result<_, E>>()?)
+            }
+        })
+    }
+}
+
+impl<L> Target<L> {
+    fn try_map<M, E>(&self, turn: &mut impl FnMut(&L) -> Result<M, E>) -> Result<Target<M>, E> {
+        Ok(match self {
+            Target::Label(label) => Target::Label(turn(label)?),
+            Target::Predicted => Target::Predicted,
+            Target::Sum(terms) => Target::Sum(
+                terms
+                    .iter()
+                    .map(|(label, weight)| Ok((turn(label)?, *weight)))
+                    .collect::<Result<_, E>>()?,
+            ),
+        })
+    }
+}
+
+/// Completes "expected …".
+impl fmt::Display for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let verb = |direction: &Direction| match direction {
+            Direction::Up => "rise",
+            Direction::Down => "fall",
+        };
+        match self {
+            Rule::Label { allowed, top: 1 } => write!(f, "{allowed}"),
+            Rule::Label { allowed, top } => write!(f, "{allowed} in the top {top}"),
+            Rule::Invariant { top: 1, .. } => write!(f, "the same label"),
+            Rule::Invariant { top, .. } => write!(f, "the label to stay in the top {top}"),
+            Rule::Holds { against, target, tolerance } if *tolerance == 0.0 => {
+                write!(f, "{target} not to {}", verb(against))
+            }
+            Rule::Holds { against, target, tolerance } => {
+                write!(f, "{target} not to {} by more than {tolerance}", verb(against))
+            }
+            Rule::Moves { direction, target, by } if *by == 0.0 => {
+                write!(f, "{target} to {}", verb(direction))
+            }
+            Rule::Moves { direction, target, by } => {
+                write!(f, "{target} to {} by {by} or more", verb(direction))
+            }
+            Rule::Becomes { label } => write!(f, "the label to become {label}"),
+            Rule::Maps { images } => {
+                let images: Vec<_> =
+                    images.iter().map(|(from, to)| format!("{from} to become {to}")).collect();
+                f.write_str(&images.join(", "))
+            }
+        }
+    }
+}
+
+impl fmt::Display for Labels {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Labels::AnyOf(labels) => f.write_str(&labels.join(" or ")),
+            Labels::NoneOf(labels) => write!(f, "not {}", labels.join(" nor ")),
+        }
+    }
+}
+
+impl fmt::Display for Target {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Target::Label(label) => f.write_str(label),
+            Target::Predicted => f.write_str("the original's label"),
+            Target::Sum(terms) => {
+                terms.iter().enumerate().try_for_each(|(position, (label, weight))| {
+                    let sign = match (position, *weight < 0.0) {
+                        (0, false) => "",
+                        (0, true) => "−",
+                        (_, false) => " + ",
+                        (_, true) => " − ",
+                    };
+                    if weight.abs() == 1.0 {
+                        write!(f, "{sign}{label}")
+                    } else {
+                        write!(f, "{sign}{}×{label}", weight.abs())
+                    }
+                })
+            }
+        }
+    }
+}

@@ -1,0 +1,68 @@
+//! Pure functions: an expectation and some predictions → a verdict, and whether it was close.
+
+mod case;
+mod expectation;
+mod prediction;
+mod rules;
+mod scales;
+
+use serde::{Deserialize, Serialize};
+
+pub(crate) use case::{Judgement, VariantJudgement, group, paired, single};
+pub(crate) use expectation::{Direction, Expectation, Labels, Rule, Target};
+#[cfg(test)]
+pub(crate) use prediction::test_prediction;
+pub(crate) use prediction::{Estimate, Prediction, Probabilities};
+pub(crate) use scales::Scales;
+
+/// What became of a case, or of one of its variants.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "verdict", content = "reason", rename_all = "snake_case")]
+pub(crate) enum Verdict {
+    Passed,
+    Failed,
+    /// The test does not apply.
+    Filtered(Reason),
+    /// The model gave no valid answer.
+    Errored,
+}
+
+/// Why a test does not apply to a case.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Reason {
+    NoVariant,
+    PastTruncation,
+    NoLabel,
+    OnlyIf,
+    NoRoom,
+    NotMapped,
+    NeedsProbabilities,
+}
+
+impl Verdict {
+    fn of(passed: bool) -> Verdict {
+        if passed { Verdict::Passed } else { Verdict::Failed }
+    }
+
+    /// Whether this counts towards a failure rate.
+    pub fn is_judged(self) -> bool {
+        matches!(self, Verdict::Passed | Verdict::Failed)
+    }
+}
+
+impl Reason {
+    pub fn explanation(self) -> &'static str {
+        match self {
+            Reason::NoVariant => "no variant differs from the original",
+            Reason::PastTruncation => "the change lies past what the model reads",
+            Reason::NoLabel => "the row has no label",
+            Reason::OnlyIf => "the original's prediction does not meet `only_if`",
+            Reason::NoRoom => "the original leaves no room to fail",
+            Reason::NotMapped => "`becomes` does not list the original's label",
+            Reason::NeedsProbabilities => {
+                "the test needs probabilities; the model gives only labels"
+            }
+        }
+    }
+}

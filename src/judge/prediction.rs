@@ -1,0 +1,139 @@
+//! A model's valid answer, in the suite's labels.
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Prediction {
+    pub label: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub probabilities: Option<Probabilities>,
+    /// Whether each label is predicted on its own, by a probability of 1/2 or more.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub multi_label: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub truncated: bool,
+    /// See [`Answer::read_digest`](crate::Answer::read_digest).
+    #[serde(skip)]
+    pub read_digest: Option<u64>,
+}
+
+/// A probability for each label. As JSON, a mapping from labels to numbers.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(from = "IndexMap<String, f64>")]
+pub(crate) struct Probabilities {
+    pub labels: Arc<[String]>,
+    pub values: Vec<Estimate>,
+}
+
+/// A number from fast arithmetic, with the range in which exact arithmetic would put it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Estimate {
+    pub value: f64,
+    pub low: f64,
+    pub high: f64,
+}
+
+impl Prediction {
+    /// The probability of `label`, if the model gives any. A label that it lacks has none of it.
+    pub fn probability(&self, label: &str) -> Option<Estimate> {
+        let Probabilities { labels, values } = self.probabilities.as_ref()?;
+        let position = labels.iter().position(|known| known == label);
+        Some(position.map_or(Estimate::exact(0.0), |position| values[position]))
+    }
+
+    /// The labels with their probabilities: the predicted one, then the rest from the most probable.
+    pub fn ranked(&self) -> Vec<(&str, f64)> {
+        let mut ranked: Vec<_> = self.probabilities.iter().flat_map(Probabilities::iter).collect();
+        ranked.sort_by(|a, b| {
+            (b.0 == self.label).cmp(&(a.0 == self.label)).then(b.1.total_cmp(&a.1))
+        });
+        ranked
+    }
+
+    /// Whether the model read the same text for both, because they differ only past truncation.
+    pub fn read_the_same_as(&self, other: &Prediction) -> bool {
+        (self.truncated || other.truncated)
+            && self.read_digest.is_some()
+            && self.read_digest == other.read_digest
+    }
+}
+
+impl Probabilities {
+    pub fn iter(&self) -> impl Iterator<Item = (&str, f64)> {
+        self.labels
+            .iter()
+            .map(String::as_str)
+            .zip(self.values.iter().map(|estimate| estimate.value))
+    }
+}
+
+impl Serialize for Probabilities {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.iter())
+    }
+}
+
+impl From<IndexMap<String, f64>> for Probabilities {
+    fn from(stored: IndexMap<String, f64>) -> Probabilities {
+        let values = stored.values().copied().map(Estimate::exact).collect();
+        Probabilities { labels: stored.into_keys().collect(), values }
+    }
+}
+
+impl Estimate {
+    pub fn exact(value: f64) -> Estimate {
+        Estimate { value, low: value, high: value }
+    }
+
+    /// A probability whose odds may be off by a factor of `exp(logit_error)` either way.
+    pub fn of_probability(value: f64, logit_error: f64) -> Estimate {
+        if logit_error == 0.0 {
+            return Estimate::exact(value);
+        }
+        // Near 1 the odds are lost to rounding, so the range is widened by a little more than that.
+        const ROUNDING: f64 = 1e-14;
+        let shifted = |shift: f64| value / (value + (1.0 - value).max(0.0) * (-shift).exp());
+        let (low, high) =
+            (shifted(-logit_error) * (1.0 - ROUNDING), shifted(logit_error) * (1.0 + ROUNDING));
+        Estimate { value, low: low.min(value), high: high.max(value) }
+    }
+
+    pub fn is_exact(self) -> bool {
+        self.low == self.high
+    }
+
+    pub fn plus(self, other: Estimate) -> Estimate {
+        Estimate {
+            value: self.value + other.value,
+            low: self.low + other.low,
+            high: self.high + other.high,
+        }
+    }
+
+    pub fn minus(self, other: Estimate) -> Estimate {
+        self.plus(other.times(-1.0))
+    }
+
+    pub fn times(self, factor: f64) -> Estimate {
+        let (a, b) = (self.low * factor, self.high * factor);
+        Estimate { value: self.value * factor, low: a.min(b), high: a.max(b) }
+    }
+}
+
+/// A prediction among `a`, `b`, `c`…, as many as there are probabilities.
+#[cfg(test)]
+pub(crate) fn test_prediction(probabilities: &[f64], logit_error: f64) -> Prediction {
+    let labels: Arc<[String]> = ('a'..).take(probabilities.len()).map(String::from).collect();
+    let values =
+        probabilities.iter().map(|&value| Estimate::of_probability(value, logit_error)).collect();
+    Prediction {
+        label: labels[crate::output::most_probable(probabilities)].clone(),
+        probabilities: Some(Probabilities { labels, values }),
+        multi_label: false,
+        truncated: false,
+        read_digest: None,
+    }
+}

@@ -1,0 +1,81 @@
+//! Every comparison that a verdict rests on, made so as to notice when it is too close to call.
+
+use super::{Estimate, Labels, Prediction};
+
+/// Compares estimates, and remembers whether exact arithmetic might have tipped any comparison.
+#[derive(Debug, Default)]
+pub(crate) struct Scales {
+    close: bool,
+}
+
+/// The probability from which a multi-label model predicts a label.
+const MULTI_LABEL_THRESHOLD: f64 = 0.5;
+
+impl Scales {
+    /// Whether the case should be judged again on exact answers.
+    pub fn was_close(&self) -> bool {
+        self.close
+    }
+
+    pub fn at_most(&mut self, estimate: Estimate, limit: f64) -> bool {
+        self.close |= estimate.low <= limit && limit < estimate.high;
+        estimate.value <= limit
+    }
+
+    pub fn at_least(&mut self, estimate: Estimate, limit: f64) -> bool {
+        self.at_most(estimate.times(-1.0), -limit)
+    }
+
+    /// The predicted label.
+    pub fn label<'a>(&mut self, prediction: &'a Prediction) -> &'a str {
+        self.ranks_within(prediction, &prediction.label, 1);
+        &prediction.label
+    }
+
+    /// Whether `label` is among the first `top` of [`Prediction::ranked`].
+    pub fn ranks_within(&mut self, prediction: &Prediction, label: &str, top: usize) -> bool {
+        let Some(probabilities) = &prediction.probabilities else {
+            return prediction.label == label;
+        };
+        let Some(own) = probabilities.labels.iter().position(|known| known == label) else {
+            return false;
+        };
+        let mine = probabilities.values[own];
+        let (mut ahead, mut surely_ahead, mut maybe_ahead) = (0, 0, 0);
+        for (other, theirs) in
+            probabilities.values.iter().enumerate().filter(|(other, _)| *other != own)
+        {
+            let is_ahead = prediction.label != label
+                && (probabilities.labels[other] == prediction.label
+                    || theirs.value > mine.value
+                    || (theirs.value == mine.value && other < own));
+            let settled = mine.is_exact() && theirs.is_exact();
+            ahead += usize::from(is_ahead);
+            surely_ahead += usize::from(if settled { is_ahead } else { theirs.low > mine.high });
+            maybe_ahead += usize::from(if settled { is_ahead } else { theirs.high >= mine.low });
+        }
+        self.close |= surely_ahead < top && top <= maybe_ahead;
+        ahead < top
+    }
+
+    /// Whether the model predicts `label`, or has it among its `top`.
+    pub fn predicts(&mut self, prediction: &Prediction, label: &str, top: usize) -> bool {
+        match prediction.probability(label) {
+            Some(probability) if prediction.multi_label && top == 1 => {
+                self.at_least(probability, MULTI_LABEL_THRESHOLD)
+            }
+            _ => self.ranks_within(prediction, label, top),
+        }
+    }
+
+    pub fn allows(&mut self, labels: &Labels, prediction: &Prediction, top: usize) -> bool {
+        match labels {
+            Labels::AnyOf(labels) => {
+                labels.iter().any(|label| self.predicts(prediction, label, top))
+            }
+            Labels::NoneOf(labels) => {
+                !labels.iter().any(|label| self.predicts(prediction, label, top))
+            }
+        }
+    }
+}

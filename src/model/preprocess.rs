@@ -1,0 +1,39 @@
+//! The cleaning that a served model's inputs go through before it sees them.
+
+use std::borrow::Cow;
+
+use regex::Regex;
+
+use crate::error::Result;
+use crate::text::Input;
+use crate::yaml::Node;
+
+/// Replacements that are made in order, in every field.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Preprocess(Vec<(Regex, String)>);
+
+impl Preprocess {
+    pub fn read(node: &Node) -> Result<Preprocess> {
+        let step = |step: &Node| {
+            let keys = step.mapping(&["regex", "with"])?;
+            let regex = keys.require("regex", r"'https?://\S+'")?.regex()?;
+            let with = keys.require("with", "\"\"")?.text()?.to_owned();
+            Ok((regex, with))
+        };
+        node.one_or_more()?.iter().map(step).collect::<Result<_>>().map(Preprocess)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn apply<'a>(&self, input: &'a Input) -> Cow<'a, Input> {
+        let mut input = Cow::Borrowed(input);
+        for (regex, with) in &self.0 {
+            for text in input.to_mut().texts_mut() {
+                *text = regex.replace_all(text, with).into_owned();
+            }
+        }
+        input
+    }
+}

@@ -1,0 +1,153 @@
+//! Failing cases: what changed in the text, what is expected, and what the model says.
+
+use anstyle::Style;
+
+use super::difference::{Marked, compare, flat};
+use super::page::{BAD, DIM, GOOD, PLAIN, Page, STRONG, WIDTH};
+use crate::judge::{Labels, Prediction, Rule, Target, Verdict};
+use crate::results::{CaseResult, Results, VariantResult};
+use crate::text::Edit;
+
+/// With no more failing tests than this, each shows three cases; with more, one.
+const FEW_TESTS: usize = 12;
+
+pub(super) fn draw(page: &mut Page, results: &Results, examples: Option<usize>) {
+    let failing = || results.tests.iter().filter(|test| test.failed > 0);
+    let each = examples.unwrap_or(if failing().count() <= FEW_TESTS { 3 } else { 1 });
+    if each == 0 || failing().next().is_none() {
+        return;
+    }
+    page.blank();
+    page.line(&format!(
+        "{STRONG}Failing examples{STRONG:#} {DIM}(`--examples N` shows N for each test){DIM:#}"
+    ));
+    for capability in &results.capabilities {
+        for test in failing().filter(|test| test.capability == capability.name) {
+            page.blank();
+            page.paragraph(0, STRONG, &format!("{}: {}", test.capability, test.name));
+            if let Some(description) = &test.description {
+                page.paragraph(0, DIM, description.trim());
+            }
+            // Neighbours in a full product are nearly alike, so the examples are spread out.
+            let failed = test.cases.iter().filter(|case| case.verdict == Verdict::Failed);
+            failed
+                .step_by((test.failed / each).max(1))
+                .take(each)
+                .for_each(|case| example(page, case));
+        }
+    }
+}
+
+fn example(page: &mut Page, case: &CaseResult) {
+    let rule = &case.expect.rule;
+    if let Some((text, prediction)) = case.text.as_ref().zip(case.prediction.as_ref()) {
+        lines(page, '•', PLAIN, &Marked::unchanged(&flat(text)));
+        return outcome(page, &format!("expected {rule}; got {}", answer(prediction, rule)));
+    }
+    let Some(failed) =
+        case.variants.iter().find(|variant| variant.judgement.verdict == Verdict::Failed)
+    else {
+        return;
+    };
+    let (original, before) =
+        match failed.judgement.against.and_then(|position| case.variants.get(position)) {
+            Some(VariantResult { variant, prediction, .. }) => (Some(&variant.input), prediction),
+            None => (case.original.as_ref(), &case.prediction),
+        };
+    let (Some(original), Some(before), Some(after)) = (original, before, &failed.prediction) else {
+        return;
+    };
+    let [old, new] = compare(&flat(original), &flat(&failed.variant.input));
+    lines(page, '-', BAD, &old);
+    lines(page, '+', GOOD, &new);
+    if let Some(note) = failed.variant.edits.iter().find_map(look_alike) {
+        outcome(page, &note);
+    }
+    outcome(page, &change(rule, before, after));
+}
+
+fn lines(page: &mut Page, sign: char, style: Style, text: &Marked) {
+    for (position, line) in text.lines(WIDTH - 4, style.bold()).iter().enumerate() {
+        page.line(&format!("  {style}{}{style:#} {line}", if position == 0 { sign } else { ' ' }));
+    }
+}
+
+fn outcome(page: &mut Page, text: &str) {
+    page.paragraph(6, DIM, text);
+}
+
+/// Names a letter of another alphabet, which the marks alone would not tell from the original.
+fn look_alike(edit: &Edit) -> Option<String> {
+    let same_length = edit.from.chars().count() == edit.to.chars().count();
+    let mut changes = edit.from.chars().zip(edit.to.chars()).filter(|(from, to)| from != to);
+    let (from, to) = changes.next().filter(|_| same_length && changes.next().is_none())?;
+    (from.is_ascii_alphabetic() && !to.is_ascii())
+        .then(|| format!("`{from}` became U+{:04X}", u32::from(to)))
+}
+
+/// The label with its probability, and the probabilities of those that were expected.
+fn answer(prediction: &Prediction, rule: &Rule) -> String {
+    let expected = match rule {
+        Rule::Label { allowed: Labels::AnyOf(labels) | Labels::NoneOf(labels), .. } => {
+            labels.as_slice()
+        }
+        _ => &[],
+    };
+    let others = expected
+        .iter()
+        .filter(|label| **label != prediction.label && prediction.probabilities.is_some());
+    let others: Vec<_> = others.take(3).map(|label| labelled(label, prediction)).collect();
+    let own = labelled(&prediction.label, prediction);
+    if others.is_empty() { own } else { format!("{own} ({})", others.join(", ")) }
+}
+
+fn labelled(label: &str, prediction: &Prediction) -> String {
+    prediction
+        .probability(label)
+        .map_or(label.to_owned(), |probability| format!("{label} {:.2}", probability.value))
+}
+
+/// What was expected, and the probabilities before and after.
+fn change(rule: &Rule, before: &Prediction, after: &Prediction) -> String {
+    let moved = |target: &Target| {
+        let [from, to] = [before, after].map(|prediction| target.score(before, prediction));
+        let (from, to) = from.zip(to)?;
+        // A small move must not read as none.
+        let digits = (2..6)
+            .find(|&digits| format!("{from:.digits$}") != format!("{to:.digits$}"))
+            .filter(|_| from != to)
+            .unwrap_or(2);
+        Some(format!("{from:.digits$} → {to:.digits$}"))
+    };
+    match rule {
+        Rule::Holds { target, .. } | Rule::Moves { target, .. } => {
+            let name = if *target == Target::Predicted {
+                format!("{} ", before.label)
+            } else {
+                String::new()
+            };
+            format!("expected {rule}; got {name}{}", moved(target).unwrap_or_default())
+        }
+        Rule::Invariant { top: 1, .. } if before.multi_label => {
+            let flipped = before.flipped_in(after).into_iter().filter_map(|label| {
+                Some(format!("{label} {}", moved(&Target::Label(label.to_owned()))?))
+            });
+            format!("expected the same labels; got {}", flipped.collect::<Vec<_>>().join(", "))
+        }
+        Rule::Invariant { .. } => {
+            let fell = after
+                .probability(&before.label)
+                .map_or(String::new(), |_| format!(" ({})", labelled(&before.label, after)));
+            format!(
+                "expected {rule}; got {} → {}{fell}",
+                labelled(&before.label, before),
+                labelled(&after.label, after)
+            )
+        }
+        _ => format!(
+            "expected {rule}; got {} → {}",
+            labelled(&before.label, before),
+            answer(after, rule)
+        ),
+    }
+}

@@ -1,0 +1,134 @@
+//! [`Results`] and errors → text for a terminal, in 80 columns.
+//!
+//! The text has ANSI styles, which the stream that shows it strips where they are not wanted.
+//! No meaning rests on them. Users' own text passes through [`visible`] first.
+
+mod difference;
+mod error;
+mod evaluations;
+mod examples;
+mod page;
+mod rates;
+
+pub(crate) use error::error;
+pub(crate) use page::{visible, wrapped};
+
+use self::page::{BAD, DIM, GOOD, Page, STRONG, percent};
+use crate::model::Neutral;
+use crate::results::{GateResult, Results};
+use crate::text::{counted, grouped};
+
+/// How many distinct causes of errored cases are shown.
+const MOST_CAUSES: usize = 3;
+
+/// The report of a run. `examples` is how many failing cases each test shows; by default, a few.
+pub(crate) fn terminal(results: &Results, examples: Option<usize>) -> String {
+    let mut page = Page::default();
+    heading(&mut page, results);
+    if !results.tests.is_empty() {
+        rates::matrix(&mut page, results);
+        rates::table(&mut page, results);
+        examples::draw(&mut page, results, examples);
+    }
+    results.evaluations.iter().for_each(|evaluation| evaluations::draw(&mut page, evaluation));
+    ending(&mut page, results);
+    page.finish()
+}
+
+fn heading(page: &mut Page, results: &Results) {
+    page.paragraph(0, STRONG, &results.suite.name);
+    if let Some(description) = &results.suite.description {
+        page.prose(0, description.trim());
+    }
+    page.prose(0, &format!("model  {}", results.model.spec));
+    if let Some(neutral) = results.model.neutral {
+        let formula =
+            Neutral::NAMES.iter().find(|(_, named)| *named == neutral).map_or("", |(name, _)| name);
+        page.prose(0, &format!(
+            "The neutral class is derived (`neutral: {formula}`): the model has two classes, and counts as neutral where it gives each between 1/3 and 2/3."
+        ));
+    }
+    if let Some(shard) = results.options.shard {
+        page.prose(
+            0,
+            &format!(
+                "This is shard {shard}: it holds a part of the cases, so gates are not checked."
+            ),
+        );
+    }
+}
+
+fn ending(page: &mut Page, results: &Results) {
+    page.blank();
+    let inference = results.inference;
+    if !results.tests.is_empty() {
+        let cases: usize = results.tests.iter().map(|test| test.cases.len()).sum();
+        let failed: usize = results.tests.iter().map(|test| test.failed).sum();
+        let (tests, cases) = (counted(results.tests.len(), "test"), counted(cases, "case"));
+        page.prose(
+            0,
+            &format!("{tests}, {cases}, {} failed; seed {}.", grouped(failed as u64), results.seed),
+        );
+    }
+    if inference.truncated > 0 {
+        let share = percent(Some(inference.truncated as f64 / inference.inputs as f64));
+        let (truncated, inputs) =
+            (grouped(inference.truncated as u64), counted(inference.inputs, "distinct input"));
+        page.prose(
+            0,
+            &format!("Truncated: {truncated} of {inputs} ({share}) ran past what the model reads."),
+        );
+    }
+    let errors = results.errors();
+    for (cause, count) in errors.iter().take(MOST_CAUSES) {
+        page.paragraph(0, BAD, &format!("{} errored:", counted(*count, "case")));
+        cause.lines().for_each(|line| page.prose(2, line));
+    }
+    if let more @ 1.. = errors.values().skip(MOST_CAUSES).sum() {
+        page.paragraph(
+            0,
+            DIM,
+            &format!(
+                "{} errored for other causes, which `--json` lists.",
+                counted(more, "more case")
+            ),
+        );
+    }
+    gates(page, &results.gates);
+}
+
+fn gates(page: &mut Page, gates: &[GateResult]) {
+    let missed: Vec<_> = gates.iter().filter(|gate| !gate.met).collect();
+    if gates.is_empty() {
+        return;
+    } else if missed.is_empty() {
+        return page.paragraph(0, GOOD, &format!("Every gate is met ({}).", gates.len()));
+    }
+    page.paragraph(
+        0,
+        BAD,
+        &format!("{} of {} missed:", missed.len(), counted(gates.len(), "gate")),
+    );
+    for gate in missed {
+        let why = match gate.value {
+            None => "no case was judged".to_owned(),
+            Some(rate) if rate > gate.limit => {
+                // A rate just over its limit must not look equal to it.
+                let differs = |digits: &usize| {
+                    format!("{:.digits$}", 100.0 * rate)
+                        != format!("{:.digits$}", 100.0 * gate.limit)
+                };
+                let digits = (1..8).find(differs).unwrap_or(8);
+                let [rate, over, limit] = [rate, rate - gate.limit, gate.limit]
+                    .map(|share| format!("{:.digits$}", 100.0 * share));
+                format!("{rate}% fail, {over} points over the limit of {limit}%")
+            }
+            Some(_) => format!(
+                "{} judged, of the {} that `min_judged` asks for",
+                counted(gate.judged, "case"),
+                gate.min_judged
+            ),
+        };
+        page.prose(2, &format!("{}: {why}", gate.scope));
+    }
+}

@@ -1,0 +1,84 @@
+//! Failure rates: by capability and type, then for each test.
+
+use anstyle::Style;
+
+use super::page::{BAD, DIM, GOOD, PLAIN, Page, STRONG, WARNING, interval, percent};
+use crate::results::{Results, TestResult};
+use crate::suite::Kind;
+use crate::text::grouped;
+
+const CAPABILITY_WIDTH: usize = 24;
+const NAME_WIDTH: usize = 38;
+
+fn heat(rate: Option<f64>) -> Style {
+    match rate {
+        None => DIM,
+        Some(0.0) => GOOD,
+        Some(..0.1) => PLAIN,
+        Some(..0.3) => WARNING,
+        Some(_) => BAD,
+    }
+}
+
+fn rate_cell(rate: Option<f64>, width: usize) -> String {
+    let style = heat(rate);
+    format!("{style}{:>width$}{style:#}", percent(rate))
+}
+
+pub(super) fn matrix(page: &mut Page, results: &Results) {
+    page.blank();
+    let titles = format!("{STRONG}{:>9}{:>9}{:>9}{:>9}{STRONG:#}", "MFT", "INV", "DIR", "all");
+    page.row(0, "Failure rate", CAPABILITY_WIDTH, STRONG, &titles);
+    for capability in &results.capabilities {
+        let cell = |(_, kind): (&str, Kind)| {
+            capability.types.get(&kind).map_or(" ".repeat(9), |rate| rate_cell(*rate, 9))
+        };
+        let cells = Kind::NAMES.map(cell).concat() + &rate_cell(capability.failure_rate, 9);
+        page.row(2, &capability.name, CAPABILITY_WIDTH, PLAIN, &cells);
+    }
+    page.paragraph(0, DIM, "Each is a mean of tests. MFT: gets the label right. INV: keeps its label. DIR: moves the right way.");
+}
+
+pub(super) fn table(page: &mut Page, results: &Results) {
+    for (position, capability) in results.capabilities.iter().enumerate() {
+        page.blank();
+        let titles = format!(
+            "{DIM}{:>5}{:>8}{:>8}{:>8}{:>13}{DIM:#}",
+            "type", "failed", "judged", "rate", "95% interval"
+        );
+        page.row(0, &capability.name, NAME_WIDTH, STRONG, if position == 0 { &titles } else { "" });
+        for test in results.tests.iter().filter(|test| test.capability == capability.name) {
+            // A count of a million is wider than its column without its commas.
+            let count = |count: usize| {
+                if count < 1_000_000 { grouped(count as u64) } else { count.to_string() }
+            };
+            let (kind, failed, judged) =
+                (test.kind.name().to_uppercase(), count(test.failed), count(test.judged()));
+            let cells = format!(
+                "{kind:>5}{failed:>8}{judged:>8}{}{DIM}{:>13}{DIM:#}",
+                rate_cell(test.failure_rate, 8),
+                interval(test.interval)
+            );
+            page.row(2, &test.name, NAME_WIDTH, PLAIN, &cells);
+            remarks(test).iter().for_each(|remark| page.paragraph(4, DIM, remark));
+            if test.errored > 0 {
+                page.paragraph(4, BAD, &format!("{} errored", grouped(test.errored as u64)));
+            }
+        }
+    }
+}
+
+/// What the rate alone would hide.
+fn remarks(test: &TestResult) -> Vec<String> {
+    let mut rates = Vec::new();
+    if test.flip_rate.is_some() && test.flip_rate != test.failure_rate {
+        rates.push(format!("flip rate {}", percent(test.flip_rate)));
+    }
+    if test.failed > 0 && test.cases.iter().any(|case| case.variants.len() > 1) {
+        rates.push(format!("{} of variants fail", percent(test.variant_failure_rate)));
+    }
+    let filtered = test.filtered_by.iter().map(|(reason, count)| {
+        format!("{} filtered: {}", grouped(*count as u64), reason.explanation())
+    });
+    (!rates.is_empty()).then(|| rates.join("; ")).into_iter().chain(filtered).collect()
+}

@@ -1,0 +1,145 @@
+//! What a run found, in the shape in which it is saved. Every report is drawn from this.
+//!
+//! Saved files must open in every later release, so a new field needs a default.
+
+mod evaluation;
+mod gate;
+mod test;
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+
+pub use evaluation::EvaluationResult;
+pub(crate) use evaluation::RowResult;
+pub use gate::GateResult;
+pub use test::TestResult;
+pub(crate) use test::{CaseResult, VariantResult};
+
+use crate::metrics;
+use crate::model::Neutral;
+use crate::shard::Shard;
+use crate::suite::Kind;
+
+/// The version of the saved shape.
+pub(crate) const FORMAT: u32 = 1;
+
+/// What a run found. Serialized, it is what `--json` writes, with every case.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Results {
+    pub(crate) format: u32,
+    /// Of the program that made them.
+    pub(crate) version: String,
+    pub(crate) suite: SuiteSummary,
+    pub(crate) model: ModelSummary,
+    pub(crate) seed: u64,
+    pub(crate) options: RunOptions,
+    pub(crate) timing: Timing,
+    pub(crate) inference: Inference,
+    pub(crate) notices: Vec<String>,
+    /// In the order in which the tests first name them.
+    pub capabilities: Vec<CapabilityResult>,
+    /// One for each test that has a `max_failure_rate`.
+    pub gates: Vec<GateResult>,
+    /// In the suite's order.
+    pub tests: Vec<TestResult>,
+    /// In the suite's order.
+    pub evaluations: Vec<EvaluationResult>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct SuiteSummary {
+    pub name: String,
+    pub description: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct ModelSummary {
+    pub spec: String,
+    pub fingerprint: Option<String>,
+    pub labels: Vec<String>,
+    /// The formula of the neutral class, if the model has none of its own.
+    pub neutral: Option<Neutral>,
+}
+
+/// The choices of the caller that decide which cases were judged, and how.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct RunOptions {
+    pub only: Vec<String>,
+    pub samples: Option<usize>,
+    pub margin: Option<f64>,
+    pub shard: Option<Shard>,
+    pub exact: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Timing {
+    pub load_seconds: f64,
+    pub predict_seconds: f64,
+}
+
+/// Counts of distinct inputs.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Inference {
+    pub inputs: usize,
+    /// Asked again in exact arithmetic, because a verdict was close.
+    pub rechecked: usize,
+    /// Answers of either kind that came from the cache.
+    pub cached: usize,
+    pub truncated: usize,
+}
+
+/// The tests of one capability together.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct CapabilityResult {
+    /// As the tests name it.
+    pub name: String,
+    /// The mean of its tests' rates, so that one large test does not drown the others.
+    pub failure_rate: Option<f64>,
+    /// The same for each type of test that it has.
+    pub(crate) types: IndexMap<Kind, Option<f64>>,
+}
+
+impl CapabilityResult {
+    pub(crate) fn of_each(tests: &[TestResult]) -> Vec<CapabilityResult> {
+        let mut groups: IndexMap<&str, Vec<&TestResult>> = IndexMap::new();
+        for test in tests {
+            groups.entry(&test.capability).or_default().push(test);
+        }
+        let summary = |(name, tests): (&str, Vec<&TestResult>)| {
+            let rate = |kind: Option<Kind>| {
+                metrics::mean(
+                    tests
+                        .iter()
+                        .filter(|test| kind.is_none_or(|kind| test.kind == kind))
+                        .filter_map(|test| test.failure_rate),
+                )
+            };
+            let kinds = Kind::NAMES
+                .map(|(_, kind)| kind)
+                .into_iter()
+                .filter(|kind| tests.iter().any(|test| test.kind == *kind));
+            CapabilityResult {
+                name: name.to_owned(),
+                failure_rate: rate(None),
+                types: kinds.map(|kind| (kind, rate(Some(kind)))).collect(),
+            }
+        };
+        groups.into_iter().map(summary).collect()
+    }
+}
+
+impl Results {
+    /// Why the model gave no valid answer, each cause with the number of cases and rows it struck.
+    pub(crate) fn errors(&self) -> IndexMap<&str, usize> {
+        let cases = self.tests.iter().flat_map(|test| &test.cases).map(|case| &case.error);
+        let rows =
+            self.evaluations.iter().flat_map(|evaluation| &evaluation.cases).map(|row| &row.error);
+        let mut causes = IndexMap::new();
+        for cause in cases.chain(rows).flatten() {
+            *causes.entry(&**cause).or_default() += 1;
+        }
+        causes
+    }
+}

@@ -1,0 +1,246 @@
+//! Suite → cases → answers → verdicts → [`Results`]. It emits events, and prints nothing.
+
+mod ask;
+mod names;
+mod options;
+mod rounds;
+mod serve;
+mod verdicts;
+
+use std::sync::{Arc, Mutex};
+use std::time::Instant;
+
+pub(crate) use ask::Reply;
+pub use options::Options;
+pub(crate) use serve::{Plan, Serving};
+
+use self::ask::Asker;
+use self::names::Names;
+use self::rounds::Underway;
+use crate::case::Case;
+use crate::error::Result;
+use crate::event::{Event, Watcher};
+use crate::expand::{self, Labelled, Sampling};
+use crate::judge::Reason;
+use crate::results::{
+    self, CapabilityResult, EvaluationResult, GateResult, Inference, ModelSummary, Results,
+    RowResult, RunOptions, SuiteSummary, TestResult, Timing,
+};
+use crate::suite::{Evaluation, Suite, Test};
+use crate::text::counted;
+
+/// Runs the tests and evaluations of `suite`.
+///
+/// Failing cases, errored cases and missed gates are findings, and are in the results.
+///
+/// # Errors
+///
+/// If a test is too large, the model cannot be loaded or lacks a label, or the run is cancelled.
+pub fn run(suite: &Suite, options: &Options) -> Result<Results> {
+    let notices = Arc::default();
+    let options = &Options { watcher: recording(&options.watcher, &notices), ..options.clone() };
+    let (watcher, precision, sampling) =
+        (&options.watcher, options.precision(), options.sampling(suite));
+    suite.notices.iter().for_each(|notice| watcher.notice(notice));
+
+    // Whatever can be refused without the model is refused before it is fetched.
+    let (tests, evaluations) = suite.select(&options.only)?;
+    let underway = tests.iter().map(|test| Ok(Underway::new(test, expand::cases(test, sampling)?)));
+    let mut underway = underway.collect::<Result<Vec<_>>>()?;
+    let mut plan = Plan::new(&suite.served, &suite.naming, options)?;
+    let draw = |underway: &mut [Underway<'_>]| -> Vec<Vec<Case>> {
+        underway.iter_mut().map(|test| test.draw(options.margin, options.shard)).collect()
+    };
+    let mut round = draw(&mut underway);
+    let mut rows: Vec<_> =
+        evaluations.iter().map(|evaluation| expand::rows(evaluation, sampling)).collect();
+    if plan.settings.needs_listing() {
+        list_inputs(&mut plan, &tests, &rows, sampling)?;
+    }
+    rows.iter_mut()
+        .for_each(|rows| rows.retain(|row| options.shard.is_none_or(|shard| shard.holds(row.id))));
+    if let Some(first) = round
+        .iter()
+        .flatten()
+        .flat_map(Case::inputs)
+        .chain(rows.iter().flatten().map(|row| &row.input))
+        .next()
+    {
+        plan.settings.probe = first.clone();
+    }
+    if plan.settings.labels.is_empty() {
+        plan.settings.labels = names::labels_of_data(suite);
+    }
+
+    let start = Instant::now();
+    let serving = plan.open(watcher)?;
+    let load_seconds = start.elapsed().as_secs_f64();
+    let scored = tests
+        .iter()
+        .filter_map(|test| test.scored_source())
+        .chain(evaluations.iter().map(|evaluation| &*evaluation.source));
+    let names = Names::new(suite, scored, &serving.binding, watcher)?;
+    let mut rows: Vec<_> = evaluations
+        .iter()
+        .zip(rows)
+        .map(|(evaluation, rows)| unanswered(evaluation, rows, &names, watcher))
+        .collect();
+
+    let mut asker = Asker::new(&serving, watcher);
+    let mut row_inputs = rows.iter().flatten().map(|row| &row.text);
+    loop {
+        for (test, cases) in underway.iter().zip(&mut round) {
+            names.bind(test.test, cases)?;
+        }
+        // The rows go with the first round, so that progress knows of all the work from the start.
+        let mut inputs: Vec<_> = round.iter().flatten().flat_map(Case::inputs).collect();
+        row_inputs.by_ref().for_each(|input| inputs.push(input));
+        asker.ask(inputs.into_iter(), precision)?;
+        let sizes: Vec<_> = round.iter().map(Vec::len).collect();
+        let mut judged =
+            verdicts::judge_cases(round.into_iter().flatten().collect(), &mut asker, precision)?
+                .into_iter();
+        for (test, size) in underway.iter_mut().zip(sizes) {
+            test.results.extend(judged.by_ref().take(size));
+        }
+        round = draw(&mut underway);
+        if round.iter().all(Vec::is_empty) {
+            break;
+        }
+    }
+    let mut evaluated = Vec::new();
+    for (evaluation, mut rows) in evaluations.iter().zip(rows.drain(..)) {
+        let top_k = top_k(evaluation, serving.binding.labels().len());
+        verdicts::answer_rows(&mut rows, &top_k, &mut asker, precision)?;
+        let result = EvaluationResult::new(&evaluation.name, &top_k, rows);
+        if result.rows > 0 && evaluation.top_k.iter().any(|k| !result.top_k.contains_key(k)) {
+            watcher.notice(format!(
+                "the model gives only labels, so `{}` has no top-k past 1",
+                evaluation.name
+            ));
+        }
+        evaluated.push(result);
+    }
+
+    let tested: Vec<_> =
+        underway.into_iter().map(|test| TestResult::new(test.test, test.results)).collect();
+    // A part of a test's cases can neither meet its gate nor miss it.
+    let gated = tests.iter().zip(&tested).filter(|_| options.shard.is_none());
+    let mut results = Results {
+        format: results::FORMAT,
+        version: env!("CARGO_PKG_VERSION").to_owned(),
+        suite: SuiteSummary { name: suite.name.clone(), description: suite.description.clone() },
+        model: model_summary(&serving),
+        seed: sampling.seed,
+        options: recorded_options(options),
+        timing: Timing { load_seconds, predict_seconds: asker.spent.as_secs_f64() },
+        inference: Inference { cached: serving.finish(), ..asker.counts },
+        notices: Vec::new(),
+        capabilities: CapabilityResult::of_each(&tested),
+        gates: gated
+            .filter_map(|(test, result)| Some(GateResult::new(result, test.gate?)))
+            .collect(),
+        tests: tested,
+        evaluations: evaluated,
+    };
+    names.review(suite, &results, watcher);
+    if let count @ 1.. = results
+        .tests
+        .iter()
+        .filter(|test| test.filtered_by.contains_key(&Reason::NeedsProbabilities))
+        .count()
+    {
+        watcher.notice(format!(
+            "the model gives only labels, so it cannot be judged on {} that need probabilities",
+            counted(count, "test")
+        ));
+    }
+    results.notices = std::mem::take(&mut notices.lock().expect("a listener does not panic"));
+    Ok(results)
+}
+
+/// `watcher`, with each notice also kept in `notices`.
+fn recording(watcher: &Watcher, notices: &Arc<Mutex<Vec<String>>>) -> Watcher {
+    let (listener, notices) = (watcher.listener.clone(), notices.clone());
+    let listener = Arc::new(move |event: Event| {
+        if let Event::Notice(notice) = &event {
+            notices.lock().expect("a listener does not panic").push(notice.clone());
+        }
+        listener(event);
+    });
+    Watcher { listener, cancel: watcher.cancel.clone() }
+}
+
+/// Tells a file of predictions which input each of its rows answers: those of `expand`, in order.
+fn list_inputs(
+    plan: &mut Plan,
+    tests: &[&Test],
+    rows: &[Vec<Labelled<'_>>],
+    sampling: Sampling,
+) -> Result<()> {
+    let mut listing = Vec::new();
+    for test in tests {
+        expand::cases(test, Sampling { open_ended: false, ..sampling })?
+            .for_each(|case| listing.extend(case.inputs().cloned()));
+    }
+    plan.settings.listing_of_tests = listing.len();
+    listing.extend(rows.iter().flatten().map(|row| row.input.clone()));
+    plan.settings.listing = Some(listing.into());
+    Ok(())
+}
+
+fn unanswered(
+    evaluation: &Evaluation,
+    rows: Vec<Labelled<'_>>,
+    names: &Names<'_>,
+    watcher: &Watcher,
+) -> Vec<RowResult> {
+    let source = &evaluation.source;
+    if let count @ 1.. = source.rows.rows.iter().filter(|row| row.labels.is_empty()).count() {
+        watcher.notice(format!(
+            "`{}` leaves out {} with no label",
+            evaluation.name,
+            counted(count, "row")
+        ));
+    }
+    let result = |Labelled { id, input, row }: Labelled<'_>| RowResult {
+        id,
+        line: row.line,
+        row_id: row.id.clone(),
+        text: input,
+        labels: row.labels.iter().map(|label| names.of_row(source, label)).collect(),
+        slices: evaluation
+            .slices
+            .iter()
+            .map(|&column| {
+                (source.rows.columns[column].clone(), row.cells[column].trim().to_owned())
+            })
+            .collect(),
+        prediction: None,
+        error: None,
+    };
+    rows.into_iter().map(result).collect()
+}
+
+/// By default 1, with 3 and 5 where there are more labels than that.
+fn top_k(evaluation: &Evaluation, labels: usize) -> Vec<usize> {
+    if evaluation.top_k.is_empty() {
+        return [1, 3, 5].into_iter().filter(|&k| k == 1 || k < labels).collect();
+    }
+    evaluation.top_k.clone()
+}
+
+fn model_summary(serving: &Serving) -> ModelSummary {
+    let (info, binding) = (serving.info(), &serving.binding);
+    ModelSummary {
+        spec: info.spec.clone(),
+        fingerprint: info.fingerprint.clone(),
+        labels: binding.labels().to_vec(),
+        neutral: binding.derived(),
+    }
+}
+
+fn recorded_options(options: &Options) -> RunOptions {
+    let Options { only, samples, margin, shard, exact, .. } = options.clone();
+    RunOptions { only, samples, margin: margin.map(|margin| margin.0), shard, exact }
+}

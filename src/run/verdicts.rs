@@ -1,0 +1,109 @@
+//! Cases and rows with their replies → results. A close one is judged again on exact answers.
+
+use std::sync::Arc;
+
+use super::ask::{Asker, Reply};
+use crate::case::Case;
+use crate::error::Result;
+use crate::judge::{self, Judgement, Prediction, Reason, Scales, Verdict};
+use crate::model::Precision;
+use crate::results::{CaseResult, RowResult, VariantResult};
+
+/// Judges `cases`, whose inputs have been asked at `precision`.
+///
+/// Each case is judged on answers of one precision, chosen by its own fast answers alone. So no
+/// verdict depends on which other cases are in the run.
+pub(super) fn judge_cases(
+    cases: Vec<Case>,
+    asker: &mut Asker<'_>,
+    precision: Precision,
+) -> Result<Vec<CaseResult>> {
+    let mut judged: Vec<_> = cases.iter().map(|case| judge_case(case, asker, precision)).collect();
+    let close: Vec<_> = (0..cases.len()).filter(|&case| judged[case].judgement.close).collect();
+    asker.ask(close.iter().flat_map(|&case| cases[case].inputs()), Precision::Exact)?;
+    for case in close {
+        judged[case] = judge_case(&cases[case], asker, Precision::Exact);
+    }
+    Ok(cases.into_iter().zip(judged).map(|(case, judged)| judged.into_result(case)).collect())
+}
+
+struct Judged {
+    /// In the order of [`Case::inputs`].
+    replies: Vec<Reply>,
+    judgement: Judgement,
+}
+
+fn judge_case(case: &Case, asker: &Asker<'_>, precision: Precision) -> Judged {
+    let replies: Vec<_> =
+        case.inputs().map(|input| asker.reply(input, precision).clone()).collect();
+    let predictions: Option<Vec<&Prediction>> =
+        replies.iter().map(|reply| reply.as_deref().ok()).collect();
+    let (expectation, variants) = (&case.expectation, case.variants.as_ref().map_or(0, Vec::len));
+    let judgement = match predictions.as_deref() {
+        None => Judgement::uniform(Verdict::Errored, variants),
+        Some([]) => Judgement::uniform(Verdict::Filtered(Reason::NoVariant), variants),
+        Some([only]) => judge::single(expectation, only),
+        Some([original, variants @ ..]) if case.original.is_some() => {
+            judge::paired(expectation, original, variants)
+        }
+        Some(variants) => judge::group(expectation, variants),
+    };
+    Judged { replies, judgement }
+}
+
+impl Judged {
+    fn into_result(self, case: Case) -> CaseResult {
+        let error = self.replies.iter().find_map(|reply| reply.as_ref().err().cloned());
+        let mut predictions = self.replies.into_iter().map(Result::ok);
+        let prediction = case.original.as_ref().and_then(|_| predictions.next().flatten());
+        let (text, original) =
+            if case.variants.is_none() { (case.original, None) } else { (None, case.original) };
+        let variants = case.variants.into_iter().flatten().zip(self.judgement.variants);
+        CaseResult {
+            id: case.id,
+            verdict: self.judgement.verdict,
+            error,
+            origin: case.origin,
+            expect: case.expectation,
+            text,
+            original,
+            prediction,
+            variants: variants
+                .map(|(variant, judgement)| VariantResult {
+                    variant,
+                    prediction: predictions.next().flatten(),
+                    judgement,
+                })
+                .collect(),
+        }
+    }
+}
+
+/// Gives each row its prediction. The rows have been asked at `precision`.
+pub(super) fn answer_rows(
+    rows: &mut [RowResult],
+    top_k: &[usize],
+    asker: &mut Asker<'_>,
+    precision: Precision,
+) -> Result<()> {
+    let is_close = |row: &RowResult| {
+        let Ok(prediction) = asker.reply(&row.text, precision) else { return false };
+        let mut scales = Scales::default();
+        scales.label(prediction);
+        for (label, &k) in row.labels.iter().flat_map(|label| std::iter::repeat(label).zip(top_k)) {
+            scales.ranks_within(prediction, label, k);
+        }
+        scales.was_close()
+    };
+    let close: Vec<_> = rows.iter().map(is_close).collect();
+    asker.ask(
+        rows.iter().zip(&close).filter(|(_, close)| **close).map(|(row, _)| &row.text),
+        Precision::Exact,
+    )?;
+    for (row, close) in rows.iter_mut().zip(close) {
+        let reply = asker.reply(&row.text, if close { Precision::Exact } else { precision });
+        (row.prediction, row.error) =
+            (reply.as_ref().ok().map(Arc::clone), reply.as_ref().err().cloned());
+    }
+    Ok(())
+}

@@ -1,0 +1,148 @@
+//! YAML → a checked [`Suite`]. Its labels are bound later, once the model is known.
+
+mod cases;
+mod entry;
+mod evaluation;
+mod expect;
+mod frame;
+mod gate;
+mod include;
+mod loader;
+mod parameters;
+mod served;
+mod source;
+mod templates;
+mod test;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+pub(crate) use cases::Listed;
+pub(crate) use evaluation::Evaluation;
+pub(crate) use expect::Mention;
+pub(crate) use gate::Gate;
+pub(crate) use served::Served;
+pub(crate) use source::{Replacements, Source};
+pub(crate) use templates::{Shape, Template};
+pub(crate) use test::{Inputs, Kind, Test};
+
+use crate::error::{Error, Result, suggestion};
+use crate::model::Naming;
+use crate::source::Place;
+use crate::source::shipped::Shelf;
+
+/// Tests and evaluations, read and checked, with their lexicons and data.
+#[derive(Debug)]
+pub struct Suite {
+    pub(crate) name: String,
+    pub(crate) description: Option<String>,
+    pub(crate) seed: u64,
+    pub(crate) fields: Option<Arc<[String]>>,
+    pub(crate) naming: Naming,
+    pub(crate) served: Served,
+    pub(crate) sources: Vec<Arc<Source>>,
+    pub(crate) tests: Vec<Test>,
+    pub(crate) evaluations: Vec<Evaluation>,
+    /// Every label that the tests name, to be checked against the model's.
+    pub(crate) mentions: Vec<Mention>,
+    /// What the user should hear about how the files were read.
+    pub(crate) notices: Vec<String>,
+}
+
+/// What the caller adds to a suite's own words.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Loading {
+    pub trusted: bool,
+    pub replacements: Replacements,
+}
+
+impl Suite {
+    /// Reads the suite at `path`, or the shipped suite of that name.
+    ///
+    /// The suite is treated as data: it may not run code, call a server or read files that are
+    /// hidden or far from it.
+    pub fn load(path: impl AsRef<Path>) -> Result<Suite> {
+        Suite::load_with(path.as_ref(), &Loading::default())
+    }
+
+    /// Like [`Suite::load`], but the suite may name any model and any file.
+    pub fn load_trusted(path: impl AsRef<Path>) -> Result<Suite> {
+        Suite::load_with(path.as_ref(), &Loading { trusted: true, ..Loading::default() })
+    }
+
+    pub(crate) fn load_with(path: &Path, loading: &Loading) -> Result<Suite> {
+        loader::load(&place_of(path)?, loading)
+    }
+
+    /// A suite that is one evaluation and nothing else.
+    pub(crate) fn of_evaluation(
+        evaluation: Evaluation,
+        served: Served,
+        notices: Vec<String>,
+    ) -> Suite {
+        Suite {
+            name: evaluation.name.clone(),
+            description: None,
+            seed: 0,
+            fields: None,
+            naming: Naming::default(),
+            served,
+            sources: vec![evaluation.source.clone()],
+            tests: Vec::new(),
+            evaluations: vec![evaluation],
+            mentions: Vec::new(),
+            notices,
+        }
+    }
+
+    /// The suite's `name`, or else that of its file.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The tests and evaluations that `only` names, themselves or by capability; all, if it is empty.
+    pub(crate) fn select(&self, only: &[String]) -> Result<(Vec<&Test>, Vec<&Evaluation>)> {
+        let tests = self.tests.iter().flat_map(|test| [&test.capability, &test.name]);
+        let known: indexmap::IndexSet<&String> =
+            tests.chain(self.evaluations.iter().map(|evaluation| &evaluation.name)).collect();
+        let named = |name: &str| -> Vec<&String> {
+            let like = |known: &&String| known.to_lowercase() == name.trim().to_lowercase();
+            let exact = known.iter().find(|known| **known == name);
+            exact.map_or_else(|| known.iter().copied().filter(like).collect(), |name| vec![*name])
+        };
+        let mut chosen = Vec::new();
+        for argument in only {
+            // A name may hold a comma, so the whole is tried before its parts.
+            let whole = !named(argument).is_empty();
+            for name in argument.split(|c| c == ',' && !whole) {
+                let found = named(name);
+                if found.is_empty() {
+                    return Err(Error::unknown("test or capability", name.trim(), &known));
+                }
+                chosen.extend(found);
+            }
+        }
+        let wanted = |name: &String| only.is_empty() || chosen.contains(&name);
+        Ok((
+            self.tests
+                .iter()
+                .filter(|test| wanted(&test.name) || wanted(&test.capability))
+                .collect(),
+            self.evaluations.iter().filter(|evaluation| wanted(&evaluation.name)).collect(),
+        ))
+    }
+}
+
+/// A file wins over a shipped suite of the same name.
+fn place_of(path: &Path) -> Result<Place> {
+    let word = path.to_str().filter(|word| !word.contains(['/', '\\', '.']) && *word != "-");
+    let Some(name) = word.filter(|_| !path.is_file()) else {
+        return Ok(Place::from_argument(path));
+    };
+    match Shelf::Suites.find(name) {
+        Some(path) => Ok(Place::Shipped(Shelf::Suites, path)),
+        None if path.is_dir() => Ok(Place::Disk(PathBuf::from(path))),
+        None => Err(Error::input(format!("`{name}` is neither a file nor a shipped suite"))
+            .with_help(suggestion(name, Shelf::Suites.names()))),
+    }
+}

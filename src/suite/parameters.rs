@@ -1,0 +1,68 @@
+//! A pack's `parameters`, and their replacement by an include's arguments.
+
+use crate::error::{Error, Result, suggestion};
+use crate::yaml::{Node, Value};
+
+/// The keys that any include takes, beside the pack's parameters.
+pub(super) const INCLUDE_KEYS: &[&str] = &["as", "skip", "override", "labels", "lexicons"];
+
+/// `pack` with each `$name` replaced. `include` is the pack's name as its includer wrote it.
+pub(super) fn bind(pack: &Node, include: &Node, arguments: &Node) -> Result<Node> {
+    let declared = pack.get("parameters").map(Node::entries).transpose()?.unwrap_or_default();
+    let names = declared.iter().map(|(name, _)| name.text()).collect::<Result<Vec<_>>>()?;
+    arguments.mapping(&[&names, INCLUDE_KEYS].concat())?;
+    let mut values = Vec::new();
+    for (name, (key, default)) in names.into_iter().zip(declared) {
+        if INCLUDE_KEYS.contains(&name) {
+            return Err(key
+                .error(format!("`{name}` is a key of every include"))
+                .with_help("rename the parameter"));
+        }
+        let value = arguments.get(name).unwrap_or(default);
+        if default.as_text() == Some("required") && arguments.get(name).is_none_or(Node::is_empty) {
+            let pack = include.text()?;
+            return Err(include
+                .error(format!("the pack `{pack}` needs the parameter `{name}`"))
+                .with_help(format!("give it, as in `- {pack}: {{{name}: …}}`")));
+        }
+        values.push((name, value));
+    }
+    replaced(pack, &values)
+}
+
+fn replaced(node: &Node, values: &[(&str, &Node)]) -> Result<Node> {
+    let value = match &node.value {
+        Value::Empty => Value::Empty,
+        Value::Text(_) => return Ok(argument(node, values)?.unwrap_or(node).clone()),
+        Value::List(items) => {
+            Value::List(items.iter().map(|item| replaced(item, values)).collect::<Result<_>>()?)
+        }
+        Value::Map(entries) => {
+            let mut kept = Vec::new();
+            for (key, value) in entries.iter() {
+                // A parameter with no value takes its key away, so that the key's default holds.
+                if !argument(value, values)?.is_some_and(Node::is_empty) {
+                    kept.push((replaced(key, values)?, replaced(value, values)?));
+                }
+            }
+            Value::Map(kept.into())
+        }
+    };
+    Ok(Node { value, location: node.location.clone() })
+}
+
+/// The argument that `node` stands for. `$5` and `$AAPL` are text, but a near miss is a slip.
+fn argument<'a>(node: &Node, values: &[(&str, &'a Node)]) -> Result<Option<&'a Node>> {
+    let Some(written) = node.as_text().and_then(|text| text.strip_prefix('$')) else {
+        return Ok(None);
+    };
+    if let Some((_, value)) = values.iter().find(|(name, _)| *name == written) {
+        return Ok(Some(value));
+    }
+    let names = || values.iter().map(|(name, _)| name);
+    let is_word = written.chars().all(|c| c.is_alphanumeric() || c == '_');
+    if is_word && suggestion(written, names()).starts_with("did you mean") {
+        return Err(Error::unknown("parameter", written, names()).at(&node.location));
+    }
+    Ok(None)
+}

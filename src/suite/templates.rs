@@ -1,0 +1,155 @@
+//! A test's `template`: entries compiled against their lexicons.
+
+use std::sync::Arc;
+
+use super::entry::{Entry, Texts};
+use super::expect::{self, Expecting, Renames};
+use super::loader::Loader;
+use super::{Mention, Source, test};
+use crate::error::Result;
+use crate::judge::Expectation;
+use crate::template::{Filling, FindColumn, Pattern, Scope, Slots, Space};
+use crate::yaml::Node;
+
+#[derive(Debug)]
+pub(crate) struct Template {
+    /// As written. It names the template in results, and keys its random stream.
+    pub text: Arc<str>,
+    /// A pattern for each field.
+    pub original: Vec<Pattern>,
+    pub shape: Shape,
+    pub space: Space,
+    /// Whether it expects the row's label, by default or by naming the cell.
+    pub expects_row: bool,
+    expected: Expected,
+}
+
+/// What stands beside the original.
+#[derive(Debug)]
+pub(crate) enum Shape {
+    /// Nothing, or what the test's perturbation makes.
+    Alone,
+    Variants(Vec<Vec<Pattern>>),
+    /// There is no original: its fillings are the variants.
+    Varied,
+}
+
+#[derive(Debug)]
+enum Expected {
+    Fixed(Arc<Expectation>),
+    Filled(Expectation<(Pattern, Renames)>),
+}
+
+impl Template {
+    pub fn expectation(&self, filling: &Filling, cells: &[String]) -> Arc<Expectation> {
+        match &self.expected {
+            Expected::Fixed(expectation) => expectation.clone(),
+            Expected::Filled(expectation) => Arc::new(
+                expectation.map(|(pattern, renames)| renames.apply(pattern.render(filling, cells))),
+            ),
+        }
+    }
+}
+
+pub(super) fn read(
+    node: &Node,
+    scope: &Scope,
+    source: Option<&Source>,
+    expecting: Expecting<'_>,
+    loader: &mut Loader,
+) -> Result<Vec<Template>> {
+    node.one_or_more()?
+        .iter()
+        .map(|node| template(node, scope, source, expecting, loader))
+        .collect()
+}
+
+fn template(
+    node: &Node,
+    scope: &Scope,
+    source: Option<&Source>,
+    expecting: Expecting<'_>,
+    loader: &mut Loader,
+) -> Result<Template> {
+    let entry = Entry::read(node, expecting.frame, loader)?;
+    let expectation = expecting.read(entry.expect)?;
+    test::check_entry(Some(&entry), node, &expectation, source, expecting)?;
+    if entry.variants.as_ref().is_some_and(Vec::is_empty) {
+        return Err(node.error("this template lists no variant").with_help("give it at least one"));
+    }
+
+    let find_column = source.map(|source| |name: &str| source.rows.column(name));
+    let mut slots = Slots::new(scope, find_column.as_ref().map(|find| find as FindColumn<'_>));
+    let mut compile =
+        |texts: &Texts| texts.iter().map(|text| slots.compile(text)).collect::<Result<Vec<_>>>();
+    let original = compile(&entry.original)?;
+    let variants = entry.variants.iter().flatten().map(&mut compile).collect::<Result<Vec<_>>>()?;
+    if source.is_some() && !original.iter().chain(variants.iter().flatten()).any(Pattern::reads_row)
+    {
+        return Err(node
+            .error("the test has `data`, but this template reads no cell")
+            .with_help("name a column, as in `{row.text}`, or remove `data`"));
+    }
+    let slots_in_texts = slots.count();
+    let labels = expectation.try_map(&mut |label| {
+        let pattern = slots.compile(label)?;
+        if slots.count() > slots_in_texts {
+            return Err(label
+                .error("this label has a slot that the text lacks")
+                .with_help("use a part of an entry that fills the text, as in `{word.label}`"));
+        }
+        Ok((pattern, label.clone()))
+    })?;
+
+    let vary = expecting.test.read("vary", Node::one_or_more)?.unwrap_or_default();
+    let space =
+        slots.finish(expecting.test.read("distinct", Node::boolean)?.unwrap_or(true), vary)?;
+    let (mut fixed, mut expects_row) = (true, expect::names_no_label(&expectation));
+    let labels = labels.try_map(&mut |(pattern, label): &(Pattern, Node)| {
+        if pattern.varies_in(&space) {
+            return Err(label
+                .error("this label differs between the variants of one case")
+                .with_help("`vary` a slot that `expect` does not use"));
+        }
+        expects_row |=
+            pattern.reads_row() && source.is_some_and(|source| names_label_column(label, source));
+        fixed &= pattern.as_literal().is_some();
+        let written = pattern.alternatives().unwrap_or_default();
+        loader
+            .mentions
+            .extend(written.iter().map(|written| Mention::new(written, label, expecting.frame)));
+        Ok((pattern.clone(), Renames::around(label, expecting.frame)))
+    })?;
+    let expected = if fixed {
+        Expected::Fixed(Arc::new(
+            labels
+                .map(|(pattern, renames)| renames.apply(pattern.render(&Filling::default(), &[]))),
+        ))
+    } else {
+        Expected::Filled(labels)
+    };
+    let shape = match (vary.is_empty(), variants.is_empty()) {
+        (false, _) => Shape::Varied,
+        (true, false) => Shape::Variants(variants),
+        (true, true) => Shape::Alone,
+    };
+    Ok(Template { text: written(&entry).into(), original, shape, space, expects_row, expected })
+}
+
+fn names_label_column(label: &Node, source: &Source) -> bool {
+    let column = label.as_text().and_then(|text| text.strip_prefix("{row.")?.strip_suffix('}'));
+    column
+        .and_then(|column| source.rows.column(column).ok())
+        .is_some_and(|column| source.rows.label_columns == [column])
+}
+
+/// The entry on one line: fields parted by ` | `, and variants by ` → `.
+fn written(entry: &Entry<'_>) -> String {
+    let input =
+        |texts: &Texts| texts.iter().filter_map(Node::as_text).collect::<Vec<_>>().join(" | ");
+    std::iter::once(&entry.original)
+        .chain(entry.variants.iter().flatten())
+        .map(input)
+        .collect::<Vec<_>>()
+        .join(" → ")
+}

@@ -1,0 +1,10 @@
+//! The binary, driven as a user would. These tests need no network and no data from elsewhere.
+
+mod commands;
+mod errors;
+mod expansion;
+mod packs;
+mod report;
+mod support;
+mod tiny_model;
+mod verdicts;

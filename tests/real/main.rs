@@ -1,0 +1,6 @@
+//! The binary on real models and real data. See `docs/architecture.md` for what these need.
+//!
+//! A test that lacks its model or its data fails.
+
+mod published;
+mod support;
