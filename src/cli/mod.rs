@@ -1,5 +1,6 @@
 //! The command line: arguments, a file for each command, and exit codes.
 
+mod cache;
 mod console;
 mod eval;
 mod expand;
@@ -40,6 +41,7 @@ enum Command {
     Validate(validate::Validate),
     Predict(predict::Predict),
     Eval(eval::Eval),
+    Cache(cache::Cache),
 }
 
 /// How a command that ran to its end went.
@@ -63,6 +65,7 @@ pub fn main() -> ExitCode {
         Command::Validate(command) => command.execute(&console),
         Command::Predict(command) => command.execute(&console),
         Command::Eval(command) => command.execute(&console),
+        Command::Cache(command) => command.execute(),
     });
     ExitCode::from(
         match outcome.inspect_err(|error| console.error(error)).map_err(|error| error.kind()) {

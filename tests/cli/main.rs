@@ -1,8 +1,11 @@
 //! The binary, driven as a user would. These tests need no network and no data from elsewhere.
 
+mod cache;
 mod commands;
 mod errors;
 mod expansion;
+mod files;
+mod hub;
 mod packs;
 mod report;
 mod support;

@@ -2,5 +2,6 @@
 //!
 //! A test that lacks its model or its data fails.
 
+mod files;
 mod published;
 mod support;
