@@ -88,6 +88,7 @@ impl Plan {
                 if settings.needs_listing() {
                     // The answers are for the texts of `expand`, cleaned or not by whoever made them.
                     preprocess = Preprocess::default();
+                    settings.cache = model::Caching::Off;
                 }
                 Backend::Loaded(Cached::new(
                     model::load(&settings, watcher)?,
