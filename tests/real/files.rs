@@ -49,14 +49,14 @@ for codec in ["snappy", "zstd", "gzip", "lz4"]:
     rows.astype({"airline_sentiment": "category"}).to_parquet(f"{codec}.parquet", compression=codec)
 "#;
 
-/// How often each text occurs with each list of labels.
+/// How often each text occurs with each list of labels, if it has any.
 type Tally = BTreeMap<(String, Vec<String>), usize>;
 
 fn tally(lines: &str, row: impl Fn(Value) -> [Value; 2]) -> Tally {
     let mut tally = Tally::new();
     for line in lines.lines() {
         let [text, labels] = row(serde_json::from_str(line).unwrap());
-        let labels = labels.as_array().cloned().unwrap_or_else(|| vec![labels.clone()]);
+        let Some(labels) = labels.as_array().filter(|labels| !labels.is_empty()) else { continue };
         let labels = labels.iter().map(|label| label.as_str().unwrap().to_owned()).collect();
         *tally.entry((text.as_str().unwrap().to_owned(), labels)).or_default() += 1;
     }
@@ -67,7 +67,7 @@ fn read(scratch: &Path, file: &str) -> Tally {
     std::fs::write(scratch.join("suite.yaml"), SUITE).unwrap();
     let flags = ["expand", "suite.yaml", "--format", "jsonl", "--data", &format!("rows={file}")];
     let (cases, _) = output(checklist(scratch).args(flags));
-    tally(&cases, |case| [case["text"].clone(), case["expect"].clone()])
+    tally(&cases, |case| [case["text"].clone(), case["expect"]["allowed"]["any_of"].clone()])
 }
 
 #[test]
