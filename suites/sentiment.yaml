@@ -137,10 +137,14 @@ tests:
     expect: {not_down: negative, tolerance: 0.1}
 
   - name: negated reviews
-    description: Negating a review that the model finds positive makes it less positive.
+    description: Negating a favourable review makes it less positive.
     capability: Negation
     type: dir
-    data: reviews
+    # Not on `reviews`: a denied fact ("does not have 120 rooms") need not be less positive.
+    template:
+      - "The {venue} in {city} was {positive_adj_gradable}."
+      - "We {positive_verb.past} the {venue}."
+      - "I am {positive_feeling} with this {venue}."
     perturb: negate
     samples: 120
     only_if: {original: positive}
