@@ -7,6 +7,7 @@ mod expansion;
 mod files;
 mod hub;
 mod packs;
+mod perturbations;
 mod report;
 mod support;
 mod tiny_model;

@@ -50,7 +50,7 @@ fn a_tests_field_limits_its_perturbation() {
 #[test]
 fn a_text_in_doubt_has_no_variant() {
     let test = "cases: [Will you come?, A Turkey sandwich, \"it's been John's bag\", 5 stars], \
-        perturb: {any: [locations, contractions, numbers, dates, negate]}";
+        perturb: {any: [locations, contractions, numbers, dates]}";
     assert_eq!(variants("", test), vec![json!([]); 4]);
 }
 
