@@ -36,6 +36,10 @@ fn syntax_error(document: &Arc<Document>, error: &ScanError) -> Error {
     let indented_by_tab = line.chars().take_while(|c| c.is_whitespace()).any(|c| c == '\t');
     let help = match error.kind() {
         _ if indented_by_tab => "indent with spaces: YAML does not allow tabs there",
+        _ if document.text.trim_start().starts_with("```") => "remove the Markdown fence around it",
+        _ if document.text.contains(":\u{a0}") || line.starts_with('\u{a0}') => {
+            "retype the no-break spaces in the file's indentation and after its colons"
+        }
         ErrorKind::UnknownQuotedScalarEscape => "use single quotes around text with backslashes",
         ErrorKind::UnclosedQuotedScalar => "close the quotes",
         ErrorKind::UnknownAnchor => "put text that starts with `*` in quotes",
@@ -241,6 +245,8 @@ mod tests {
         for (text, expected) in [
             ("a: 1\nb: 2\na: 3", "test.yaml:3: repeated key `a`; it is also on line 1"),
             ("a:\n\tb: 1", "indent with spaces"),
+            ("```yaml\na: 1\n```", "remove the Markdown fence"),
+            ("a: 1\nb:\u{a0}2\nc: 3", "retype the no-break spaces"),
             ("a: 1\n---\nb: 2", "test.yaml:3: a second YAML document"),
             ("a: &x [*x]", "inside the value that it names"),
             ("a: {x} is good", "put text that starts with `{` in quotes"),
