@@ -95,20 +95,30 @@ fn listed(cell: &str, plural: bool) -> Vec<&str> {
     }
 }
 
-/// Gives labels that differ only by case their commonest spelling, whatever the order of the rows.
+/// Gives labels that differ only by case, width or a last full stop one spelling: the commonest of
+/// the plain ones, whatever the order of the rows.
 fn unify(table: &mut Table, rows: &mut [Vec<String>]) {
-    let mut spellings = BTreeMap::<String, BTreeMap<String, usize>>::new();
+    let mut counts = BTreeMap::<String, usize>::new();
     for label in rows.iter().flatten() {
-        *spellings.entry(label_key(label)).or_default().entry(label.clone()).or_default() += 1;
+        *counts.entry(label.clone()).or_default() += 1;
     }
-    let commonest = |counts: &BTreeMap<String, usize>| {
-        counts.iter().max_by_key(|(_, count)| **count).map(|(spelling, _)| spelling.clone())
-    };
+    let plain = |label: &str| label_key(label.nfkc().collect::<String>().trim_end_matches('.'));
+    let mut kinds = BTreeMap::<String, Vec<&String>>::new();
+    for label in counts.keys() {
+        kinds.entry(plain(label)).or_default().push(label);
+    }
+    let mut chosen = HashMap::new();
+    for (key, spellings) in &kinds {
+        let best = spellings.iter().max_by_key(|&&label| (label_key(label) == *key, counts[label]));
+        chosen.extend(spellings.iter().filter_map(|&label| Some((label, *best?))));
+    }
     for labels in rows {
-        let unified = labels.iter().filter_map(|label| commonest(&spellings[&label_key(label)]));
-        *labels = unified.collect::<IndexSet<_>>().into_iter().collect();
+        let unified: IndexSet<_> = labels.iter().map(|label| chosen[label]).collect();
+        *labels = unified.into_iter().cloned().collect();
     }
-    if let Some(counts) = spellings.values().find(|counts| counts.len() > 1) {
-        table.notice(format!("labels that differ only by case are one: {}", quoted(counts.keys())));
+    let mut doubled = kinds.values().filter(|spellings| spellings.len() > 1);
+    if let Some(spellings) = doubled.next() {
+        let more = if doubled.next().is_some() { ", and others likewise" } else { "" };
+        table.notice(format!("{} are read as one label{more}", quoted(spellings)));
     }
 }

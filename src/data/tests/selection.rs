@@ -82,6 +82,7 @@ fn labels_have_one_spelling() {
     for (column, cells, expected) in [
         ("label", " Good|good|good\u{a0}|BAD", "good|good|good|BAD"),
         ("label", "caf\u{e9}|cafe\u{301}", "café|café"),
+        ("label", "good.|good.|ｇｏｏｄ|Good|etc.", "Good|Good|Good|Good|etc."),
         ("label", "1.0|1|-1.00|1.10|007", "1|1|-1|1.10|007"),
         ("label", "NaN||None|NA", "||None|NA"),
         ("label", "['ui', \"a, b\"]|[0, 2]|[]|[old] ui|a, b", "ui & a, b|0 & 2||[old] ui|a, b"),
