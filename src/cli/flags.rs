@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use clap::Args;
 
+use super::backend_flags::BackendFlags;
 use crate::data::Selection;
 use crate::error::Result;
 use crate::event::Watcher;
@@ -133,6 +134,8 @@ pub(super) struct ModelFlags {
     /// Caches a model that could change unseen; change the key when the model does
     #[arg(long, value_name = "KEY", conflicts_with = "no_cache")]
     cache_key: Option<String>,
+    #[command(flatten)]
+    backend: BackendFlags,
 }
 
 impl ModelFlags {
@@ -154,7 +157,7 @@ impl ModelFlags {
                     Some(key) => Caching::Keyed(key.clone()),
                     None => Caching::Automatic,
                 };
-                Ok(())
+                flags.backend.apply(settings)
             })),
             label_map: self.label_map.iter().map(rename).collect(),
             neutral: self.neutral,

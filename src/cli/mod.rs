@@ -1,5 +1,6 @@
 //! The command line: arguments, a file for each command, and exit codes.
 
+mod backend_flags;
 mod cache;
 mod console;
 mod eval;

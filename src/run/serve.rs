@@ -65,6 +65,8 @@ impl Plan {
         }
         naming.neutral = options.neutral.or(naming.neutral);
         settings.labels = naming.labels.clone();
+        let own_renames = naming.map.iter().filter(|rename| !rename.optional);
+        settings.renamed_labels = own_renames.map(|rename| rename.from.clone()).collect();
         if let Some(adjust) = &options.adjust {
             adjust(&mut settings)?;
         }

@@ -1,5 +1,7 @@
 //! The binary, driven as a user would. These tests need no network and no data from elsewhere.
 
+mod backends;
+mod backends_on_servers;
 mod cache;
 mod commands;
 mod errors;

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use rust_bert::pipelines::sequence_classification::SequenceClassificationOption as Architecture;
-use rust_bert::{albert, bart, bert, deberta, deberta_v2, distilbert, mobilebert, roberta};
+use rust_bert::{albert, bart, bert, distilbert, mobilebert, roberta};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -31,13 +31,12 @@ macro_rules! architecture {
     };
 }
 
-/// By `model_type`. Each is tested against transformers.
+/// By `model_type`. Each is tested against transformers. rust-bert's DeBERTa fails that test, since
+/// its relative attention differs, and so is left out.
 const ARCHITECTURES: &[(&str, Build)] = &[
     ("albert", architecture!(Albert, albert::AlbertForSequenceClassification)),
     ("bart", architecture!(Bart, bart::BartForSequenceClassification)),
     ("bert", architecture!(Bert, bert::BertForSequenceClassification)),
-    ("deberta", architecture!(Deberta, deberta::DebertaForSequenceClassification)),
-    ("deberta-v2", architecture!(DebertaV2, deberta_v2::DebertaV2ForSequenceClassification)),
     ("distilbert", architecture!(DistilBert, distilbert::DistilBertModelClassifier)),
     ("mobilebert", architecture!(MobileBert, mobilebert::MobileBertForSequenceClassification)),
     ("roberta", architecture!(Roberta, roberta::RobertaForSequenceClassification)),

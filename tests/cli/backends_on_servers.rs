@@ -1,0 +1,125 @@
+//! `http:` and `openai:` models on loopback servers, and where their keys go.
+
+#[path = "../../src/source/server/fake.rs"]
+mod fake;
+
+use std::path::Path;
+
+use fake::{Fake, respond};
+use serde_json::json;
+
+use crate::backends::{AS_EXPECTED, SUITE};
+use crate::support::{Project, Ran, counts};
+
+const KEY: &str = "key-0123456789";
+
+/// Says `positive` of a text with the word `good`, as a classifier or as a chat model.
+fn answer(asked: &fake::Asked) -> String {
+    let text = asked.body.pointer("/messages/1/content").unwrap_or(&asked.body["text"]);
+    let label = if text.as_str().unwrap().contains("good") { "positive" } else { "negative" };
+    match asked.path.as_str() {
+        "/v1/chat/completions" => respond(
+            "200 OK",
+            json!({"choices": [{"message": {"content": format!("It is {label}.")}}]}),
+        ),
+        _ => respond("200 OK", json!({"label": label})),
+    }
+}
+
+fn specs(server: &Fake) -> [String; 2] {
+    [format!("{}/classify", server.url), format!("openai:small@{}", server.url)]
+}
+
+fn all_bytes_under(folder: &Path) -> Vec<u8> {
+    let paths = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    paths
+        .flat_map(
+            |path| {
+                if path.is_dir() { all_bytes_under(&path) } else { std::fs::read(path).unwrap() }
+            },
+        )
+        .collect()
+}
+
+#[test]
+fn a_server_that_is_sometimes_busy_answers_every_case() {
+    let server = Fake::start(|asked| match asked.number % 4 {
+        1 => respond("429 Busy\r\nretry-after: 0", ""),
+        _ => answer(asked),
+    });
+    for spec in specs(&server) {
+        let results = Project::with_suite(SUITE).results(&["--model", &spec]);
+        assert_eq!(counts(&results["tests"][0]), AS_EXPECTED, "{spec}");
+    }
+}
+
+#[test]
+fn a_secret_reaches_the_server_and_nothing_that_is_shown_or_saved() {
+    let server = Fake::start(|asked| match asked.body.to_string().contains("bad day") {
+        true => respond("400 No", format!("refused {asked:?}")),
+        false => answer(asked),
+    });
+    let with_password = server.url.replace("//", &format!("//me:{KEY}@"));
+    let [classifier, chat] = specs(&server);
+    let in_query = format!("ensemble:{}/?token={KEY}", server.url);
+    for spec in [classifier, chat, format!("openai:small@{with_password}"), with_password, in_query]
+    {
+        let project = Project::with_suite(SUITE);
+        let mut command = project.command(&[
+            "run",
+            "suite.yaml",
+            "--model",
+            &spec,
+            "--json",
+            "out.json",
+            "--cache-key",
+            "k",
+        ]);
+        let ran = Ran::of(command.env("CHECKLIST_API_KEY", KEY)).exits(3);
+        let saved = String::from_utf8_lossy(&all_bytes_under(&project.path(".."))).into_owned();
+        assert!(saved.contains("refused") && saved.contains("***"), "{spec}");
+        assert!(![ran.stdout, ran.stderr, saved].concat().contains(KEY), "{spec}");
+    }
+    assert!(server.asked().iter().all(|asked| asked.authorization.is_some()));
+}
+
+#[test]
+fn a_key_goes_only_where_the_caller_sends_it() {
+    for (kind, is_in_suite, flags, expected) in [
+        (0, false, &[][..], None),
+        (1, false, &[], Some("Bearer openai")),
+        (1, true, &[], None),
+        (0, true, &["--key-variable", "MINE"], Some("Bearer mine")),
+    ] {
+        let server = Fake::start(answer);
+        let spec = &specs(&server)[kind];
+        let project = Project::with_suite(&format!("{SUITE}model: {spec}\n"));
+        let mut command = project.command(&[&["run", "suite.yaml"], flags].concat());
+        command.args(if is_in_suite { vec!["--trust"] } else { vec!["--model", spec] });
+        Ran::of(command.envs([
+            ("OPENAI_API_KEY", "openai"),
+            ("HF_TOKEN", "hub"),
+            ("MINE", "mine"),
+        ]))
+        .exits(0);
+        assert_eq!(server.asked()[0].authorization.as_deref(), expected, "{spec} {flags:?}");
+    }
+}
+
+#[test]
+fn a_cache_key_holds_only_while_the_prompt_and_the_parameters_do() {
+    let server = Fake::start(answer);
+    let project = Project::with_suite(SUITE);
+    let [_, chat] = specs(&server);
+    for (flags, asked_so_far) in [
+        (&[][..], 4),
+        (&["--concurrency", "1"], 4),
+        (&["--prompt", "Choose from {labels}."], 8),
+        (&["--parameter", "seed=7"], 12),
+    ] {
+        project.results(&[&["--model", &chat, "--cache-key", "k"], flags].concat());
+        assert_eq!(server.asked().len(), asked_so_far, "{flags:?}");
+    }
+    assert_eq!(server.asked()[4].body["messages"][0]["content"], "Choose from negative, positive.");
+    assert_eq!(server.asked()[8].body["seed"], 7);
+}
