@@ -1,6 +1,6 @@
 //! Everything that a suite and the command line can say about how to load a model.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::options::Options;
@@ -104,13 +104,8 @@ impl Settings {
         key = key.text(&format!("{served:?}")).text(&self.options.meaning());
         let spec = Spec::parse(&self.spec, &self.base);
         for leaf in spec.iter().flat_map(Spec::leaves) {
-            match leaf {
-                Spec::Python { file, .. } => key = add_file(key, file),
-                Spec::Command(line) => {
-                    let words = line.split([' ', '=', '"', '\'']).map(|word| self.base.join(word));
-                    key = words.fold(key, |key, path| add_file(key, &path));
-                }
-                _ => {}
+            if let Spec::Python { file, .. } = leaf {
+                key = key.text(&String::from_utf8_lossy(&std::fs::read(file).unwrap_or_default()));
             }
         }
         format!("{:032x}", key.digest())
@@ -125,21 +120,13 @@ impl Settings {
     }
 }
 
-/// Adds the content of the file at `path`, if there is one.
-fn add_file(key: Key, path: &Path) -> Key {
-    let mut hasher = blake3::Hasher::new();
-    let is_read = path.is_file()
-        && std::fs::File::open(path).and_then(|file| hasher.update_reader(file).map(drop)).is_ok();
-    if is_read { key.text(&hasher.finalize().to_hex()) } else { key }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
     fn the_resume_key_follows_what_can_change_the_answers() {
-        for spec in ["python:model.py:f", "ensemble:hf:a,cmd:python3 'model.py'"] {
+        for spec in ["python:model.py:f", "ensemble:hf:a,python:model.py:f"] {
             let folder = tempfile::tempdir().unwrap();
             let mut settings = Settings { base: folder.path().to_owned(), ..Settings::new(spec) };
             std::fs::write(folder.path().join("model.py"), "one").unwrap();

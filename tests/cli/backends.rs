@@ -123,7 +123,7 @@ fn a_python_model_that_cannot_load_says_why() {
 #[test]
 fn predict_serves_as_a_command_with_the_same_answers() {
     let project = Project::with_suite(SUITE);
-    TinyModel::sentiment().save(&project.path("tiny"));
+    TinyModel::sentiment().save(project.path("tiny"));
     let command =
         format!("cmd:\"{}\" predict --jsonl --model tiny", env!("CARGO_BIN_EXE_checklist"));
     let direct = project.results(&["--model", "tiny", "--exact"]);
@@ -204,7 +204,7 @@ fn a_suite_runs_its_own_code_only_when_trusted_and_then_in_its_own_folder() {
 #[test]
 fn a_file_that_is_not_a_network_is_refused() {
     let project = Project::with_suite(SUITE);
-    TinyModel::sentiment().save(&project.path("tiny"));
+    TinyModel::sentiment().save(project.path("tiny"));
     project.write("tiny/model.onnx", "version 1\n").write("tiny/model.pt", "version 1\n");
     run(&project, &["--model", "onnx:tiny"]).exits(3).says("cannot load");
     let cure = if cfg!(feature = "torch") { "not with `torch.save`" } else { "--features torch" };
@@ -214,7 +214,7 @@ fn a_file_that_is_not_a_network_is_refused() {
 #[test]
 fn a_zero_shot_model_picks_the_nearest_description() {
     let project = Project::with_suite(SUITE);
-    TinyModel::sentiment().save(&project.path("tiny"));
+    TinyModel::sentiment().save(project.path("tiny"));
     let described = |negative, positive| {
         tally(&project.results(&[
             "--model",

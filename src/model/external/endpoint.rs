@@ -118,11 +118,12 @@ impl Shape {
                 body
             }
             Dialect::All => {
-                let parts = [Dialect::Plain, Dialect::Tei, Dialect::Hf]
-                    .map(|dialect| Shape { dialect, ..self }.body(batch, join));
-                Value::Object(
-                    parts.iter().filter_map(Value::as_object).cloned().flatten().collect(),
-                )
+                let mut body = json!({});
+                for dialect in [Dialect::Plain, Dialect::Tei, Dialect::Hf] {
+                    let part = Shape { dialect, ..self }.body(batch, join);
+                    overlay(&mut body, part.as_object().expect("a body is an object"));
+                }
+                body
             }
         }
     }

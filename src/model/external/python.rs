@@ -185,7 +185,13 @@ impl Respondent for Python {
         let mut order: Vec<_> = (0..inputs.len()).collect();
         order.sort_by_cached_key(|&position| inputs[position].joined().len());
         let sorted: Vec<_> = order.iter().map(|&position| inputs[position]).collect();
-        let replies = sorted.chunks(self.batch_size).flat_map(|batch| self.replies(batch, cancel));
+        let mut replies = Vec::new();
+        while replies.len() < sorted.len() {
+            // After a time-out the function may just be too slow for a whole batch.
+            let size = if self.supervisor.has_timed_out() { 1 } else { self.batch_size };
+            let rest = &sorted[replies.len()..];
+            replies.extend(self.replies(&rest[..size.min(rest.len())], cancel));
+        }
         let mut placed: Vec<_> = order.into_iter().zip(replies).collect();
         placed.sort_by_key(|&(position, _)| position);
         placed.into_iter().map(|(_, reply)| reply).collect()

@@ -76,7 +76,7 @@ impl Server {
             Err(trouble) => trouble,
         };
         let error = trouble.error(&self.client);
-        if trouble.casts_doubt() {
+        if trouble.casts_doubt() || self.health().answered == 0 {
             self.doubt(&trouble, &error, cancel)?;
         }
         Err(Failure { error, is_about_the_request: trouble.is_about_the_request() })
@@ -103,7 +103,10 @@ impl Server {
             }
             let wait =
                 trouble.retry_after().unwrap_or_default().max(FIRST_BACKOFF * (1 << retries));
-            if retries >= trouble.most_retries(answered > 0)
+            let is_hopeless =
+                answered == 0 && self.health().failures_in_a_row > 0 && !trouble.is_busy();
+            if is_hopeless
+                || retries >= trouble.most_retries(answered > 0)
                 || attempts >= MOST_ATTEMPTS
                 || wait > LONGEST_RETRY_AFTER
             {

@@ -67,6 +67,16 @@ fn a_server_that_will_never_answer_is_asked_once() {
 }
 
 #[test]
+fn a_server_that_fails_or_refuses_everything_is_given_up() {
+    for head in ["400 No", "500 Oops"] {
+        let fake = Fake::start(move |_| respond(head, ""));
+        let server = server(&fake, AMPLE);
+        assert!((0..100).all(|body| post(&server, &body.to_string()).contains(&head[..3])));
+        assert!(fake.asked().len() < 30, "{head}");
+    }
+}
+
+#[test]
 fn a_server_that_dies_is_given_up() {
     let fake = Fake::start(|asked| {
         if asked.number == 0 { respond("200 OK", "fine") } else { respond("502 Down", "") }
