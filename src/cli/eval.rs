@@ -75,6 +75,7 @@ impl Eval {
             top_k: self.top_k.iter().map(|k| k.get()).collect(),
             slices: self.slices.iter().map(|column| rows.column(column)).collect::<Result<_>>()?,
             samples: None,
+            gate: Default::default(),
             source: Arc::new(Source::new(
                 &name,
                 rows,

@@ -87,7 +87,7 @@ impl JsonFlag {
             )));
             return Ok(Outcome::SomeErrored);
         }
-        Ok(if results.gates.iter().all(|gate| gate.met) {
+        Ok(if results.gates.iter().all(|gate| !gate.fails()) {
             Outcome::Fine
         } else {
             Outcome::GateMissed

@@ -7,15 +7,16 @@ mod difference;
 mod error;
 mod evaluations;
 mod examples;
+mod gates;
 mod page;
 mod rates;
 
 pub(crate) use error::error;
 pub(crate) use page::{visible, wrapped};
 
-use self::page::{BAD, DIM, GOOD, Page, STRONG, percent};
+use self::page::{BAD, DIM, Page, STRONG, percent};
 use crate::model::Neutral;
-use crate::results::{GateResult, Results};
+use crate::results::Results;
 use crate::text::{counted, grouped};
 
 /// How many distinct causes of errored cases are shown.
@@ -94,41 +95,5 @@ fn ending(page: &mut Page, results: &Results) {
             ),
         );
     }
-    gates(page, &results.gates);
-}
-
-fn gates(page: &mut Page, gates: &[GateResult]) {
-    let missed: Vec<_> = gates.iter().filter(|gate| !gate.met).collect();
-    if gates.is_empty() {
-        return;
-    } else if missed.is_empty() {
-        return page.paragraph(0, GOOD, &format!("Every gate is met ({}).", gates.len()));
-    }
-    page.paragraph(
-        0,
-        BAD,
-        &format!("{} of {} missed:", missed.len(), counted(gates.len(), "gate")),
-    );
-    for gate in missed {
-        let why = match gate.value {
-            None => "no case was judged".to_owned(),
-            Some(rate) if rate > gate.limit => {
-                // A rate just over its limit must not look equal to it.
-                let differs = |digits: &usize| {
-                    format!("{:.digits$}", 100.0 * rate)
-                        != format!("{:.digits$}", 100.0 * gate.limit)
-                };
-                let digits = (1..8).find(differs).unwrap_or(8);
-                let [rate, over, limit] = [rate, rate - gate.limit, gate.limit]
-                    .map(|share| format!("{:.digits$}", 100.0 * share));
-                format!("{rate}% fail, {over} points over the limit of {limit}%")
-            }
-            Some(_) => format!(
-                "{} judged, of the {} that `min_judged` asks for",
-                counted(gate.judged, "case"),
-                gate.min_judged
-            ),
-        };
-        page.prose(2, &format!("{}: {why}", gate.scope));
-    }
+    gates::draw(page, &results.gates);
 }

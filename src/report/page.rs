@@ -40,6 +40,13 @@ impl Page {
         self.paragraph(indent, PLAIN, text);
     }
 
+    /// One entry of a list, whose further lines are set in.
+    pub fn item(&mut self, text: &str) {
+        for (position, line) in wrapped(text, WIDTH - 4).iter().enumerate() {
+            self.line(&format!("{}{line}", if position == 0 { "  " } else { "    " }));
+        }
+    }
+
     /// A name in a column of `width`, then `cells`. A longer name gets lines of its own.
     pub fn row(&mut self, indent: usize, name: &str, width: usize, style: Style, cells: &str) {
         let mut lines = wrapped(name, WIDTH - indent);

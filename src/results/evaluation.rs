@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::case::Id;
 use crate::judge::Prediction;
 use crate::metrics;
+use crate::suite::Gate;
 use crate::text::Input;
 
 /// How well the model labels some rows.
@@ -31,6 +32,9 @@ pub struct EvaluationResult {
     pub(crate) macro_f1: Option<f64>,
     pub(crate) labels: Vec<LabelResult>,
     pub(crate) slices: Vec<SliceResult>,
+    /// In the labels of the run.
+    #[serde(default, skip_serializing_if = "Gate::is_unset")]
+    pub(crate) gate: Gate,
     pub(crate) cases: Vec<RowResult>,
 }
 
@@ -74,7 +78,7 @@ pub(crate) struct RowResult {
 
 impl RowResult {
     /// The place, from 1, of the best-placed of its labels in the prediction, if any is there.
-    fn rank(&self) -> Option<usize> {
+    pub fn rank(&self) -> Option<usize> {
         let prediction = self.prediction.as_ref()?;
         if self.labels.contains(&prediction.label) {
             return Some(1);
@@ -142,6 +146,7 @@ impl EvaluationResult {
             macro_f1: metrics::mean(labels.iter().map(|label| label.f1)),
             labels,
             slices: slices.collect(),
+            gate: Gate::default(),
             cases,
         }
     }

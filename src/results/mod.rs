@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 pub use evaluation::EvaluationResult;
 pub(crate) use evaluation::RowResult;
 pub use gate::GateResult;
+pub(crate) use gate::Measure;
 pub use test::TestResult;
 pub(crate) use test::{CaseResult, VariantResult};
 
@@ -39,7 +40,7 @@ pub struct Results {
     pub(crate) notices: Vec<String>,
     /// In the order in which the tests first name them.
     pub capabilities: Vec<CapabilityResult>,
-    /// One for each test that has a `max_failure_rate`.
+    /// One for each `max_failure_rate`, and each entry of a `min_top_k` or `min_recall`.
     pub gates: Vec<GateResult>,
     /// In the suite's order.
     pub tests: Vec<TestResult>,

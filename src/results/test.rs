@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::case::{Changed, Id, Origin};
 use crate::judge::{Expectation, Prediction, Reason, VariantJudgement, Verdict};
 use crate::metrics;
-use crate::suite::{Kind, Test};
+use crate::suite::{Gate, Kind, Test};
 use crate::text::Input;
 
 /// How one test went.
@@ -41,6 +41,8 @@ pub struct TestResult {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) variant_failure_rate: Option<f64>,
     pub(crate) filtered_by: BTreeMap<Reason, usize>,
+    #[serde(default, skip_serializing_if = "Gate::is_unset")]
+    pub(crate) gate: Gate,
     pub(crate) cases: Vec<CaseResult>,
 }
 
@@ -111,6 +113,7 @@ impl TestResult {
                 variants().filter(|verdict| verdict.is_judged()).count(),
             ),
             filtered_by,
+            gate: test.gate.clone(),
             cases,
         }
     }

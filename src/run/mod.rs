@@ -112,7 +112,8 @@ pub fn run(suite: &Suite, options: &Options) -> Result<Results> {
     for (evaluation, mut rows) in evaluations.iter().zip(rows.drain(..)) {
         let top_k = top_k(evaluation, serving.binding.labels().len());
         verdicts::answer_rows(&mut rows, &top_k, &mut asker, precision)?;
-        let result = EvaluationResult::new(&evaluation.name, &top_k, rows);
+        let mut result = EvaluationResult::new(&evaluation.name, &top_k, rows);
+        result.gate = names.of_gate(evaluation);
         if result.rows > 0 && evaluation.top_k.iter().any(|k| !result.top_k.contains_key(k)) {
             watcher.notice(format!(
                 "the model gives only labels, so `{}` has no top-k past 1",
@@ -125,7 +126,8 @@ pub fn run(suite: &Suite, options: &Options) -> Result<Results> {
     let tested: Vec<_> =
         underway.into_iter().map(|test| TestResult::new(test.test, test.results)).collect();
     // A part of a test's cases can neither meet its gate nor miss it.
-    let gated = tests.iter().zip(&tested).filter(|_| options.shard.is_none());
+    let gates =
+        options.shard.map_or_else(|| GateResult::of_each(&tested, &evaluated), |_| Vec::new());
     let mut results = Results {
         format: results::FORMAT,
         version: env!("CARGO_PKG_VERSION").to_owned(),
@@ -137,9 +139,7 @@ pub fn run(suite: &Suite, options: &Options) -> Result<Results> {
         inference: Inference { cached: serving.finish(), ..asker.counts },
         notices: Vec::new(),
         capabilities: CapabilityResult::of_each(&tested),
-        gates: gated
-            .filter_map(|(test, result)| Some(GateResult::new(result, test.gate?)))
-            .collect(),
+        gates,
         tests: tested,
         evaluations: evaluated,
     };
@@ -222,12 +222,12 @@ fn unanswered(
     rows.into_iter().map(result).collect()
 }
 
-/// By default 1, with 3 and 5 where there are more labels than that.
+/// By default 1, with 3 and 5 where there are more labels than that; and any that is gated.
 fn top_k(evaluation: &Evaluation, labels: usize) -> Vec<usize> {
-    if evaluation.top_k.is_empty() {
-        return [1, 3, 5].into_iter().filter(|&k| k == 1 || k < labels).collect();
-    }
-    evaluation.top_k.clone()
+    let defaults = [1, 3, 5].into_iter().filter(|&k| k == 1 || k < labels);
+    let defaults = defaults.filter(|_| evaluation.top_k.is_empty());
+    let asked = evaluation.top_k.iter().chain(evaluation.gate.min_top_k.keys()).copied();
+    defaults.chain(asked).collect::<std::collections::BTreeSet<_>>().into_iter().collect()
 }
 
 fn model_summary(serving: &Serving) -> ModelSummary {

@@ -11,7 +11,7 @@ use crate::event::Watcher;
 use crate::judge::{Expectation, Labels, Rule};
 use crate::model::Binding;
 use crate::results::Results;
-use crate::suite::{Source, Suite, Test};
+use crate::suite::{Evaluation, Gate, Source, Suite, Test};
 use crate::text::counted;
 
 /// By how much of the rows another order of integer labels must win to be worth a warning.
@@ -59,6 +59,18 @@ impl<'a> Names<'a> {
     /// The run's name for a label of a row.
     pub fn of_row(&self, source: &Source, label: &str) -> String {
         self.sources[&*source.name].names[label].clone()
+    }
+
+    /// The gate of an evaluation, in the run's labels.
+    pub fn of_gate(&self, evaluation: &Evaluation) -> Gate {
+        let data = &self.sources[&*evaluation.source.name].names;
+        let mut min_recall = IndexMap::new();
+        for (label, &limit) in &evaluation.gate.min_recall {
+            let name = data.get(label.as_str()).cloned().or_else(|| self.binding.resolve(label));
+            let highest = min_recall.entry(name.unwrap_or_else(|| label.clone())).or_insert(limit);
+            *highest = limit.max(*highest);
+        }
+        Gate { min_recall, ..evaluation.gate.clone() }
     }
 
     /// Puts the expectation of each case in the run's labels.

@@ -1,61 +1,114 @@
-//! Limits on failure rates: the suite's, a capability's and a test's. The nearest wins.
+//! What fails a build. A test's gate is set by the suite, its capability or itself: the nearest wins.
+
+use std::collections::BTreeMap;
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
 
 use super::Test;
 use crate::error::{Error, Result};
 use crate::yaml::{Mapping, Node};
 
-/// What one test must meet.
-#[derive(Clone, Copy, Debug, PartialEq)]
+const CAPABILITY_KEYS: &[&str] = &["max_failure_rate", "min_judged", "known", "strict"];
+
+/// What a test or an evaluation must meet. By default, nothing.
+///
+/// It is saved with the result, so that it still holds when runs are merged or compared.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub(crate) struct Gate {
-    pub max_failure_rate: f64,
-    pub min_judged: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub max_failure_rate: Option<f64>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub min_top_k: BTreeMap<usize, f64>,
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    pub min_recall: IndexMap<String, f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub min_judged: Option<usize>,
+    /// Why it is a stretch goal, which is reported but fails no build.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub known: Option<String>,
+    /// Whether one newly failing case is a regression.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub strict: bool,
+}
+
+impl Gate {
+    pub fn is_unset(&self) -> bool {
+        *self == Gate::default()
+    }
+
+    pub fn has_limit(&self) -> bool {
+        self.max_failure_rate.is_some() || !self.min_top_k.is_empty() || !self.min_recall.is_empty()
+    }
 }
 
 /// What one level says.
 #[derive(Clone, Copy)]
-struct Limits {
+struct Level<'a> {
     max_failure_rate: Option<f64>,
     min_judged: Option<usize>,
+    known: Option<&'a str>,
+    strict: Option<bool>,
 }
 
 /// The defaults of a suite and of its capabilities.
 pub(super) struct Gates<'a> {
-    suite: Limits,
-    capabilities: Vec<(&'a Node, Limits)>,
+    suite: Level<'a>,
+    capabilities: Vec<(&'a Node, Level<'a>)>,
 }
 
-impl Limits {
-    fn read(keys: Mapping<'_>) -> Result<Limits> {
-        Ok(Limits {
+impl<'a> Level<'a> {
+    fn read(keys: Mapping<'a>) -> Result<Level<'a>> {
+        Ok(Level {
             max_failure_rate: keys.read("max_failure_rate", Node::fraction)?,
             min_judged: keys.read("min_judged", Node::count)?,
+            known: keys.read("known", reason)?,
+            strict: keys.read("strict", Node::boolean)?,
         })
+    }
+}
+
+/// Read as a reason, `known: false` would switch a gate off.
+pub(super) fn reason(node: &Node) -> Result<&str> {
+    match node.as_text().map(str::trim) {
+        Some(reason) if !reason.is_empty() && node.boolean().is_err() => Ok(reason),
+        _ => Err(node
+            .expected("the reason why this is known to fail")
+            .with_help("write one, as in `known: \"no sarcasm in the training data\"`")),
     }
 }
 
 impl<'a> Gates<'a> {
     pub fn read(suite: Mapping<'a>) -> Result<Gates<'a>> {
         let mut capabilities = Vec::new();
-        for (name, limits) in suite.read("capabilities", Node::entries)?.unwrap_or_default() {
-            capabilities
-                .push((name, Limits::read(limits.mapping(&["max_failure_rate", "min_judged"])?)?));
+        for (name, level) in suite.read("capabilities", Node::entries)?.unwrap_or_default() {
+            capabilities.push((name, Level::read(level.mapping(CAPABILITY_KEYS)?)?));
         }
-        Ok(Gates { suite: Limits::read(suite)?, capabilities })
+        Ok(Gates { suite: Level::read(suite)?, capabilities })
     }
 
-    pub fn of_test(&self, test: Mapping<'_>, capability: &str) -> Result<Option<Gate>> {
+    pub fn of_test(&self, test: Mapping<'_>, capability: &str) -> Result<Gate> {
         let named = self.capabilities.iter().find(|(name, _)| name.as_text() == Some(capability));
-        let levels =
-            [Some(Limits::read(test)?), named.map(|(_, limits)| *limits), Some(self.suite)];
-        let min_judged = levels.iter().flatten().find_map(|limits| limits.min_judged).unwrap_or(1);
-        let max_failure_rate = levels.iter().flatten().find_map(|limits| limits.max_failure_rate);
+        let levels = [Some(Level::read(test)?), named.map(|(_, level)| *level), Some(self.suite)];
+        let levels = || levels.iter().flatten();
+        let known = levels().find_map(|level| level.known);
+        // With no limit of its own, the goal of a known failure is that no case fails.
+        let max_failure_rate =
+            levels().find_map(|level| level.max_failure_rate).or(known.map(|_| 0.0));
         if max_failure_rate.is_none() {
             test.forbid(
                 "min_judged",
                 "it is a part of a gate, so the test needs `max_failure_rate` too",
             )?;
         }
-        Ok(max_failure_rate.map(|max_failure_rate| Gate { max_failure_rate, min_judged }))
+        Ok(Gate {
+            max_failure_rate,
+            min_judged: max_failure_rate.and(levels().find_map(|level| level.min_judged)),
+            known: known.map(str::to_owned),
+            strict: levels().find_map(|level| level.strict).unwrap_or_default(),
+            ..Gate::default()
+        })
     }
 
     /// A misspelt capability would gate nothing, without a sign.

@@ -31,6 +31,7 @@ const KEYS: &[&str] = &[
     "protect",
     "max_failure_rate",
     "min_judged",
+    "strict",
     "capabilities",
     "lexicons",
     "data",

@@ -38,6 +38,8 @@ pub(super) const KEYS: &[&str] = &[
     "top",
     "max_failure_rate",
     "min_judged",
+    "known",
+    "strict",
 ];
 
 /// The three types of test.
@@ -67,7 +69,7 @@ pub(crate) struct Test {
     /// For each case. If absent: one from a perturbation, and all from `vary`.
     pub variants: Option<usize>,
     pub samples: Option<usize>,
-    pub gate: Option<Gate>,
+    pub gate: Gate,
 }
 
 /// In each of these, an expectation that allows no label stands for the row's.
