@@ -111,7 +111,7 @@ tests:
     expect: "{asked.team}"
 
   - name: two requests
-    description: Of two requests in one message, either may win, and the other comes second.
+    description: Of two requests in one message, the first one's team is among the top two.
     capability: Logic
     type: mft
     template: "{asked.ask|capitalize}, and {other.ask}."

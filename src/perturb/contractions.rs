@@ -163,6 +163,10 @@ fn clitic(spot: Spot<'_>) -> Option<&'static str> {
     let main = past_adverbs(after);
     let clitic = match (spot.word(), verb.word()) {
         ("i", "am") => "m",
+        ("what" | "where" | "who" | "how" | "here", "is") if spot.opens_sentence() => {
+            let is_stressed = after.is("it this that") && !after.next().is_wordlike();
+            return (after.is_wordlike() && !is_stressed && !after.is("not")).then_some("s");
+        }
         ("you" | "we" | "they", "are") => "re",
         // "He is finished" must not become what could be read as "he has finished".
         ("it" | "he" | "she" | "that" | "there", "is") if !main.is("had") => "s",
@@ -249,6 +253,7 @@ mod tests {
              It is not good, and I am not glad. => It isn't good, and I'm not glad.
              They will not come, but we will be there. => They won't come, but we'll be there.
              I have never seen Ann’s dog. => I’ve never seen Ann’s dog.
+             Where is my bag? What is it? => Where's my bag? What is it?
              IT IS GREAT => IT'S GREAT
              I know what you are doing here. => I know what you're doing here.
              I know who it is

@@ -148,6 +148,7 @@ fn month(spot: Spot<'_>) -> Option<Named<'_>> {
         "may" | "march" | "mar" if !is_capitalized => {
             spot.prev().is("in since until") || (is_dated && spot.next().kind() != Some(Kind::Word))
         }
+        "march" if spot.next().is("is was") && spot.opens_sentence() => true,
         "may" | "march" | "april" | "june" | "august" => {
             is_dated || spot.prev().is("in since until till last next early late during this every")
         }
@@ -229,7 +230,8 @@ fn year(spot: Spot<'_>) -> Option<Range<usize>> {
     let counts = next.is_word() && !is_function_word(next.word());
     let is_sure = month(prev).is_some()
         || (month(before_day).is_some() && day(before_day.next()).is_some())
-        || (prev.is("in since") && !counts);
+        || (prev.is("in since year during from until") && !counts)
+        || (prev.is("to and") && is_year(prev.prev().word()) && !counts);
     is_sure.then_some(bytes)
 }
 
@@ -251,6 +253,7 @@ mod tests {
             "Due Monday, came FRIDAY => Due Tuesday, came SATURDAY | Due Wednesday, came SUNDAY | Due Thursday, came MONDAY | Due Friday, came TUESDAY | Due Saturday, came WEDNESDAY | Due Sunday, came THURSDAY
              On May 31 => On January 31 | On March 31 | On July 31 | On August 31 | On October 31 | On December 31
              Paid in January, sent in November => Paid in February, sent in December
+             from 2015 to 2019 => from 2014 to 2018 | from 2013 to 2017 | from 2012 to 2016
              Built in 1999. => Built in 1998. | Built in 1997. | Built in 1996.
              2024-03-05 => 2023-03-05 | 2022-03-05 | 2021-03-05",
         );

@@ -10,7 +10,7 @@ use super::phrases::Mention;
 use super::words::WordSet;
 use crate::random::Stream;
 use crate::template::Scope;
-use crate::text::{Case, Kind, folded};
+use crate::text::{Case, Kind, folded, unaccented};
 
 /// What makes the name before it the name of something else.
 pub(super) static INSTITUTIONS: WordSet = WordSet::new(
@@ -29,13 +29,18 @@ pub(super) fn is_redefined(scope: &Scope, name: &str) -> bool {
     scope.get(name).map(Arc::as_ptr) != Scope::shipped().get(name).map(Arc::as_ptr)
 }
 
-/// The mentions of each entity, by its folded name, in order of first mention.
+/// The form in which two spellings of one name are equal.
+fn plain(text: &str) -> String {
+    unaccented(&folded(text)).into_owned()
+}
+
+/// The mentions of each entity, by its plain name, in order of first mention.
 pub(super) type Entities<'a, T> = IndexMap<String, Vec<Mention<'a, T>>>;
 
 pub(super) fn grouped<T>(mentions: Vec<Mention<'_, T>>) -> Entities<'_, T> {
     let mut entities = Entities::new();
     for mention in mentions {
-        entities.entry(folded(mention.text()).into_owned()).or_default().push(mention);
+        entities.entry(plain(mention.text())).or_default().push(mention);
     }
     entities
 }
@@ -49,7 +54,7 @@ pub(super) fn keep_replaceable<T>(entities: &mut Entities<'_, T>, scene: &Scene<
     for compound in scene.spots().filter(|spot| spot.kind() == Some(Kind::Compound)) {
         let parts = compound.word().split(|c: char| !c.is_alphabetic());
         for part in parts.filter(|_| !compound.text().starts_with('#')) {
-            entities.shift_remove(part);
+            entities.shift_remove(&*unaccented(part));
         }
     }
     let is_fixed = |mention: &Mention<'_, T>| {
@@ -76,7 +81,7 @@ pub(super) struct Newcomers {
 
 impl Newcomers {
     pub fn new(scene: &Scene<'_>) -> Newcomers {
-        Newcomers { input: folded(&scene.input.joined()).into_owned() }
+        Newcomers { input: plain(&scene.input.joined()) }
     }
 
     /// Replaces every mention of each entity from its pool. Says how many it could replace.
@@ -108,7 +113,7 @@ impl Newcomers {
     }
 
     fn holds(&self, name: &str) -> bool {
-        self.input.match_indices(&*folded(name)).any(|(start, found)| {
+        self.input.match_indices(&plain(name)).any(|(start, found)| {
             !self.input[..start].ends_with(char::is_alphabetic)
                 && !self.input[start + found.len()..].starts_with(char::is_alphabetic)
         })

@@ -220,6 +220,8 @@ fn for_her(spot: Spot<'_>) -> Option<&'static str> {
         || is_ly_adverb(next)
     {
         None
+    } else if prev.is("has had got gets") && prev.prev().is("she") {
+        Some("his")
     } else if follows(&GIVING_VERBS) {
         let is_a_person = COUNTERPARTS.contains_key(next.word()) || next.is("name friend family");
         is_a_person.then_some("his")
@@ -250,6 +252,7 @@ mod tests {
              Her brother thanked her warmly. => His sister thanked him warmly.
              SHE’S an aunt, and my wife’s friend. => HE’S an uncle, and my husband’s friend.
              Mary said that she met Mr. Smith. => Omar said that he met Ms. Smith.
+             She got her degree. => He got his degree.
              We found her bag. => We found his bag.
              The choice is hers. => The choice is his.",
         );

@@ -11,15 +11,21 @@ use crate::text::Case;
 const REGIONS: [&str; 6] =
     ["city_us", "city_americas", "city_europe", "city_africa", "city_asia", "city_oceania"];
 
-/// Places that are also words or people, with their lexicon and the words after which they are
+/// Places that are also words or people, or that the lexicons leave out, with their lexicon and the words after which they are
 /// surely places.
-const DOUBTFUL: [(&str, &str, &str); 6] = [
+const DOUBTFUL: [(&str, &str, &str); 8] = [
     ("Turkey", "country", "in to from"),
-    ("Jordan Chad", "country", "in"),
+    ("Jordan,Chad", "country", "in"),
+    (
+        "the UK,the US,the USA,the United Kingdom,the United States,the Netherlands,the Philippines",
+        "country",
+        "in to from",
+    ),
+    ("New York City", "city_us", "in to from"),
     ("Phoenix", "city_us", "in to from"),
-    ("Austin Charlotte Washington", "city_us", "in"),
-    ("Florence Nice", "city_europe", "in"),
-    ("Sydney Adelaide", "city_oceania", "in"),
+    ("Austin,Charlotte,Washington", "city_us", "in"),
+    ("Florence,Nice", "city_europe", "in"),
+    ("Sydney,Adelaide", "city_oceania", "in"),
 ];
 
 /// Nouns with which a place makes a fixed expression: "Brussels sprouts".
@@ -63,10 +69,10 @@ impl Locations {
         });
         let doubtful = DOUBTFUL.iter().flat_map(|&(places, lexicon, after)| {
             let pool = lexicons().position(|name| name == lexicon).expect("the lexicon is listed");
-            places.split(' ').map(move |place| (place, Place { pool, only_after: Some(after) }))
+            places.split(',').map(move |place| (place, Place { pool, only_after: Some(after) }))
         });
         Locations {
-            known: Phrases::new(sure.chain(doubtful)),
+            known: Phrases::of_names(sure.chain(doubtful)),
             pools: lexicons().map(pool).collect(),
         }
     }
@@ -106,11 +112,12 @@ impl Family for Locations {
 
 fn is_evidence(mention: &Mention<'_, Place>) -> bool {
     let (prev, next) = (mention.first.prev(), mention.last.next());
-    let is_lower = mention.text().starts_with(char::is_lowercase);
+    let is_lower =
+        mention.text().contains(char::is_lowercase) && !mention.text().contains(char::is_uppercase);
     match mention.value.only_after {
         Some(words) => {
             let modifies_a_noun = next.is_wordlike() && !is_function_word(next.word());
-            !is_lower && prev.is(words) && !modifies_a_noun
+            !is_lower && prev.is(words) && !modifies_a_noun && !next.is("of")
         }
         None if is_lower => {
             prev.is("in to from") && !mention.first.is("china chile") && !is_common(mention.text())
@@ -149,6 +156,8 @@ mod tests {
              We toured JAPAN and Texas. => We toured PERU and Ohio.
              stuck in denver again => stuck in oslo again
              We flew to Turkey in May. => We flew to Peru in May.
+             We live in the UK. => We live in Peru.
+             To São Paulo, sunny Sao Paulo => To Oslo, sunny Oslo
              Turkey sandwich
              I switched to Turkey sandwiches.
              Brussels sprouts on fine china

@@ -54,7 +54,7 @@ impl Names {
         let listed = lists.iter().flat_map(|(names, role)| {
             names.iter().map(|name| (name.as_str(), Name { role: *role, is_also_a_word: false }))
         });
-        let known = Phrases::new(listed.chain(further_names()));
+        let known = Phrases::of_names(listed.chain(further_names()));
 
         let set = |role: Role| lists[role as usize].0.iter().collect::<HashSet<_>>();
         let (men, women) = (set(Role::Male), set(Role::Female));
@@ -144,7 +144,8 @@ impl Names {
                 || title_before(mention.first) && !prev.is_in(&LEAD_INS)
                 || (entities::is_part_of_a_name(prev) && !prev.is_in(&LEAD_INS))
                 || self.is_first_name(prev)
-                || (!is_possessive && self.is_first_name(next))
+                || (!is_possessive
+                    && self.known.at(next).is_some_and(|n| n.value.role == Role::Female))
         };
         is_saint || in_a_title || of_an_institution || is_misplaced
     }
@@ -223,6 +224,7 @@ mod tests {
              John Smith left, said Mr. Smith. => Omar Okafor left, said Mr. Okafor.
              Thanks, Bill! The bill is paid. => Thanks, Omar! The bill is paid.
              Mark was kind. => Omar was kind.
+             José met Jose’s son and Sarah Connor. => Omar met Omar’s son and Uma Connor. | Omar met Omar’s son and Ann Connor.
              John Brown came. => Omar Brown came.
              thanks to john => thanks to omar
              Ask John at john@example.org => Ask Omar at john@example.org",

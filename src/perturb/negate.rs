@@ -30,8 +30,11 @@ static SENSITIVE: WordSet = WordSet::new(
 /// Verbs whose denial is an idiom, or says no opposite: "can't wait", "don't mind".
 static IDIOMATIC: WordSet = WordSet::new(
     "wait stand bear mind believe help beat fault stop resist complain care bother think suppose \
-     guess hope wish imagine matter afford dare go",
+     guess know hope wish imagine matter afford dare go",
 );
+
+/// Verbs that, between a noun and a further word, are hardly ever nouns themselves.
+static SELDOM_NOUNS: WordSet = WordSet::new("look sound taste smell feel seem love hate");
 
 /// Adverbs that read well after "not".
 const DEGREES: &str = "really very particularly especially";
@@ -83,8 +86,12 @@ fn change<'a>(passage: &'a Passage<'a>) -> Option<Change<'a>> {
     if start.ahead(MOST_TOKENS).exists() {
         return None;
     }
-    let verb = finite_verb(start)?;
-    let change = removal(verb).or_else(|| addition(verb))?;
+    let change = if start.is("there") {
+        existence(start.next())?
+    } else {
+        let verb = finite_verb(start)?;
+        removal(verb).or_else(|| addition(verb))?
+    };
     is_plain_predicate(change.last.next()).then_some(change)
 }
 
@@ -116,16 +123,16 @@ fn finite_verb(start: Spot<'_>) -> Option<Spot<'_>> {
         return None;
     }
     let subject = || (1..8).map(|tokens| head.ahead(tokens));
-    let is_finite = |spot: &Spot<'_>| match verbs::verb(spot.word()) {
-        Some((_, Some(Form::Past))) => true,
-        // "Works" may be a noun; before a determiner or an object it is not.
-        Some((_, Some(Form::Third))) => {
-            spot.next().is("the a an my our your his her me us it this")
-        }
-        Some((verb, _)) => {
-            ["look", "sound", "taste", "smell", "feel", "seem", "love", "hate"].contains(&verb.base)
-        }
-        None => false,
+    let is_finite = |spot: &Spot<'_>| {
+        let (next, forms) = (spot.next(), verbs::verb(spot.word()));
+        !is_auxiliary(next)
+            && forms.is_some_and(|(verb, form)| {
+                // "Delays" may be a noun; before a determiner or an object it is not.
+                let has_an_object = next.is("the a an my our your his her me us it this");
+                form == Some(Form::Past)
+                    || (form == Some(Form::Third) && has_an_object)
+                    || (SELDOM_NOUNS.has(verb.base) && next.is_wordlike() && !next.is("of"))
+            })
     };
     let verb = subject().find(|spot| !belongs_to_subject(spot) || is_finite(spot))?;
     // Without a determiner, a noun and a word like a verb may be an order or a headline.
@@ -139,7 +146,25 @@ fn finite_verb(start: Spot<'_>) -> Option<Spot<'_>> {
     (is_sure && is_noun(verb.prev()) && !is_an_order).then_some(verb)
 }
 
+/// "There is a" becomes "there is no".
+fn existence(verb: Spot<'_>) -> Option<Change<'_>> {
+    let article = verb.next();
+    let is_an_amount = article.next().is("lot bit couple number");
+    (verb.is("is was") && article.is("a an") && !is_an_amount).then(|| Change {
+        direction: Direction::Add,
+        first: article,
+        last: article,
+        to: verb.case().apply("no"),
+    })
+}
+
 fn removal(verb: Spot<'_>) -> Option<Change<'_>> {
+    if verb.is("never") {
+        let main = verb.next();
+        verbs::verb(main.word()).filter(|(forms, _)| !IDIOMATIC.has(forms.base))?;
+        let to = main.text().to_owned();
+        return Some(Change { direction: Direction::Remove, first: verb, last: main, to });
+    }
     let (auxiliary, last) = match without_not(verb.word()) {
         Some(auxiliary) => (auxiliary, verb),
         None if verb.next().is("not never") => (verb.word(), verb.next()),
@@ -255,6 +280,9 @@ mod tests {
              I have enjoyed it. => I have not enjoyed it.
              I'll return. => I will not return.
              Ann loved it. => Ann did not love it.
+             There is a problem. => There is no problem.
+             The food tastes great! => The food does not taste great!
+             The new look is great. => The new look is not great.
              I can recommend it. => I cannot recommend it.
              @united THE SEATS ARE GREAT => @united THE SEATS ARE NOT GREAT
              A man in a hat is playing a guitar => A man in a hat is not playing a guitar
@@ -271,6 +299,7 @@ mod tests {
              It isn’t cheap. => It is cheap.
              I'm not happy. => I'm happy.
              I don't like it. => I like it.
+             I never liked it. => I liked it.
              He doesn't try. => He tries.
              We did not buy it. => We bought it.
              I won't fly with you again. => I will fly with you again.

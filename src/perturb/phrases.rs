@@ -1,16 +1,19 @@
 //! Finding the entries of a list, each a word or several, in a text.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::ops::Range;
 
 use super::passage::{Passage, Spot};
-use crate::text::tokens;
+use crate::text::{tokens, unaccented};
 
 /// Phrases with a value each. They match whole tokens, whatever the case.
 #[derive(Debug)]
 pub(super) struct Phrases<T> {
     /// By first word; the longest phrase first.
     entries: HashMap<String, Vec<(Vec<String>, T)>>,
+    /// What is compared of a folded word.
+    key: fn(&str) -> Cow<'_, str>,
 }
 
 /// Where a phrase stands in a text.
@@ -36,9 +39,22 @@ impl<'a, T> Mention<'a, T> {
 impl<T> Phrases<T> {
     /// Of equal phrases the first is kept.
     pub fn new<'p>(phrases: impl IntoIterator<Item = (&'p str, T)>) -> Phrases<T> {
+        Phrases::keyed(phrases, |word| Cow::Borrowed(word))
+    }
+
+    /// Like [`Phrases::new`] for names, which are written with or without their accents.
+    pub fn of_names<'p>(names: impl IntoIterator<Item = (&'p str, T)>) -> Phrases<T> {
+        Phrases::keyed(names, unaccented)
+    }
+
+    fn keyed<'p>(
+        phrases: impl IntoIterator<Item = (&'p str, T)>,
+        key: fn(&str) -> Cow<'_, str>,
+    ) -> Phrases<T> {
         let mut entries: HashMap<String, Vec<(Vec<String>, T)>> = HashMap::new();
         for (phrase, value) in phrases {
-            let words: Vec<_> = tokens(phrase).into_iter().map(|t| t.folded.into_owned()).collect();
+            let words: Vec<_> =
+                tokens(phrase).iter().map(|token| key(&token.folded).into_owned()).collect();
             if let Some(first) = words.first() {
                 entries.entry(first.clone()).or_default().push((words, value));
             }
@@ -46,25 +62,29 @@ impl<T> Phrases<T> {
         for alike in entries.values_mut() {
             alike.sort_by_key(|(words, _)| std::cmp::Reverse(words.len()));
         }
-        Phrases { entries }
+        Phrases { entries, key }
     }
 
     /// The longest phrase that starts at `first`.
     pub fn at<'a>(&'a self, first: Spot<'a>) -> Option<Mention<'a, T>> {
         let keys = [Some(first.word()), owner(first)].into_iter().flatten();
-        keys.filter_map(|key| self.entries.get(key)).flatten().find_map(|(words, value)| {
-            let (last_word, others) = words.split_last()?;
-            if !others.iter().enumerate().all(|(i, word)| first.ahead(i).word() == word) {
-                return None;
-            }
-            let last = first.ahead(others.len());
-            let mut bytes = first.through(last);
-            if last.word() != last_word {
-                owner(last).filter(|owner| owner == last_word)?;
-                bytes.end -= last.text().chars().rev().take(2).map(char::len_utf8).sum::<usize>();
-            }
-            Some(Mention { first, last, bytes, value })
-        })
+        let key = self.key;
+        keys.filter_map(|word| self.entries.get(&*key(word))).flatten().find_map(
+            |(words, value)| {
+                let (last_word, others) = words.split_last()?;
+                if !others.iter().enumerate().all(|(i, word)| key(first.ahead(i).word()) == *word) {
+                    return None;
+                }
+                let last = first.ahead(others.len());
+                let mut bytes = first.through(last);
+                if key(last.word()) != *last_word {
+                    owner(last).filter(|owner| key(owner) == *last_word)?;
+                    bytes.end -=
+                        last.text().chars().rev().take(2).map(char::len_utf8).sum::<usize>();
+                }
+                Some(Mention { first, last, bytes, value })
+            },
+        )
     }
 
     /// Every mention, in order. None overlaps another.

@@ -22,12 +22,19 @@ static SET_PHRASES: LazyLock<Phrases<()>> = LazyLock::new(|| {
 });
 
 #[derive(Debug)]
-pub(super) struct Synonyms(Phrases<Vec<String>>);
+pub(super) struct Synonyms(Phrases<Vec<Synonym>>);
+
+#[derive(Clone, Debug)]
+struct Synonym {
+    text: String,
+    /// It holds only as in "it was big", and not in "a big surprise".
+    only_as_predicate: bool,
+}
 
 impl Synonyms {
     pub fn read(node: &Node, scope: &Scope) -> Result<Synonyms> {
         options(node, &[])?;
-        let mut others: IndexMap<String, Vec<String>> = IndexMap::new();
+        let mut others: IndexMap<String, Vec<Synonym>> = IndexMap::new();
         for entry in scope.get("synonym").iter().flat_map(|lexicon| &lexicon.entries) {
             let group = entry.texts();
             if group.len() < 2 {
@@ -38,13 +45,25 @@ impl Synonyms {
             for word in &group {
                 let rest = group.iter().filter(|other| *other != word);
                 let known = others.entry(folded(word).into_owned()).or_default();
-                known.extend(rest.map(|other| (*other).to_owned()));
+                known.extend(
+                    rest.map(|other| Synonym {
+                        text: (*other).to_owned(),
+                        only_as_predicate: false,
+                    }),
+                );
             }
         }
         if !is_redefined(scope, "synonym") {
             let rules = words::rows(include_str!("../../lexicons/perturb/plainer_words.txt"));
             for (word, plainer) in rules.flatten().filter_map(|rule| rule.split_once('>')) {
-                others.entry(word.replace('_', " ")).or_default().push(plainer.replace('_', " "));
+                let synonym = Synonym {
+                    text: plainer.replace('_', " "),
+                    only_as_predicate: word.starts_with("be:"),
+                };
+                others
+                    .entry(word.trim_start_matches("be:").replace('_', " "))
+                    .or_default()
+                    .push(synonym);
             }
         }
         Ok(Synonyms(Phrases::new(others.iter().map(|(word, rest)| (word.as_str(), rest.clone())))))
@@ -63,19 +82,30 @@ impl Family for Synonyms {
         let sites: Vec<_> = words
             .values()
             .flat_map(|mentions| mentions[0].value.iter().map(move |new| (mentions, new)))
-            .filter(|(_, new)| !present.contains(new))
+            .filter(|(_, new)| !present.contains(&new.text))
+            .filter(|(mentions, new)| !new.only_as_predicate || mentions.iter().all(is_predicate))
             .collect();
         variants.each(&sites, |(mentions, new)| {
             let mut draft = Draft::default();
             for mention in *mentions {
-                draft.reword(mention.first, mention.bytes.end, Case::of(mention.text()).apply(new));
+                draft.reword(
+                    mention.first,
+                    mention.bytes.end,
+                    Case::of(mention.text()).apply(&new.text),
+                );
             }
             draft
         });
     }
 }
 
-fn is_fixed(mention: &Mention<'_, Vec<String>>) -> bool {
+fn is_predicate(mention: &Mention<'_, Vec<Synonym>>) -> bool {
+    let (prev, next) = (mention.first.prev(), mention.last.next());
+    prev.is("am is are was were it's i'm he's she's they're very really so too quite")
+        && (!next.is_wordlike() || next.is("and but"))
+}
+
+fn is_fixed(mention: &Mention<'_, Vec<Synonym>>) -> bool {
     const LONGEST_SET_PHRASE: usize = 4;
     let (first, next) = (mention.first, mention.last.next());
     let starts = std::iter::successors(Some(first), |spot| Some(spot.prev()));
@@ -109,6 +139,7 @@ mod tests {
             "We began late. => We started late.
              We started the car.
              Happy hour cost an awful lot.
+             It was big. => It was large.
              It is no big deal.",
         );
     }

@@ -1,5 +1,8 @@
 //! Graphemes, and the case in which a word is written.
 
+use std::borrow::Cow;
+
+use unicode_normalization::UnicodeNormalization;
 use unicode_segmentation::UnicodeSegmentation;
 
 /// The graphemes of `text`, each with its byte offset.
@@ -21,6 +24,14 @@ pub(super) fn first_grapheme(text: &str) -> &str {
         }
         _ => text.graphemes(true).next().unwrap_or_default(),
     }
+}
+
+/// `text` without the accents of Latin, Greek and Cyrillic letters: "Sao" for "São".
+pub(crate) fn unaccented(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() {
+        return Cow::Borrowed(text);
+    }
+    text.nfd().filter(|character| !('\u{300}'..='\u{36f}').contains(character)).collect()
 }
 
 /// How a word or a phrase is written.

@@ -10,6 +10,6 @@ mod wording;
 pub(crate) use article::article;
 pub use edit::{Edit, Variant};
 pub use input::{Input, Turn};
-pub(crate) use letters::{Case, graphemes};
+pub(crate) use letters::{Case, graphemes, unaccented};
 pub(crate) use tokens::{Kind, Token, apostrophe_of, folded, tokens};
 pub(crate) use wording::{counted, excerpt, grouped};
