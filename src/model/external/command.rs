@@ -20,6 +20,8 @@ use crate::text::{Input, counted, excerpt};
 const SURPLUS_WAIT: (Duration, Duration) = (Duration::from_millis(50), Duration::from_secs(2));
 /// How long a command that held back its answer gets to print it once its input has ended.
 const FLUSH_WAIT: Duration = Duration::from_secs(2);
+const PROTOCOL: &str =
+    r#"for each line that it reads, it prints and flushes a line such as {"label": "good"}"#;
 
 pub(in crate::model) fn load(
     line: &str,
@@ -130,7 +132,12 @@ impl Command {
             batch.iter().map(|_| self.receive(&mut child, cancel)).collect();
         match replies {
             Ok(replies) => round.replies.extend(replies),
-            Err(silence) => return Err(self.supervisor.silent(child, silence, self.limit)),
+            Err(silence) => {
+                let error = self.supervisor.silent(child, silence, self.limit);
+                let has_never_answered =
+                    self.habit == Habit::Unknown && silence == Silence::TimedOut;
+                return Err(if has_never_answered { error.with_help(PROTOCOL) } else { error });
+            }
         }
         if was_running {
             round.slowest = round.slowest.max(start.elapsed());
@@ -143,9 +150,8 @@ impl Command {
         if self.habit != Habit::Unknown {
             return child.receive(self.limit, cancel, answer);
         }
-        let waiting = "waiting for the command's first answer: a line of JSON such as \
-                       {\"label\": \"good\"}, flushed as soon as it is printed";
-        let first = receive_first(child, self.limit, waiting, &self.watcher, answer);
+        let waiting = format!("waiting for the command's first answer: {PROTOCOL}");
+        let first = receive_first(child, self.limit, &waiting, &self.watcher, answer);
         if !matches!(first, Err(Silence::TimedOut)) {
             self.habit = Habit::AtOnce;
             return first;
