@@ -31,6 +31,7 @@ mod cancel;
 mod case;
 #[doc(hidden)]
 pub mod cli;
+mod compare;
 mod data;
 mod engine;
 mod error;

@@ -114,8 +114,9 @@ impl RowFlags {
 #[command(next_help_heading = "Model")]
 pub(super) struct ModelFlags {
     /// The model: hf:ID, a folder, onnx:PATH, python:FILE.py:FUNCTION, cmd:COMMAND, a URL…
-    #[arg(long, value_name = "SPEC")]
-    model: Option<String>,
+    // Only `run` lets it be repeated.
+    #[arg(long, value_name = "SPEC", action = clap::ArgAction::Set)]
+    pub model: Vec<String>,
     /// Renames the model's labels; several may get one name
     #[arg(long, value_name = "FROM=TO", value_delimiter = ',', value_parser = pair)]
     label_map: Vec<(String, String)>,
@@ -148,7 +149,7 @@ impl ModelFlags {
         };
         let flags = self.clone();
         Options {
-            spec: self.model.clone(),
+            spec: self.model.first().cloned(),
             adjust: Some(Arc::new(move |settings| {
                 settings.max_length =
                     flags.max_length.map(NonZeroUsize::get).or(settings.max_length);
@@ -168,7 +169,7 @@ impl ModelFlags {
     }
 
     pub fn names_a_model(&self) -> bool {
-        self.model.is_some()
+        !self.model.is_empty()
     }
 }
 

@@ -1,7 +1,9 @@
 //! Pure statistics: rates, their intervals, and when a sample is large enough.
 
+mod paired;
 mod stopping;
 
+pub(crate) use paired::{holm, mcnemar, tango};
 pub(crate) use stopping::Margin;
 
 /// The 97.5th percentile of the standard normal distribution.

@@ -6,7 +6,7 @@ use super::difference::{Marked, compare, flat};
 use super::page::{BAD, DIM, GOOD, PLAIN, Page, STRONG, WIDTH};
 use crate::judge::{Labels, Prediction, Rule, Target, Verdict};
 use crate::results::{CaseResult, Results, VariantResult};
-use crate::text::Edit;
+use crate::text::{Edit, Input};
 
 /// With no more failing tests than this, each shows three cases; with more, one.
 const FEW_TESTS: usize = 12;
@@ -64,6 +64,58 @@ fn example(page: &mut Page, case: &CaseResult) {
         outcome(page, &note);
     }
     outcome(page, &change(rule, before, after));
+}
+
+/// One case as several named runs have it. Its variant is one that some run fails.
+pub(super) fn among(page: &mut Page, runs: &[(&str, &CaseResult)]) {
+    let mut variants = runs.iter().flat_map(|(_, case)| case.variants.iter().enumerate());
+    let failed = variants.find(|(_, variant)| variant.judgement.verdict == Verdict::Failed);
+    let chosen = failed.map(|(position, variant)| (position, variant.judgement.against));
+    let Some((_, first)) = runs.first() else { return };
+    match chosen.and_then(|chosen| sides(first, chosen)) {
+        Some([(original, _), (variant, _)]) => {
+            let [old, new] = compare(&flat(original), &flat(variant));
+            lines(page, '-', BAD, &old);
+            lines(page, '+', GOOD, &new);
+        }
+        None => first
+            .text
+            .iter()
+            .for_each(|text| lines(page, '•', PLAIN, &Marked::unchanged(&flat(text)))),
+    }
+    let expected = format!("expected {}", first.expect.rule);
+    outcome(page, &expected);
+    let width = runs.iter().map(|(name, _)| name.len()).max().unwrap_or_default();
+    for (name, case) in runs {
+        let rule = &case.expect.rule;
+        let got = match (chosen.and_then(|chosen| sides(case, chosen)), &case.prediction) {
+            (Some([(_, Some(before)), (_, Some(after))]), _) => {
+                change(rule, before, after).replacen(&format!("{expected}; got "), "", 1)
+            }
+            (None, Some(prediction)) => answer(prediction, rule),
+            _ => "no answer".to_owned(),
+        };
+        let (style, verdict) = match case.verdict {
+            Verdict::Passed => (GOOD, "passes"),
+            Verdict::Failed => (BAD, "fails"),
+            Verdict::Filtered(_) => (DIM, "filtered"),
+            Verdict::Errored => (BAD, "errored"),
+        };
+        page.paragraph(6, style, &format!("{name:width$}  {verdict:6}  {got}"));
+    }
+}
+
+/// What the variant at `position` is held against, then that variant, each with its prediction.
+fn sides(
+    case: &CaseResult,
+    (position, against): (usize, Option<usize>),
+) -> Option<[(&Input, Option<&Prediction>); 2]> {
+    let side = |position: usize| {
+        let VariantResult { variant, prediction, .. } = case.variants.get(position)?;
+        Some((&variant.input, prediction.as_deref()))
+    };
+    let original = || Some((case.original.as_ref()?, case.prediction.as_deref()));
+    Some([against.map_or_else(original, side)?, side(position)?])
 }
 
 fn lines(page: &mut Page, sign: char, style: Style, text: &Marked) {

@@ -3,6 +3,7 @@
 //! The text has ANSI styles, which the stream that shows it strips where they are not wanted.
 //! No meaning rests on them. Users' own text passes through [`visible`] first.
 
+mod comparison;
 mod difference;
 mod error;
 mod evaluations;
@@ -10,9 +11,12 @@ mod examples;
 mod gates;
 mod page;
 mod rates;
+mod side_by_side;
 
+pub(crate) use comparison::alone as comparison;
 pub(crate) use error::error;
 pub(crate) use page::{visible, wrapped};
+pub(crate) use side_by_side::terminal as side_by_side;
 
 use self::page::{BAD, DIM, Page, STRONG, percent};
 use crate::model::Neutral;
@@ -32,7 +36,9 @@ pub(crate) fn terminal(results: &Results, examples: Option<usize>) -> String {
         examples::draw(&mut page, results, examples);
     }
     results.evaluations.iter().for_each(|evaluation| evaluations::draw(&mut page, evaluation));
+    results.comparison.iter().for_each(|changes| comparison::draw(&mut page, changes, examples));
     ending(&mut page, results);
+    results.comparison.iter().for_each(|changes| comparison::conclude(&mut page, changes));
     page.finish()
 }
 

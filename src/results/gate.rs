@@ -30,7 +30,7 @@ pub struct GateResult {
 }
 
 /// What a gate or a comparison looks at. Only a failure rate is better low.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Measure {
     #[default]

@@ -2,6 +2,7 @@
 //!
 //! Saved files must open in every later release, so a new field needs a default.
 
+mod comparison;
 mod evaluation;
 mod gate;
 mod test;
@@ -9,6 +10,7 @@ mod test;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
+pub(crate) use comparison::{Baseline, Change, ChangedCase, Comparison, Shift, Status, Unpaired};
 pub use evaluation::EvaluationResult;
 pub(crate) use evaluation::RowResult;
 pub use gate::GateResult;
@@ -46,6 +48,9 @@ pub struct Results {
     pub tests: Vec<TestResult>,
     /// In the suite's order.
     pub evaluations: Vec<EvaluationResult>,
+    /// How the run differs from a baseline, if it was given one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) comparison: Option<Comparison>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -132,6 +137,18 @@ impl CapabilityResult {
 }
 
 impl Results {
+    /// Whether a gate is missed or, against a baseline, something regressed or went unchecked.
+    pub(crate) fn fails(&self) -> bool {
+        self.gates.iter().any(GateResult::fails)
+            || self.comparison.as_ref().is_some_and(Comparison::fails)
+    }
+
+    /// Of the tests, then of the evaluations.
+    pub(crate) fn names(&self) -> impl Iterator<Item = &String> {
+        let tests = self.tests.iter().map(|test| &test.name);
+        tests.chain(self.evaluations.iter().map(|evaluation| &evaluation.name))
+    }
+
     /// Why the model gave no valid answer, each cause with the number of cases and rows it struck.
     pub(crate) fn errors(&self) -> IndexMap<&str, usize> {
         let cases = self.tests.iter().flat_map(|test| &test.cases).map(|case| &case.error);

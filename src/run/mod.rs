@@ -142,6 +142,7 @@ pub fn run(suite: &Suite, options: &Options) -> Result<Results> {
         gates,
         tests: tested,
         evaluations: evaluated,
+        comparison: None,
     };
     names.review(suite, &results, watcher);
     if let count @ 1.. = results

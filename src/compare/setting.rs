@@ -1,0 +1,123 @@
+//! What differs between two runs beside the model: seed, sample, labels and gates.
+
+use std::collections::BTreeSet;
+
+use super::pairing::Part;
+use crate::error::quoted;
+use crate::output::label_key;
+use crate::results::{Results, RunOptions};
+use crate::text::counted;
+
+#[derive(Clone, Copy)]
+pub(super) struct Setting<'a> {
+    pub baseline: &'a Results,
+    pub current: &'a Results,
+}
+
+impl Setting<'_> {
+    /// Whether an unchanged test may have cases in each run that the other lacks.
+    pub fn draws_other_cases(self) -> bool {
+        let (old, new) = (&self.baseline.options, &self.current.options);
+        self.baseline.seed != self.current.seed
+            || old.shard.zip(new.shard).is_some_and(|(old, new)| old != new)
+            || (is_narrower(old, new) && is_narrower(new, old) && old.shard != new.shard)
+    }
+
+    /// The larger count of cases without a partner, but for those that a smaller sample left out.
+    pub fn unexplained(self, added: usize, removed: usize) -> usize {
+        let (old, new) = (&self.baseline.options, &self.current.options);
+        match (is_narrower(old, new), is_narrower(new, old)) {
+            (true, true) => added.min(removed),
+            (true, false) => removed,
+            (false, true) => added,
+            (false, false) => added.max(removed),
+        }
+    }
+
+    /// Whether this run's `--only` explains why it lacks a part of the baseline.
+    pub fn leaves_out(self, part: &Part) -> bool {
+        let only = &self.current.options.only;
+        let mut asked = only.iter().flat_map(|names| names.split(',').chain([names.as_str()]));
+        let names = [Some(part.name), part.capability].map(|name| name.map(str::to_lowercase));
+        !only.is_empty() && !asked.any(|name| names.contains(&Some(name.trim().to_lowercase())))
+    }
+
+    pub fn notes(self) -> Vec<String> {
+        let Setting { baseline, current } = self;
+        let mut notes = Vec::new();
+        if baseline.suite.name != current.suite.name {
+            notes.push(format!("The baseline's suite is called `{}`.", baseline.suite.name));
+        }
+        if baseline.seed != current.seed {
+            notes.push(format!(
+                "The baseline has seed {0} and this run seed {1}, so sampled and perturbed cases differ; `--seed {0}` draws the baseline's.",
+                baseline.seed, current.seed
+            ));
+        }
+        let (old, new) = (narrowing(&baseline.options), narrowing(&current.options));
+        if old != new {
+            notes.push(format!(
+                "The baseline ran {old}, and this run {new}. Only the cases in both are compared."
+            ));
+        }
+        if !baseline.options.only.is_empty() && baseline.options.only != current.options.only {
+            notes.push(format!("The baseline ran only {}.", quoted(&baseline.options.only)));
+        }
+        let [old, new] = [baseline, current].map(|results| &results.model);
+        let keys = |labels: &[String]| -> BTreeSet<_> {
+            labels.iter().map(|label| label_key(label)).collect()
+        };
+        let (old_keys, new_keys) = (keys(&old.labels), keys(&new.labels));
+        // A model that does not list its labels may well have the same ones.
+        if !old_keys.is_empty() && !new_keys.is_empty() {
+            for (whose, own, others) in
+                [("the baseline", &old.labels, &new_keys), ("this run", &new.labels, &old_keys)]
+            {
+                let lone: Vec<_> =
+                    own.iter().filter(|label| !others.contains(&label_key(label))).collect();
+                if !lone.is_empty() {
+                    notes.push(format!("The labels differ: only {whose} has {}.", quoted(lone)));
+                }
+            }
+        }
+        if old.neutral != new.neutral && old_keys == new_keys {
+            notes.push("The two runs come by their neutral class in different ways.".to_owned());
+        }
+        if let errored @ 1.. = baseline.errors().values().sum() {
+            let cases = counted(errored, "case");
+            notes.push(format!("The baseline has {cases} with no valid answer to compare."));
+        }
+        notes
+    }
+}
+
+/// Whether `own` may have left out cases of a test that `other` ran.
+fn is_narrower(own: &RunOptions, other: &RunOptions) -> bool {
+    own.margin.is_some()
+        || own.samples.is_some_and(|own| other.samples.is_none_or(|other| own < other))
+        || (own.shard.is_some() && own.shard != other.shard)
+}
+
+fn narrowing(options: &RunOptions) -> String {
+    let flags = [
+        options.samples.map(|samples| format!("--samples {samples}")),
+        options.margin.map(|margin| format!("--margin {margin}")),
+        options.shard.map(|shard| format!("--shard {shard}")),
+    ];
+    let flags: Vec<_> = flags.into_iter().flatten().collect();
+    if flags.is_empty() { "in full".to_owned() } else { format!("with `{}`", flags.join(" ")) }
+}
+
+/// A note if less is asked of a part than the baseline asked, which would otherwise pass unseen.
+pub(super) fn loosened(before: &Part, after: &Part) -> Option<String> {
+    let (old, new) = (before.gate, after.gate);
+    let is_lower = |old: &f64, new: Option<&f64>| new.is_none_or(|new| new < old);
+    let is_looser = (old.strict && !new.strict)
+        || new.known.is_some()
+        || new.min_judged.unwrap_or(1) < old.min_judged.unwrap_or(1)
+        || old.max_failure_rate.is_some_and(|old| new.max_failure_rate.is_none_or(|new| new > old))
+        || old.min_top_k.iter().any(|(k, old)| is_lower(old, new.min_top_k.get(k)))
+        || old.min_recall.iter().any(|(label, old)| is_lower(old, new.min_recall.get(label)));
+    (is_looser && !old.is_unset() && old.known.is_none())
+        .then(|| format!("The gate of `{}` is looser than in the baseline.", after.name))
+}

@@ -1,0 +1,245 @@
+//! How a run differs from its baseline: the rates that moved, the cases, and the verdict.
+
+use anstyle::Style;
+
+use super::page::{BAD, DIM, GOOD, PLAIN, Page, STRONG, WARNING, percent};
+use super::{examples, gates};
+use crate::results::{Change, Comparison, Measure, Results, Shift, Status, Unpaired};
+use crate::text::{counted, grouped};
+
+const NAME_WIDTH: usize = 32;
+/// With no more regressions than this, each shows three cases; with more, one.
+const FEW_REGRESSIONS: usize = 5;
+
+/// The report of `compare`, which leaves out what the run showed itself.
+pub(crate) fn alone(results: &Results, comparison: &Comparison, examples: Option<usize>) -> String {
+    let mut page = Page::default();
+    page.paragraph(0, STRONG, &results.suite.name);
+    page.prose(0, &format!("model  {}", results.model.spec));
+    draw(&mut page, comparison, examples);
+    page.blank();
+    let mut gates = results.gates.clone();
+    if !comparison.missed_in_both.is_empty() {
+        page.paragraph(0, WARNING, "Gates that the baseline missed too, and so no change:");
+        comparison.missed_in_both.iter().for_each(|title| page.item(title));
+        gates.retain(|gate| !gate.met && !comparison.missed_in_both.contains(&gate.title()));
+    }
+    gates::draw(&mut page, &gates);
+    conclude(&mut page, comparison);
+    page.finish()
+}
+
+pub(super) fn draw(page: &mut Page, comparison: &Comparison, examples: Option<usize>) {
+    page.blank();
+    page.paragraph(0, STRONG, &format!("Compared with {}", comparison.baseline.model.spec));
+    comparison.notes.iter().for_each(|note| page.paragraph(0, WARNING, note));
+    table(page, comparison);
+    let remarks: Vec<_> = comparison
+        .changes()
+        .filter_map(|change| Some(format!("{}: {}", change.title(), remark(change)?)))
+        .collect();
+    if !remarks.is_empty() {
+        page.blank();
+        page.paragraph(0, STRONG, "Not compared in full");
+        remarks.iter().for_each(|remark| page.item(remark));
+    }
+    newly_failing(page, comparison, examples);
+}
+
+fn moved(change: &Change) -> bool {
+    change.newly_failing + change.newly_passing > 0
+}
+
+fn table(page: &mut Page, comparison: &Comparison) {
+    let mut groups: indexmap::IndexMap<_, Vec<_>> = Default::default();
+    for change in comparison.changes().filter(|change| moved(change)) {
+        groups.entry(change.capability.as_deref()).or_default().push(change);
+    }
+    for (position, (capability, changes)) in groups.iter().enumerate() {
+        page.blank();
+        if position == 0 {
+            let titles = cells(["", "", "newly", "newly", "change", "95%"]);
+            page.row(0, "", NAME_WIDTH, DIM, &format!("{DIM}{titles}{DIM:#}"));
+            let titles = cells(["before", "after", "fail", "pass", "points", "interval"]);
+            let name = if capability.is_some() { "Failure rate" } else { "" };
+            page.row(0, name, NAME_WIDTH, DIM, &format!("{DIM}{titles}{DIM:#}"));
+        }
+        page.paragraph(0, STRONG, capability.unwrap_or("Accuracy"));
+        changes.iter().for_each(|change| row(page, change));
+    }
+    let tested = comparison.changes().filter(|change| change.paired > 0);
+    if let same @ 1.. = tested.filter(|change| !moved(change)).count() {
+        let others = if groups.is_empty() { "rate" } else { "other rate" };
+        page.blank();
+        page.prose(0, &format!("No paired case changed its verdict in {}.", counted(same, others)));
+    }
+}
+
+fn cells([before, after, failing, passing, change, interval]: [&str; 6]) -> String {
+    format!("{before:>6} {after:>6} {failing:>5} {passing:>5} {change:>6} {interval:>15}")
+}
+
+fn row(page: &mut Page, change: &Change) {
+    let (style, word) = match change.status {
+        Status::Regressed if change.known.is_some() => (WARNING, "worse, but `known`"),
+        Status::Regressed => (BAD, "regression"),
+        Status::Improved => (GOOD, "improvement"),
+        Status::Steady | Status::NotCompared => (PLAIN, ""),
+    };
+    // A count of ten thousand is wider than its column with its comma.
+    let count =
+        |count: usize| if count < 10_000 { grouped(count as u64) } else { count.to_string() };
+    let cells = cells([
+        &percent(change.before),
+        &percent(change.after),
+        &count(change.newly_failing),
+        &count(change.newly_passing),
+        &change.change.map(signed).unwrap_or_default(),
+        &interval(change),
+    ]);
+    // Counts of six digits push the row past the page, so the name gives way.
+    let width = (super::page::WIDTH.saturating_sub(cells.chars().count())).clamp(2, NAME_WIDTH);
+    page.row(2, &change.title(), width, style, &format!("{style}{cells}{style:#}"));
+    if !word.is_empty() {
+        let evidence = evidence(change).map_or(String::new(), |why| format!(" ({why})"));
+        page.paragraph(4, style, &format!("{word}{evidence}"));
+    }
+}
+
+/// A change of a share, in points.
+pub(super) fn signed(change: f64) -> String {
+    let sign = if change < 0.0 { "−" } else { "+" };
+    if change == 0.0 { "0.0".to_owned() } else { format!("{sign}{:.1}", 100.0 * change.abs()) }
+}
+
+/// The interval of a change, in points.
+pub(super) fn interval(change: &Change) -> String {
+    change.interval.map_or(String::new(), |[low, high]| format!("{}…{}", signed(low), signed(high)))
+}
+
+/// Why a regression is one.
+fn evidence(change: &Change) -> Option<String> {
+    Some(match change.p_adjusted.filter(|_| change.status == Status::Regressed)? {
+        _ if change.strict => "`strict`".to_owned(),
+        ..0.001 => "p < 0.001".to_owned(),
+        p => format!("p = {p:.3}"),
+    })
+}
+
+/// What keeps cases of a test out of the comparison, if anything does.
+pub(super) fn remark(change: &Change) -> Option<String> {
+    let count = |count: usize| grouped(count as u64);
+    let mut parts = Vec::new();
+    let turnover = format!(
+        "{} new, {} gone, {} paired",
+        counted(change.added, "case"),
+        count(change.removed),
+        count(change.paired)
+    );
+    match change.unpaired {
+        Some(Unpaired::Added) => parts.push("added".to_owned()),
+        Some(Unpaired::Removed) => parts.push("removed".to_owned()),
+        _ if change.edited => parts.push(format!("edited ({turnover})")),
+        Some(Unpaired::Resampled) => parts.push(format!("another sample ({turnover})")),
+        _ => {}
+    }
+    for (cases, what) in [
+        (change.newly_filtered, "filtered"),
+        (change.newly_errored, "errored"),
+        (change.newly_judged, "judged"),
+    ] {
+        if cases > 0 {
+            parts.push(format!("{} newly {what}", counted(cases, "case")));
+        }
+    }
+    (!parts.is_empty()).then(|| parts.join("; "))
+}
+
+fn newly_failing(page: &mut Page, comparison: &Comparison, examples: Option<usize>) {
+    // Unless they are asked for, changes within noise are shown only where nothing is worse.
+    let regressions = comparison.changes().filter(|change| change.is_regression()).count();
+    let shown = comparison.changes().filter(|change| {
+        change.newly_failing > 0
+            && (examples.is_some() || regressions == 0 || change.is_regression())
+    });
+    let each = examples.unwrap_or(if (1..=FEW_REGRESSIONS).contains(&regressions) { 3 } else { 1 });
+    for (position, change) in shown.filter(|_| each > 0).enumerate() {
+        if position == 0 {
+            page.blank();
+            page.line(&format!(
+                "{STRONG}Newly failing{STRONG:#} {DIM}(`--examples N` shows N for each test){DIM:#}"
+            ));
+        }
+        page.blank();
+        page.paragraph(0, STRONG, &full_title(change));
+        let cases = change.cases_that_are(Shift::Failing);
+        for case in cases.step_by((change.newly_failing / each).max(1)).take(each) {
+            examples::among(page, &[("before", &case.before), ("now", &case.after)]);
+        }
+    }
+}
+
+fn full_title(change: &Change) -> String {
+    format!("{}: {}", change.capability.as_deref().unwrap_or("Evaluation"), change.title())
+}
+
+/// The last lines: what fails the build, or that nothing does.
+pub(super) fn conclude(page: &mut Page, comparison: &Comparison) {
+    let regressions: Vec<_> =
+        comparison.changes().filter(|change| change.is_regression()).collect();
+    let unchecked: Vec<_> = comparison.changes().filter(|change| change.is_unchecked()).collect();
+    let (style, headline) = headline(comparison, regressions.len());
+    page.paragraph(0, style, &headline);
+    for change in regressions {
+        page.item(&format!("{}: {}", full_title(change), regression(change)));
+    }
+    if unchecked.is_empty() {
+        return;
+    }
+    let what = format!("{} could not be paired", counted(unchecked.len(), "gated rate"));
+    if comparison.allow_unpaired {
+        return page.paragraph(0, WARNING, &format!("{what}, which `--allow-unpaired` allows."));
+    }
+    page.paragraph(0, BAD, &format!("{what} (`--allow-unpaired` accepts that):"));
+    for change in unchecked {
+        page.item(&format!("{}: {}", change.title(), change.unpaired.map_or("", why_unpaired)));
+    }
+}
+
+fn headline(comparison: &Comparison, regressions: usize) -> (Style, String) {
+    let tested = comparison.changes().filter(|change| change.paired > 0);
+    let improved = tested.clone().filter(|change| change.status == Status::Improved).count();
+    let rates = counted(tested.clone().count(), "compared rate");
+    let improved = if improved > 0 { format!("; {improved} improved") } else { String::new() };
+    match regressions {
+        0 if tested.count() == 0 => {
+            (WARNING, "Nothing was compared: no case is judged in both runs.".to_owned())
+        }
+        0 => (GOOD, format!("No regression in {rates}{improved}.")),
+        _ => (BAD, format!("{} in {rates}{improved}:", counted(regressions, "regression"))),
+    }
+}
+
+/// How a test regressed, in words that follow its title.
+pub(super) fn regression(change: &Change) -> String {
+    let verb = if change.measure == Measure::FailureRate { "fail" } else { "right" };
+    format!(
+        "{} → {} {verb}, {} of {} newly failing ({})",
+        percent(change.before),
+        percent(change.after),
+        grouped(change.newly_failing as u64),
+        grouped(change.paired as u64),
+        evidence(change).unwrap_or_default()
+    )
+}
+
+pub(super) fn why_unpaired(unpaired: Unpaired) -> &'static str {
+    match unpaired {
+        Unpaired::Added => "the baseline lacks it",
+        Unpaired::Removed => "this run lacks it",
+        Unpaired::Edited => "most of its cases were edited",
+        Unpaired::Resampled => "the two runs drew other cases",
+        Unpaired::NoLongerJudged => "most of its cases are now filtered or errored",
+        Unpaired::NotJudgedBefore => "the baseline judged none of its cases",
+    }
+}

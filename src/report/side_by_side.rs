@@ -1,0 +1,115 @@
+//! Several models on one suite: a column for each, then the cases on which they disagree.
+
+use super::page::{BAD, DIM, PLAIN, Page, STRONG, WIDTH, percent};
+use super::{examples, gates};
+use crate::compare::{Disagreement, SideBySide};
+use crate::results::Results;
+use crate::text::counted;
+
+const COLUMN: usize = 8;
+/// More columns than this leave no room for names, so further models get another table.
+const MOST_COLUMNS: usize = 6;
+/// With no more disputed tests than this, each shows three cases; with more, one.
+const FEW_TESTS: usize = 8;
+
+/// A run, with the short name of its column.
+type Column<'a> = (String, &'a Results);
+
+/// The report of a run with several models. `examples` is how many disputed cases each test shows.
+pub(crate) fn terminal(models: &SideBySide, examples: Option<usize>) -> String {
+    let columns: Vec<Column> = (1..).map(|number| format!("#{number}")).zip(&models.runs).collect();
+    let mut page = Page::default();
+    page.paragraph(0, STRONG, &models.runs[0].suite.name);
+    for (name, run) in &columns {
+        let derived = if run.model.neutral.is_some() { " (neutral is derived)" } else { "" };
+        page.prose(0, &format!("{name}  {}{derived}", run.model.spec));
+    }
+    for columns in columns.chunks(MOST_COLUMNS) {
+        failure_rates(&mut page, columns);
+        accuracies(&mut page, columns);
+    }
+    disagreements(&mut page, &models.disagreements, &columns, examples);
+
+    page.blank();
+    let cases = models.disagreements.iter().map(|disagreement| disagreement.cases.len()).sum();
+    let seed = models.runs[0].seed;
+    page.prose(0, &format!("The models disagree on {}; seed {seed}.", counted(cases, "case")));
+    for (name, run) in &columns {
+        let errored: usize = run.errors().values().sum();
+        if errored > 0 || !run.gates.is_empty() {
+            page.blank();
+            page.paragraph(0, STRONG, &format!("{name}  {}", run.model.spec));
+        }
+        if errored > 0 {
+            page.paragraph(0, BAD, &format!("{} errored.", counted(errored, "case")));
+        }
+        gates::draw(&mut page, &run.gates);
+    }
+    page.finish()
+}
+
+fn name_width(columns: &[Column]) -> usize {
+    (WIDTH - COLUMN * columns.len()).min(48)
+}
+
+fn titles(page: &mut Page, title: &str, columns: &[Column]) {
+    let names: String = columns.iter().map(|(name, _)| format!("{name:>COLUMN$}")).collect();
+    page.blank();
+    page.row(0, title, name_width(columns), STRONG, &format!("{STRONG}{names}{STRONG:#}"));
+}
+
+fn cells(columns: &[Column], share: impl Fn(&Results) -> Option<f64>) -> String {
+    columns.iter().map(|(_, run)| format!("{:>COLUMN$}", percent(share(run)))).collect()
+}
+
+fn failure_rates(page: &mut Page, columns: &[Column]) {
+    let (first, width) = (columns[0].1, name_width(columns));
+    if first.tests.is_empty() {
+        return;
+    }
+    titles(page, "Failure rate", columns);
+    for (position, capability) in first.capabilities.iter().enumerate() {
+        let rates = cells(columns, |run| run.capabilities[position].failure_rate);
+        page.row(0, &capability.name, width, STRONG, &format!("{STRONG}{rates}{STRONG:#}"));
+        for (position, test) in first.tests.iter().enumerate() {
+            if test.capability == capability.name {
+                let rates = cells(columns, |run| run.tests[position].failure_rate);
+                page.row(2, &test.name, width, PLAIN, &rates);
+            }
+        }
+    }
+}
+
+fn accuracies(page: &mut Page, columns: &[Column]) {
+    for (position, evaluation) in columns[0].1.evaluations.iter().enumerate() {
+        titles(page, &format!("Evaluation: {}", evaluation.name), columns);
+        let top_k = columns.iter().flat_map(|(_, run)| run.evaluations[position].top_k.keys());
+        for k in top_k.collect::<std::collections::BTreeSet<_>>() {
+            let shares = cells(columns, |run| run.evaluations[position].top_k.get(k).copied());
+            page.row(2, &format!("top-{k}"), name_width(columns), PLAIN, &shares);
+        }
+        let scores = cells(columns, |run| run.evaluations[position].macro_f1);
+        page.row(2, "macro F1", name_width(columns), PLAIN, &scores);
+    }
+}
+
+fn disagreements(page: &mut Page, all: &[Disagreement], columns: &[Column], each: Option<usize>) {
+    let each = each.unwrap_or(if all.len() <= FEW_TESTS { 3 } else { 1 });
+    if each == 0 || all.is_empty() {
+        return;
+    }
+    page.blank();
+    page.line(&format!(
+        "{STRONG}Where they disagree{STRONG:#} {DIM}(`--examples N` shows N for each test){DIM:#}"
+    ));
+    for Disagreement { name, capability, measure, cases } in all {
+        let (capability, count) =
+            (capability.as_deref().unwrap_or("Evaluation"), counted(cases.len(), "case"));
+        page.blank();
+        page.paragraph(0, STRONG, &format!("{capability}: {} ({count})", measure.title(name)));
+        for answers in cases.iter().step_by((cases.len() / each).max(1)).take(each) {
+            let names = columns.iter().map(|(name, _)| name.as_str());
+            examples::among(page, &names.zip(answers).collect::<Vec<_>>());
+        }
+    }
+}
