@@ -28,13 +28,16 @@ impl Key {
     }
 
     pub fn digest(&self) -> u128 {
-        let hash = blake3::hash(&self.0);
-        u128::from_le_bytes(*hash.as_bytes().first_chunk().expect("a hash has 32 bytes"))
+        digest(&self.0)
     }
 
     pub fn stream(&self) -> Stream {
         Stream { key: self.digest(), position: 0 }
     }
+}
+
+fn digest(bytes: &[u8]) -> u128 {
+    u128::from_le_bytes(*blake3::hash(bytes).as_bytes().first_chunk().expect("a hash has 32 bytes"))
 }
 
 /// An endless seeded stream of random choices: the hashes of a key and a counter.
@@ -47,8 +50,10 @@ pub(crate) struct Stream {
 impl Stream {
     fn next(&mut self) -> u128 {
         self.position += 1;
-        let key = Key(self.key.to_le_bytes().to_vec());
-        key.number(self.position).digest()
+        let mut bytes = [0; 24];
+        bytes[..16].copy_from_slice(&self.key.to_le_bytes());
+        bytes[16..].copy_from_slice(&self.position.to_le_bytes());
+        digest(&bytes)
     }
 
     /// A uniform number in `0..bound`, by rejection. `bound` is not 0.

@@ -4,22 +4,22 @@
 //! smaller sample is a prefix of a larger one.
 
 mod drafts;
+mod finish;
+mod ids;
 mod rows;
 
-use std::collections::{HashMap, HashSet, VecDeque};
-use std::sync::Arc;
+use std::collections::{HashSet, VecDeque};
 
 pub(crate) use rows::{Labelled, rows};
 
-use self::drafts::{Draft, Drafts};
-use crate::case::{Case, Changed, Id};
+use self::finish::{Finished, Finisher};
+use self::ids::Ids;
+use crate::case::Case;
 use crate::error::{Error, Result};
-use crate::judge::Expectation;
-use crate::perturb::Context;
 use crate::random::Key;
 use crate::suite::{Inputs, Shape, Test};
 use crate::template::Size;
-use crate::text::{Input, grouped};
+use crate::text::grouped;
 
 /// A run holds every case in memory, at about a kilobyte each.
 const MAX_CASES: usize = 5_000_000;
@@ -47,14 +47,13 @@ impl Sampling {
 /// The cases of one test.
 pub(crate) struct Cases<'a> {
     test: &'a Test,
-    key: Key,
     /// One for each template. In a sample they take turns.
-    sources: VecDeque<Drafts<'a>>,
+    sources: VecDeque<Finisher<'a>>,
     sampled: bool,
     left: usize,
     /// In a sample, cases with no variant only fill the places that the others leave.
-    spare: VecDeque<Case>,
-    drawn: HashSet<u128>,
+    spare: VecDeque<Finished>,
+    drawn: HashSet<(u64, usize)>,
     ids: Ids,
 }
 
@@ -64,13 +63,15 @@ pub(crate) fn cases(test: &Test, sampling: Sampling) -> Result<Cases<'_>> {
     let key = Key::seeded(sampling.seed).text(&test.name);
     Ok(Cases {
         test,
-        sources: drafts::of(test, &key, cap.is_some()).into(),
-        key,
+        sources: drafts::of(test, &key, cap.is_some())
+            .into_iter()
+            .map(|drafts| Finisher::new(test, &key, drafts))
+            .collect(),
         sampled: cap.is_some(),
         left: cap.unwrap_or(usize::MAX),
         spare: VecDeque::new(),
         drawn: HashSet::new(),
-        ids: Ids::new(&test.name),
+        ids: Ids::default(),
     })
 }
 
@@ -122,21 +123,17 @@ impl Iterator for Cases<'_> {
         if self.left == 0 {
             return None;
         }
-        let mut case = self.draw().or_else(|| self.spare.pop_front())?;
+        let Finished { mut case, digest } = self.draw().or_else(|| self.spare.pop_front())?;
         self.left -= 1;
-        case.id = self.ids.next(&case);
+        case.id = self.ids.of(digest, || ids::content(&ids::prefix(self.test, &case), &case));
         Some(case)
     }
 }
 
 impl Cases<'_> {
-    fn draw(&mut self) -> Option<Case> {
+    fn draw(&mut self) -> Option<Finished> {
         while let Some(mut source) = self.sources.pop_front() {
-            let case = if self.sampled {
-                self.useful(&mut source)
-            } else {
-                source.next().map(|draft| self.finish(draft))
-            };
+            let case = if self.sampled { self.useful(&mut source) } else { source.next() };
             if case.is_some() {
                 self.sources.insert(if self.sampled { self.sources.len() } else { 0 }, source);
                 return case;
@@ -146,84 +143,21 @@ impl Cases<'_> {
     }
 
     /// The next case of `source` that is new and has something to judge.
-    fn useful(&mut self, source: &mut Drafts<'_>) -> Option<Case> {
+    fn useful(&mut self, source: &mut Finisher<'_>) -> Option<Finished> {
         let templated = matches!(self.test.inputs, Inputs::Templates(..));
-        for draft in source.take(if templated { MAX_MISSES } else { usize::MAX }) {
+        for finished in source.take(if templated { MAX_MISSES } else { usize::MAX }) {
             // Two rows with one text are two cases; two fillings with one text are one.
-            let line = draft.case.origin.row.as_ref().map_or(0, |row| row.line as u64);
-            if templated && !self.drawn.insert(self.ids.content(&draft.case).number(line).digest())
-            {
+            let line = finished.case.origin.row.as_ref().map_or(0, |row| row.line);
+            if templated && !self.drawn.insert((finished.digest, line)) {
                 continue;
             }
-            let case = self.finish(draft);
-            if case.applies() {
-                return Some(case);
+            if finished.case.applies() {
+                return Some(finished);
             }
             if self.spare.len() < self.left {
-                self.spare.push_back(case);
+                self.spare.push_back(finished);
             }
         }
         None
-    }
-
-    /// Perturbs the original, and drops each variant that repeats it or another.
-    fn finish(&self, Draft { mut case, occurrence }: Draft) -> Case {
-        if let Some((perturb, original)) = self.test.perturb.as_ref().zip(case.original.as_ref()) {
-            let stream =
-                original.add_to(self.key.clone().text("perturb")).number(occurrence).stream();
-            let variants =
-                perturb.apply(original, &mut Context::new(stream, self.test.variants.unwrap_or(1)));
-            let changed = variants.into_iter().map(|variant| Changed {
-                input: variant.input,
-                edits: variant.edits,
-                fillers: Vec::new(),
-            });
-            case.variants = Some(changed.collect());
-        }
-        if let Some(variants) = &mut case.variants {
-            let mut seen: HashSet<&Input> = case.original.iter().collect();
-            let new: Vec<_> = variants.iter().map(|variant| seen.insert(&variant.input)).collect();
-            let mut new = new.into_iter();
-            variants.retain(|_| new.next() == Some(true));
-        }
-        case
-    }
-}
-
-/// Gives the cases of one test their ids.
-struct Ids {
-    name: Key,
-    /// The last expectation and its JSON: most cases share one.
-    expectation: Option<(Arc<Expectation>, String)>,
-    repeats: HashMap<u64, u64>,
-}
-
-impl Ids {
-    fn new(name: &str) -> Ids {
-        Ids { name: Key::default().text(name), expectation: None, repeats: HashMap::new() }
-    }
-
-    fn content(&mut self, case: &Case) -> Key {
-        self.expectation.take_if(|(last, _)| !Arc::ptr_eq(last, &case.expectation));
-        let (_, json) = self.expectation.get_or_insert_with(|| {
-            (
-                case.expectation.clone(),
-                serde_json::to_string(&case.expectation).expect("an expectation is plain data"),
-            )
-        });
-        let key = self.name.clone().text(json).number(u64::from(case.original.is_some()));
-        let variants = case.variants.iter().flatten().map(|variant| &variant.input);
-        case.original.iter().chain(variants).fold(key, |key, input| input.add_to(key))
-    }
-
-    fn next(&mut self, case: &Case) -> Id {
-        let content = self.content(case);
-        self.of(content)
-    }
-
-    fn of(&mut self, content: Key) -> Id {
-        let first = content.digest() as u64;
-        let occurrence = *self.repeats.entry(first).and_modify(|count| *count += 1).or_insert(0);
-        Id(if occurrence == 0 { first } else { content.number(occurrence).digest() as u64 })
     }
 }

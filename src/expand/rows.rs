@@ -1,7 +1,8 @@
 //! An evaluation → the rows that it scores.
 
+use super::Sampling;
 use super::drafts::ordered;
-use super::{Ids, Sampling};
+use super::ids::Ids;
 use crate::case::Id;
 use crate::data::Row;
 use crate::random::Key;
@@ -22,12 +23,12 @@ pub(crate) fn rows(evaluation: &Evaluation, sampling: Sampling) -> Vec<Labelled<
     let cap = sampling.cap(evaluation.samples);
     let key = Key::seeded(sampling.seed).text(&evaluation.name);
     let order = ordered(rows.iter().map(|row| source.input(row)), &key, cap.is_some());
-    let mut ids = Ids::new(&evaluation.name);
+    let (mut ids, name) = (Ids::default(), Key::default().text(&evaluation.name));
     let labelled = |(position, _): (usize, u64)| {
         let (row, input) = (rows[position], source.input(rows[position]));
         let content =
-            row.labels.iter().fold(input.add_to(ids.name.clone()), |key, label| key.text(label));
-        Labelled { id: ids.of(content), input, row }
+            row.labels.iter().fold(input.add_to(name.clone()), |key, label| key.text(label));
+        Labelled { id: ids.of(content.digest() as u64, || content), input, row }
     };
     order.into_iter().take(cap.unwrap_or(usize::MAX)).map(labelled).collect()
 }

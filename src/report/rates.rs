@@ -74,7 +74,9 @@ fn remarks(test: &TestResult) -> Vec<String> {
     if test.flip_rate.is_some() && test.flip_rate != test.failure_rate {
         rates.push(format!("flip rate {}", percent(test.flip_rate)));
     }
-    if test.failed > 0 && test.cases.iter().any(|case| case.variants.len() > 1) {
+    if test.variant_failure_rate != test.failure_rate
+        && test.cases.iter().any(|case| case.variants.len() > 1)
+    {
         rates.push(format!("{} of variants fail", percent(test.variant_failure_rate)));
     }
     let filtered = test.filtered_by.iter().map(|(reason, count)| {

@@ -1,0 +1,92 @@
+//! Drafts → perturbed and hashed cases. This is most of the work, so it is done on every thread.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::drafts::{Draft, Drafts};
+use super::ids;
+use crate::case::{Case, Changed};
+use crate::perturb::Context;
+use crate::random::Key;
+use crate::suite::Test;
+use crate::text::Input;
+
+/// Batches start small, so that a small sample wastes little, and double up to this size.
+const MAX_BATCH: usize = 2048;
+
+pub(super) struct Finished {
+    pub case: Case,
+    /// Of [`ids::content`].
+    pub digest: u64,
+}
+
+/// Finishes drafts in their order.
+pub(super) struct Finisher<'a> {
+    test: &'a Test,
+    key: Key,
+    drafts: Drafts<'a>,
+    ready: std::vec::IntoIter<Finished>,
+    batch: usize,
+}
+
+impl<'a> Finisher<'a> {
+    pub fn new(test: &'a Test, key: &Key, drafts: Drafts<'a>) -> Finisher<'a> {
+        Finisher {
+            test,
+            key: key.clone().text("perturb"),
+            drafts,
+            ready: Vec::new().into_iter(),
+            batch: 4,
+        }
+    }
+}
+
+impl Iterator for Finisher<'_> {
+    type Item = Finished;
+
+    fn next(&mut self) -> Option<Finished> {
+        if self.ready.len() == 0 {
+            self.batch = MAX_BATCH.min(2 * self.batch);
+            let drafts: Vec<_> = self.drafts.by_ref().take(self.batch).collect();
+            let (test, key) = (self.test, &self.key);
+            // Most cases share their expectation with the first.
+            let first = &drafts.first()?.case;
+            let (shared, prefix) = (first.expectation.clone(), ids::prefix(test, first));
+            let finished = drafts.into_par_iter().with_min_len(64).map(|draft| {
+                let case = perturbed(test, key, draft);
+                let own =
+                    (!Arc::ptr_eq(&case.expectation, &shared)).then(|| ids::prefix(test, &case));
+                Finished {
+                    digest: ids::content(own.as_ref().unwrap_or(&prefix), &case).digest() as u64,
+                    case,
+                }
+            });
+            self.ready = finished.collect::<Vec<_>>().into_iter();
+        }
+        self.ready.next()
+    }
+}
+
+/// Perturbs the original, and drops each variant that repeats it or another.
+fn perturbed(test: &Test, key: &Key, Draft { mut case, occurrence }: Draft) -> Case {
+    if let Some((perturb, original)) = test.perturb.as_ref().zip(case.original.as_ref()) {
+        let stream = original.add_to(key.clone()).number(occurrence).stream();
+        let variants =
+            perturb.apply(original, &mut Context::new(stream, test.variants.unwrap_or(1)));
+        let changed = variants.into_iter().map(|variant| Changed {
+            input: variant.input,
+            edits: variant.edits,
+            fillers: Vec::new(),
+        });
+        case.variants = Some(changed.collect());
+    }
+    if let Some(variants) = &mut case.variants {
+        let mut seen: HashSet<&Input> = case.original.iter().collect();
+        let new: Vec<_> = variants.iter().map(|variant| seen.insert(&variant.input)).collect();
+        let mut new = new.into_iter();
+        variants.retain(|_| new.next() == Some(true));
+    }
+    case
+}
