@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::flags::{JoinFlag, ModelFlags, RowFlags};
-use super::outputs::JsonFlag;
+use super::outputs::Outputs;
 use super::{Console, Outcome};
 use crate::data::{self, Selection};
 use crate::error::{Error, Result, quoted};
@@ -42,13 +42,13 @@ pub(super) struct Eval {
     #[command(flatten)]
     join: JoinFlag,
     #[command(flatten)]
-    json: JsonFlag,
+    outputs: Outputs,
 }
 
 impl Eval {
     pub fn execute(self, console: &Console) -> Result<Outcome> {
         let watcher = console.interruptible_watcher();
-        self.json.check([&*self.file])?;
+        self.outputs.check([&*self.file])?;
         let mut table = data::read_table(&Place::from_argument(&self.file).read()?)?;
         let mut notices = std::mem::take(&mut table.notices);
         let mut rows =
@@ -88,6 +88,6 @@ impl Eval {
             seed: self.seed,
             ..self.model.options(watcher)
         };
-        self.json.deliver(&run(&suite, &options)?, None, console)
+        self.outputs.deliver(&run(&suite, &options)?, console)
     }
 }

@@ -11,7 +11,7 @@ use crate::error::Result;
 use crate::expand;
 use crate::judge::{Expectation, Labels, Rule};
 use crate::model::Join;
-use crate::report::visible;
+use crate::report::{Sheet, visible};
 use crate::run::Options;
 use crate::suite::Kind;
 use crate::text::{Input, counted};
@@ -205,15 +205,9 @@ fn table(
     fields: Option<&[String]>,
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    let mut writer = csv::Writer::from_writer(out);
+    let mut sheet = Sheet::new(out);
     let mut row = |fixed: [&str; 6], texts: &[String]| {
-        let cells = fixed.into_iter().chain(texts.iter().map(String::as_str)).map(inert);
-        writer.write_record(cells.map(|cell| cell.into_owned())).map_err(|error| {
-            match error.into_kind() {
-                csv::ErrorKind::Io(error) => error,
-                other => io::Error::other(format!("{other:?}")),
-            }
-        })
+        sheet.row(fixed.into_iter().chain(texts.iter().map(String::as_str)))
     };
     row(
         ["test", "capability", "type", "id", "role", "expect"],
@@ -242,14 +236,5 @@ fn table(
             }
         }
     }
-    writer.flush()
-}
-
-/// A cell that a spreadsheet would run as a formula gets an apostrophe, which makes it text.
-fn inert(cell: &str) -> std::borrow::Cow<'_, str> {
-    if cell.starts_with(['=', '+', '-', '@', '\t', '\r']) {
-        format!("'{cell}").into()
-    } else {
-        cell.into()
-    }
+    sheet.finish()
 }

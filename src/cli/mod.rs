@@ -8,6 +8,7 @@ mod expand;
 mod flags;
 mod outputs;
 mod predict;
+mod report;
 mod run;
 mod validate;
 
@@ -42,6 +43,7 @@ enum Command {
     Validate(validate::Validate),
     Predict(predict::Predict),
     Eval(eval::Eval),
+    Report(report::Report),
     Cache(cache::Cache),
 }
 
@@ -66,6 +68,7 @@ pub fn main() -> ExitCode {
         Command::Validate(command) => command.execute(&console),
         Command::Predict(command) => command.execute(&console),
         Command::Eval(command) => command.execute(&console),
+        Command::Report(command) => command.execute(&console),
         Command::Cache(command) => command.execute(),
     });
     ExitCode::from(

@@ -1,5 +1,6 @@
 //! Where results go: standard output, and files that are written whole or not at all.
 
+use std::collections::HashMap;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
@@ -9,6 +10,88 @@ use crate::report;
 use crate::results::Results;
 use crate::source::write_whole;
 
+/// The flags of a command whose findings are [`Results`].
+#[derive(clap::Args)]
+#[command(next_help_heading = "Output (`-`, or no path, takes the place of the report)")]
+pub(super) struct Outputs {
+    /// Writes the results as JSON, from which `checklist report` draws any report again
+    #[arg(long, value_name = "PATH", num_args = 0..=1, default_missing_value = "-")]
+    json: Option<PathBuf>,
+    /// Writes a table with a row for each variant
+    #[arg(long, value_name = "PATH", num_args = 0..=1, default_missing_value = "-")]
+    csv: Option<PathBuf>,
+    /// How many failing cases to show for each test
+    #[arg(long, value_name = "N")]
+    examples: Option<usize>,
+}
+
+/// Writes one format, given `--examples`.
+type Draw = fn(&Results, Option<usize>, &mut dyn Write) -> io::Result<()>;
+
+/// A flag, and the path that it was given.
+pub(super) type Destination<'a> = (&'static str, &'a Path);
+
+impl Outputs {
+    /// The formats that are asked for. The JSON is first, because the others can be made from it.
+    fn chosen(&self) -> impl Iterator<Item = (Destination<'_>, Draw)> {
+        let formats: Vec<(_, _, Draw)> = vec![
+            ("--json", &self.json, |results, _, out| json(results, out)),
+            ("--csv", &self.csv, |results, _, out| report::csv(results, out)),
+        ];
+        formats.into_iter().filter_map(|(flag, path, draw)| Some(((flag, path.as_deref()?), draw)))
+    }
+
+    pub fn destinations(&self) -> impl Iterator<Item = Destination<'_>> {
+        self.chosen().map(|(destination, _)| destination)
+    }
+
+    /// See [`check`].
+    pub fn check<'a>(&self, inputs: impl IntoIterator<Item = &'a Path>) -> Result<()> {
+        check(self.destinations(), inputs)
+    }
+
+    /// Saves and shows `results`, and says how they went.
+    pub fn deliver(&self, results: &Results, console: &Console) -> Result<Outcome> {
+        console.clear();
+        self.save(results, console).and(self.show(results))?;
+        Ok(outcome(results, console))
+    }
+
+    /// Writes every file that can be written. It goes before [`Outputs::show`], so that a closed
+    /// pipe costs no file.
+    pub fn save(&self, results: &Results, console: &Console) -> Result<()> {
+        let files = self.chosen().filter(|((_, path), _)| !is_standard_output(path));
+        let written = files
+            .map(|((_, path), draw)| write_whole(path, |out| draw(results, self.examples, out)));
+        let mut failures: Vec<_> = written.filter_map(Result::err).collect();
+        let last = failures.pop();
+        failures.iter().for_each(|failure| console.error(failure));
+        last.map_or(Ok(()), Err)
+    }
+
+    /// Prints the report, or the format that takes its place.
+    pub fn show(&self, results: &Results) -> Result<()> {
+        match self.chosen().find(|((_, path), _)| is_standard_output(path)) {
+            Some((_, draw)) => print(|out| draw(results, self.examples, out)),
+            None => print_styled(&report::terminal(results, self.examples)),
+        }
+    }
+}
+
+/// How `results` went. Errored cases are also told on standard error.
+pub(super) fn outcome(results: &Results, console: &Console) -> Outcome {
+    let errors = results.errors();
+    if let Some((cause, _)) = errors.first() {
+        let count = crate::text::counted(errors.values().sum(), "case");
+        console.error(&Error::model(format!(
+            "{count} got no valid answer, the first because {cause}"
+        )));
+        return Outcome::SomeErrored;
+    }
+    if results.gates.iter().all(|gate| !gate.fails()) { Outcome::Fine } else { Outcome::GateMissed }
+}
+
+/// The flag of a command that has something else than [`Results`] to say.
 #[derive(clap::Args)]
 #[command(next_help_heading = "Output")]
 pub(super) struct JsonFlag {
@@ -18,38 +101,13 @@ pub(super) struct JsonFlag {
 }
 
 impl JsonFlag {
-    /// Fails now, not after the work, if the file cannot be written or is one of `inputs`.
+    /// See [`check`].
     pub fn check<'a>(&self, inputs: impl IntoIterator<Item = &'a Path>) -> Result<()> {
-        let Some(path) = self.file() else { return Ok(()) };
-        let real = path.canonicalize().ok();
-        let refusal =
-            |cause: &str| Error::input(format!("cannot write `{}`: {cause}", path.display()));
-        if real.is_some() && inputs.into_iter().any(|input| input.canonicalize().ok() == real) {
-            return Err(
-                refusal("the command reads that file").with_help("give `--json` another path")
-            );
-        } else if path.is_dir() {
-            return Err(refusal("it is a folder").with_help("name a file in it"));
-        } else if real.as_ref().is_some_and(|real| !real.is_file()) {
-            return Ok(());
-        }
-        let folder = real
-            .as_deref()
-            .unwrap_or(path)
-            .parent()
-            .filter(|folder| !folder.as_os_str().is_empty());
-        tempfile::tempfile_in(folder.unwrap_or(Path::new("."))).map(drop).map_err(|error| {
-            refusal(&error.kind().to_string())
-                .with_help("name a file in a folder that exists and is writable")
-        })
+        check(self.json.as_deref().map(|path| ("--json", path)), inputs)
     }
 
     pub fn is_given(&self) -> bool {
         self.json.is_some()
-    }
-
-    fn file(&self) -> Option<&Path> {
-        self.json.as_deref().filter(|path| *path != Path::new("-"))
     }
 
     /// Writes `value` where the flag says, and prints `report` unless the JSON takes its place.
@@ -58,41 +116,77 @@ impl JsonFlag {
         value: &impl serde::Serialize,
         report: impl FnOnce() -> String,
     ) -> Result<()> {
-        let json = |out: &mut dyn Write| {
-            serde_json::to_writer(&mut *out, value)?;
-            writeln!(out)
-        };
         // The file goes first: a closed pipe must not cost it. Nor may a full disk cost the report.
-        let saved = self.file().map_or(Ok(()), |path| write_whole(path, json));
-        if self.json.is_some() && self.file().is_none() {
-            return print(json);
-        }
+        let saved = match &self.json {
+            Some(path) if is_standard_output(path) => return print(|out| json(value, out)),
+            Some(path) => write_whole(path, |out| json(value, out)),
+            None => Ok(()),
+        };
         print_styled(&report()).and(saved)
     }
+}
 
-    /// Saves and shows `results`, and says how they went.
-    pub fn deliver(
-        &self,
-        results: &Results,
-        examples: Option<usize>,
-        console: &Console,
-    ) -> Result<Outcome> {
-        console.clear();
-        self.write(results, || report::terminal(results, examples))?;
-        let errors = results.errors();
-        if let Some((cause, _)) = errors.first() {
-            let count = crate::text::counted(errors.values().sum(), "case");
-            console.error(&Error::model(format!(
-                "{count} got no valid answer, the first because {cause}"
-            )));
-            return Ok(Outcome::SomeErrored);
+fn json(value: &impl serde::Serialize, out: &mut dyn Write) -> io::Result<()> {
+    serde_json::to_writer(&mut *out, value)?;
+    writeln!(out)
+}
+
+pub(super) fn is_standard_output(path: &Path) -> bool {
+    path == Path::new("-") || path == Path::new("/dev/stdout")
+}
+
+/// Fails now, not after the work, if a file cannot be written, is named twice or is one of `inputs`.
+pub(super) fn check<'a, 'b>(
+    destinations: impl IntoIterator<Item = Destination<'a>>,
+    inputs: impl IntoIterator<Item = &'b Path>,
+) -> Result<()> {
+    let inputs: Vec<_> = inputs.into_iter().filter_map(|input| input.canonicalize().ok()).collect();
+    // By the file's real path; standard output has none.
+    let mut taken = HashMap::new();
+    for (flag, path) in destinations {
+        if is_standard_output(path) {
+            if let Some(earlier) = taken.insert(None, flag) {
+                let both = format!("`{earlier}` and `{flag}` both go to standard output");
+                return Err(Error::input(both).with_help("give one of them a path"));
+            }
+        } else if let Some(real) = writable(path)? {
+            let another = format!("give `{flag}` another path");
+            if inputs.contains(&real) {
+                return Err(refusal(path, "the command reads that file").with_help(another));
+            } else if let Some(earlier) = taken.insert(Some(real), flag) {
+                let cause = format!("`{earlier}` and `{flag}` both name it");
+                return Err(refusal(path, &cause).with_help(another));
+            }
         }
-        Ok(if results.gates.iter().all(|gate| !gate.fails()) {
-            Outcome::Fine
-        } else {
-            Outcome::GateMissed
-        })
     }
+    Ok(())
+}
+
+/// The real path of the file that `path` would be, unless it is a device or a pipe.
+fn writable(path: &Path) -> Result<Option<PathBuf>> {
+    let is_folder = path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator);
+    let Some(name) = path.file_name().filter(|_| !is_folder) else {
+        return Err(refusal(path, "it is a folder").with_help("name a file in it"));
+    };
+    if path.exists() && !path.is_file() {
+        return Ok(None);
+    }
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
+    let real = path
+        .canonicalize()
+        .or_else(|_| Ok(folder.unwrap_or(Path::new(".")).canonicalize()?.join(name)));
+    let tried = real.and_then(|real: PathBuf| {
+        tempfile::tempfile_in(real.parent().unwrap_or(&real))?;
+        Ok(Some(real))
+    });
+    tried.map_err(|error: io::Error| {
+        refusal(path, &error.kind().to_string())
+            .with_help("name a file in a folder that exists and is writable")
+    })
+}
+
+fn refusal(path: &Path, cause: &str) -> Error {
+    Error::input(format!("cannot write `{}`: {cause}", path.display()))
 }
 
 /// Writes to standard output. A reader that has gone away, as `head` does, is no error.

@@ -1,7 +1,7 @@
 //! `checklist run`.
 
 use super::flags::{ModelFlags, SuiteFlags};
-use super::outputs::JsonFlag;
+use super::outputs::Outputs;
 use super::{Console, Outcome};
 use crate::error::Result;
 use crate::metrics::Margin;
@@ -25,23 +25,20 @@ pub(super) struct Run {
     #[command(flatten)]
     model: ModelFlags,
     #[command(flatten)]
-    json: JsonFlag,
-    /// How many failing cases to show for each test
-    #[arg(long, value_name = "N", help_heading = "Output")]
-    examples: Option<usize>,
+    outputs: Outputs,
 }
 
 impl Run {
     pub fn execute(self, console: &Console) -> Result<Outcome> {
         let watcher = console.interruptible_watcher();
-        self.json.check(self.suite.paths())?;
+        self.outputs.check(self.suite.paths())?;
         let suite = self.suite.load()?;
         let options = Options {
             margin: self.margin,
             shard: self.shard,
             ..self.suite.narrow(self.model.options(watcher))
         };
-        self.json.deliver(&run(&suite, &options)?, self.examples, console)
+        self.outputs.deliver(&run(&suite, &options)?, console)
     }
 }
 

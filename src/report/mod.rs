@@ -4,6 +4,7 @@
 //! No meaning rests on them. Users' own text passes through [`visible`] first.
 
 mod comparison;
+mod csv;
 mod difference;
 mod error;
 mod evaluations;
@@ -14,6 +15,7 @@ mod rates;
 mod side_by_side;
 
 pub(crate) use comparison::alone as comparison;
+pub(crate) use csv::{Sheet, csv};
 pub(crate) use error::error;
 pub(crate) use page::{visible, wrapped};
 pub(crate) use side_by_side::terminal as side_by_side;

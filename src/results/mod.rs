@@ -5,6 +5,7 @@
 mod comparison;
 mod evaluation;
 mod gate;
+mod load;
 mod test;
 
 use indexmap::IndexMap;
@@ -15,6 +16,7 @@ pub use evaluation::EvaluationResult;
 pub(crate) use evaluation::RowResult;
 pub use gate::GateResult;
 pub(crate) use gate::Measure;
+pub(crate) use load::load;
 pub use test::TestResult;
 pub(crate) use test::{CaseResult, VariantResult};
 

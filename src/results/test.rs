@@ -123,3 +123,16 @@ impl TestResult {
         self.passed + self.failed
     }
 }
+
+impl CaseResult {
+    /// What `variant` was judged against: the original or, in a group, a variant that fails it.
+    pub(crate) fn counterpart(
+        &self,
+        variant: &VariantResult,
+    ) -> (Option<&Input>, Option<&Prediction>) {
+        match variant.judgement.against.and_then(|position| self.variants.get(position)) {
+            Some(other) => (Some(&other.variant.input), other.prediction.as_deref()),
+            None => (self.original.as_ref(), self.prediction.as_deref()),
+        }
+    }
+}

@@ -1,0 +1,154 @@
+//! A saved file → [`Results`] whose parts agree, so that no report need doubt them.
+
+use std::borrow::Cow;
+use std::collections::HashSet;
+use std::path::Path;
+
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+use super::{CaseResult, EvaluationResult, FORMAT, Results, TestResult};
+use crate::data;
+use crate::error::{Error, Result};
+use crate::judge::Verdict;
+use crate::metrics;
+use crate::source::Place;
+use crate::text::excerpt;
+
+/// Reads what `--json` wrote. `-` is standard input.
+pub(crate) fn load(path: &Path) -> Result<Results> {
+    let file = Place::from_argument(path).read()?;
+    // Packed, or re-encoded as PowerShell's `>` does, it is still the same file.
+    let bytes = match file.bytes.starts_with(b"{\"") {
+        true => Cow::Borrowed(&*file.bytes),
+        false => Cow::Owned(data::decode(&file)?.as_bytes().to_vec()),
+    };
+    let results: Results =
+        serde_json::from_slice(&bytes).map_err(|error| diagnosis(&file.name, &bytes, &error))?;
+    if results.format != FORMAT {
+        return Err(other_format(&file.name, results.format.into()));
+    }
+    agree(&results).map_err(|fault| damaged(&file.name, &fault))?;
+    Ok(results)
+}
+
+/// What marks results of any format.
+#[derive(Deserialize)]
+struct Header {
+    format: u64,
+    tests: Option<IgnoredAny>,
+}
+
+fn diagnosis(name: &str, bytes: &[u8], error: &serde_json::Error) -> Error {
+    const MAKE: &str = "name a file that `checklist run SUITE --json FILE` wrote";
+    let foreign = || Error::input(format!("`{name}` does not hold results")).with_help(MAKE);
+    let text = bytes.trim_ascii();
+    if text.is_empty() {
+        return Error::input(format!("`{name}` is empty")).with_help(MAKE);
+    } else if !text.starts_with(b"{") {
+        return foreign();
+    }
+    let starts_as_results = text[1..].trim_ascii_start().starts_with(b"\"format\"");
+    match serde_json::from_slice::<Header>(bytes) {
+        Ok(Header { format, .. }) if format != u64::from(FORMAT) => other_format(name, format),
+        Ok(Header { tests: Some(_), .. }) => damaged(name, &excerpt(error)),
+        Err(error) if error.is_eof() => Error::input(format!("`{name}` is cut short"))
+            .with_help("copy the whole file again, or repeat the run that wrote it"),
+        Err(error) if starts_as_results => damaged(name, &excerpt(&error)),
+        _ => foreign(),
+    }
+}
+
+fn other_format(name: &str, format: u64) -> Error {
+    if format < u64::from(FORMAT) {
+        return damaged(name, &format!("there is no format {format}"));
+    }
+    let version = env!("CARGO_PKG_VERSION");
+    Error::input(format!("`{name}` has format {format}; checklist {version} reads format {FORMAT}"))
+        .with_help("a later release wrote it: upgrade checklist")
+}
+
+fn damaged(name: &str, fault: &str) -> Error {
+    Error::input(format!("the results in `{name}` are damaged: {fault}"))
+        .with_help("use the file as it was written, or repeat the run")
+}
+
+/// `Ok`, or what is wrong.
+type Check = Result<(), String>;
+
+fn require(holds: bool, fault: &str) -> Check {
+    if holds { Ok(()) } else { Err(fault.to_owned()) }
+}
+
+fn agree(results: &Results) -> Check {
+    let capabilities: HashSet<_> = results.capabilities.iter().map(|each| &each.name).collect();
+    require(capabilities.len() == results.capabilities.len(), "a capability is listed twice")?;
+    let mut names = HashSet::new();
+    for test in &results.tests {
+        require(names.insert(&test.name), "is listed twice")
+            .and(require(capabilities.contains(&test.capability), "has an unlisted capability"))
+            .and_then(|()| test_agrees(test))
+            .map_err(|fault| format!("the test `{}` {fault}", test.name))?;
+    }
+    names.clear();
+    for evaluation in &results.evaluations {
+        require(names.insert(&evaluation.name), "is listed twice")
+            .and_then(|()| evaluation_agrees(evaluation))
+            .map_err(|fault| format!("the evaluation `{}` {fault}", evaluation.name))?;
+    }
+    let shard = results.options.shard;
+    require(shard.is_none_or(|shard| (1..=shard.of).contains(&shard.number)), "no such shard")
+}
+
+fn test_agrees(test: &TestResult) -> Check {
+    let mut held = [0; 4];
+    for case in &test.cases {
+        case_agrees(case).map_err(|fault| format!("has a case, {}, {fault}", case.id))?;
+        held[match case.verdict {
+            Verdict::Passed => 0,
+            Verdict::Failed => 1,
+            Verdict::Filtered(_) => 2,
+            Verdict::Errored => 3,
+        }] += 1;
+    }
+    let counts = [test.passed, test.failed, test.filtered, test.errored];
+    for ((count, held), verdict) in
+        counts.into_iter().zip(held).zip(["passed", "failed", "filtered", "errored"])
+    {
+        if count != held {
+            return Err(format!("counts {count} {verdict}, but holds {held}"));
+        }
+    }
+    let rate = metrics::rate(test.failed, test.judged());
+    require(about(test.failure_rate, rate), "has another rate than its cases give")
+}
+
+/// A tool that rewrites JSON may round its numbers.
+fn about(saved: Option<f64>, computed: Option<f64>) -> bool {
+    saved
+        .zip(computed)
+        .map_or(saved == computed, |(saved, computed)| (saved - computed).abs() < 1e-6)
+}
+
+fn case_agrees(case: &CaseResult) -> Check {
+    let variants = &case.variants;
+    let mut against = variants.iter().filter_map(|variant| variant.judgement.against);
+    require(against.all(|other| other < variants.len()), "that names a variant which it lacks")?;
+    let inputs = variants.iter().map(|variant| &variant.variant.input);
+    let mut inputs = case.text.iter().chain(&case.original).chain(inputs);
+    require(inputs.all(|input| !input.texts().is_empty()), "with an input that has no field")
+}
+
+fn evaluation_agrees(evaluation: &EvaluationResult) -> Check {
+    let EvaluationResult { rows, errored, top_k, correct, cases, .. } = evaluation;
+    let scored = cases.iter().filter(|row| row.prediction.is_some()).count();
+    require(
+        (*rows, *errored) == (scored, cases.len() - scored),
+        "counts other rows than it holds",
+    )?;
+    require(cases.iter().all(|row| !row.labels.is_empty()), "has a row with no label")?;
+    let counted = |(k, share): (&usize, &f64)| {
+        correct.get(k).is_some_and(|&correct| about(Some(*share), metrics::rate(correct, *rows)))
+    };
+    require(top_k.iter().all(counted), "has another accuracy than its counts give")
+}
