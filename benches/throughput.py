@@ -1,0 +1,129 @@
+"""The same texts through the engine and through each peer, in turns."""
+
+import json
+from contextlib import ExitStack
+from dataclasses import replace
+from functools import partial
+from itertools import accumulate
+from statistics import mean
+
+import machine
+import peers
+from bench import Bench, Workload, own_process, print_table
+from machine import Cost, Series
+from peers import Setup
+
+DEFAULT, EXACT = "checklist", "checklist --exact"
+PLAIN_PIPELINE = "transformers pipeline, default call"
+BATCH_SIZES = (1, 2, 4, 8, 16, 32, 64, 128)
+
+# The tokens on which each batch size is tried: a second or two of work.
+TRIAL_TOKENS = 3000
+
+
+def compare(bench: Bench, name: str) -> None:
+    workload = bench.workload(name)
+    plans = {peer: _tune(bench, workload, peer) for peer in peers.PEERS}
+    if plans[peers.PIPELINE][1] != 1:
+        plans = {PLAIN_PIPELINE: (plans[peers.PIPELINE][0], 1), **plans}
+    answers: dict[str, list[float]] = {}
+    rechecked: dict[str, int] = {}
+
+    def ours(contender: str, *flags: str) -> Cost:
+        cost, results = bench.classify(workload, *flags)
+        rechecked[contender] = results["inference"]["rechecked"]
+        return cost
+
+    with ExitStack() as stack:
+        processes = {peer: stack.enter_context(own_process()) for peer in plans}
+
+        def theirs(peer: str) -> Cost:
+            setup, batch_size = plans[peer]
+            job = processes[peer].submit(peers.measure, setup, workload.texts, batch_size)
+            cost, answers[peer] = job.result()
+            return cost
+
+        for peer, (setup, _) in plans.items():
+            processes[peer].submit(peers.measure, setup, workload.texts[:1], 1).result()
+        contenders = {peer: partial(theirs, peer) for peer in plans}
+        contenders |= {DEFAULT: partial(ours, DEFAULT), EXACT: partial(ours, EXACT, "--exact")}
+        series = machine.in_turns(contenders, bench.turns)
+
+    for peer, found in answers.items():
+        if max(abs(a - b) for a, b in zip(found, answers[peers.PYTORCH])) > 1e-3:
+            raise SystemExit(f"{peer} disagrees with PyTorch, so it is not computing in f32")
+    settings = {peer: f"batch {size} × {setup.streams}" for peer, (setup, size) in plans.items()}
+    settings |= {DEFAULT: f"{rechecked[DEFAULT]} rechecked", EXACT: ""}
+    _report(bench, workload, series, settings)
+
+
+def _tune(bench: Bench, workload: Workload, peer: str) -> tuple[Setup, int]:
+    """The peer's best batch size, with all threads on one batch or each on a batch of its own."""
+    setup = Setup(peer, bench.model_folder(), bench.threads)
+    rates: dict[tuple[int, int], float] = {}
+    with own_process() as process:
+        for streams in {1} if peer == peers.PIPELINE else {1, bench.threads}:
+            best = 0.0
+            for size in BATCH_SIZES:
+                trial = _trial(workload, size * streams, peer != peers.PIPELINE)
+                texts = [workload.texts[text] for text in trial]
+                job = process.submit(peers.measure, replace(setup, streams=streams), texts, size)
+                rate = sum(workload.lengths[text] for text in trial) / job.result()[0].seconds
+                rates[streams, size] = rate
+                machine.note(f"  trying {peer}, batch {size} × {streams}: {rate:,.0f} tokens/s")
+                best = max(best, rate)
+                if rate < 0.85 * best or 4 * size * streams > len(workload.texts):
+                    break
+    streams, size = max(rates, key=lambda choice: rates[choice])
+    return replace(setup, streams=streams), size
+
+
+def _trial(workload: Workload, group: int, sort: bool) -> list[int]:
+    """Some whole groups of texts, padded as they would be in the full workload."""
+    order = list(range(len(workload.texts)))
+    if sort:
+        order.sort(key=lambda text: workload.lengths[text])
+    totals = list(accumulate(workload.lengths[text] for text in order))
+    middle = next(place for place, total in enumerate(totals) if 2 * total >= totals[-1])
+    length = workload.lengths[order[middle]] if sort else mean(workload.lengths)
+    count = group * max(1, round(TRIAL_TOKENS / length / group))
+    start = max(0, min(middle - count // 2, len(order) - count))
+    return order[start : start + count]
+
+
+def _operations(bench: Bench, workload: Workload) -> tuple[float, float]:
+    """The multiplications and additions of the plain network, and of what the engine computes."""
+    config = json.loads((bench.model_folder() / "config.json").read_text())
+    width, inner, layers = config["dim"], config["hidden_dim"], config["n_layers"]
+    tokens, linear = sum(workload.lengths), 8 * width * width + 4 * width * inner
+    layer = tokens * linear + 4 * width * sum(length * length for length in workload.lengths)
+    saved = layer - len(workload.texts) * linear + tokens * 6 * width * width
+    return layers * layer, layers * layer - saved
+
+
+def _report(
+    bench: Bench, workload: Workload, series: dict[str, Series], settings: dict[str, str]
+) -> None:
+    f32_peak, i16_peak = machine.peak_rates(bench.work, bench.threads)
+    plain, reduced = _operations(bench, workload)
+    tokens = sum(workload.lengths)
+    fastest = min(series[peer].seconds for peer in peers.PEERS)
+    least_seconds = {DEFAULT: reduced / (i16_peak or f32_peak), EXACT: reduced / f32_peak}
+    print_table(
+        f"{workload.name}: {len(workload.texts):,} texts, {tokens:,} tokens. "
+        f"Peak: {f32_peak / 1e9:.0f} GFLOP/s in f32, {i16_peak / 1e9:.0f} GOP/s in 16 bits.",
+        ["", "setting", "tokens/s", "spread", "× fastest peer", "× pipeline", "of peak", "GB"],
+        (
+            [
+                name,
+                settings[name],
+                f"{tokens / found.seconds:,.0f}",
+                f"{found.spread:.0%}",
+                f"{fastest / found.seconds:.2f}",
+                f"{series[peers.PIPELINE].seconds / found.seconds:.2f}",
+                f"{least_seconds.get(name, plain / f32_peak) / found.seconds:.0%}",
+                f"{found.peak_gb:.2f}",
+            ]
+            for name, found in series.items()
+        ),
+    )
