@@ -4,6 +4,7 @@ mod backends;
 mod backends_on_servers;
 mod cache;
 mod commands;
+mod engine;
 mod errors;
 mod expansion;
 mod files;

@@ -3,6 +3,7 @@
 //! A test that lacks its model or its data fails.
 
 mod backends;
+mod engine;
 mod files;
 mod published;
 mod support;

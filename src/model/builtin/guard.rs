@@ -27,11 +27,12 @@ const SAMPLE: &[&str] = &[
     "They changed the seats again.",
 ];
 
-/// The guard band, as a multiple of the sample's typical error.
-const SAFETY: f64 = 64.0;
+/// The guard band, as a multiple of the sample's root-mean-square error. For DistilBERT SST-2 that
+/// gives 0.10, five times the largest error on 6,000 tweets; docs/performance.md has more.
+const SAFETY: f64 = 32.0;
 
 /// The narrowest band, for a sample that happens to agree.
-const NARROWEST: f64 = 0.01;
+const NARROWEST: f64 = 0.03;
 
 /// With a wider band so many cases would be judged twice that f32 is the faster way.
 const WIDEST: f64 = 1.0;
@@ -89,4 +90,30 @@ fn error(exact: &[f32], fast: &[f32], multi_label: bool) -> f64 {
         return f64::INFINITY;
     }
     errors.clone().fold(f64::MIN, f64::max) - errors.fold(f64::MAX, f64::min)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_band_grows_with_the_error_until_f32_is_used() {
+        let fast = |logit_error| Guard { format: Format::I16, logit_error };
+        for (errors, expected) in [
+            ([0.0, 0.0], fast(0.03)),
+            ([1.0 / 256.0; 2], fast(0.125)),
+            ([0.0, 0.1], Guard::EXACT),
+            ([0.0, f64::INFINITY], Guard::EXACT),
+        ] {
+            assert_eq!(Guard::from_errors(&errors), expected, "{errors:?}");
+        }
+    }
+
+    #[test]
+    fn a_shift_of_all_logits_is_an_error_only_for_sigmoids() {
+        assert_eq!(error(&[1.0, 2.0], &[1.5, 2.5], false), 0.0);
+        assert_eq!(error(&[1.0, 2.0], &[1.5, 2.5], true), 0.5);
+        assert_eq!(error(&[1.0, 2.0], &[1.5, 1.75], false), 0.75);
+        assert_eq!(error(&[1.0, 2.0], &[f32::NAN, 2.0], false), f64::INFINITY);
+    }
 }

@@ -19,7 +19,7 @@ use crate::text::Input;
 
 /// Part of every fingerprint. Change it when the same files would give other answers, or another
 /// guard band, so that cached answers are not reused.
-const REVISION: &str = "checklist built-in engine 1";
+const REVISION: &str = "checklist built-in engine 2";
 
 pub(super) struct Transformer {
     pub tokenizer: Tokenizer,

@@ -126,10 +126,7 @@ impl Reader<'_> {
         let is_bert = word_list.is_some();
         let special = SPECIAL.map(|(key, bert, roberta)| {
             let usual = AddedToken::from(if is_bert { bert } else { roberta }, true);
-            let token = added_token(option(key), true).unwrap_or(usual);
-            // RoBERTa's mask stands for a word, which includes the space before it.
-            let is_word = !is_bert && key == "mask_token" && !option(key).is_object();
-            if is_word { token.lstrip(true) } else { token }
+            added_token(option(key), true).unwrap_or(usual)
         });
         let [unknown, separator, first, ..] = &special;
         let mut tokenizer = match word_list {

@@ -1,0 +1,132 @@
+//! Folder models on the built-in engine: what is answered, and what is refused with which cure.
+
+use std::fs;
+use std::path::Path;
+
+use serde_json::json;
+
+use crate::support::{Project, Ran, each};
+use crate::tiny_model::TinyModel;
+
+fn predict(project: &Project) -> Ran {
+    project.run(&["predict", "--model", "model", "good"])
+}
+
+#[test]
+fn a_folder_model_answers_and_says_what_it_truncated() {
+    let project = Project::new();
+    TinyModel::sentiment().save(project.path("model"));
+    let arguments = ["predict", "--model", "model", "--jsonl", "--max-length", "5"];
+    let lines = project.run_with_input(&arguments, "\"so good\"\n\"bad a b good good\"\n");
+    let lines = lines.exits(0).lines();
+    assert_eq!(each(&lines, "label"), ["POSITIVE", "NEGATIVE"]);
+    assert_eq!([0, 1].map(|line| lines[line]["truncated"] == true), [false, true]);
+}
+
+#[test]
+fn a_multi_label_head_gives_each_label_a_probability_of_its_own() {
+    let (project, mut model) = (Project::new(), TinyModel::sentiment());
+    model.config["problem_type"] = json!("multi_label_classification");
+    model.save(project.path("model"));
+    let ran = project.run_with_input(&["predict", "--model", "model", "--jsonl"], "\"good bad\"");
+    let probabilities = &ran.exits(0).json()["probabilities"];
+    assert!(["NEGATIVE", "POSITIVE"].iter().all(|l| probabilities[l].as_f64().unwrap() > 0.75));
+}
+
+#[test]
+fn a_config_that_the_engine_cannot_follow_is_refused_with_a_cure() {
+    for (key, value, cause, cure) in [
+        ("model_type", json!("deberta-v2"), "architecture is `deberta-v2`", "`onnx:FOLDER`"),
+        ("model_type", json!(null), "no `model_type`", "save_pretrained"),
+        ("position_embedding_type", json!("relative_key"), "`relative_key`", "`python:"),
+        ("hidden_act", json!("mish"), "activation is `mish`", "`torch:`"),
+        ("architectures", json!(["BertForMaskedLM"]), "no classifier head", "zero-shot:"),
+        (
+            "architectures",
+            json!(["BertForTokenClassification"]),
+            "no classifier head",
+            "fine-tuned",
+        ),
+        ("architectures", json!(["MyBert"]), "custom class", "`python:"),
+        ("id2label", json!({"0": "score"}), "regression head", "`python:"),
+        ("id2label", json!({"0": "a", "1": "b", "2": "c"}), "[2, 6], not [3, 6]", "together"),
+        ("hidden_size", json!(8), "has shape [13, 6], not [13, 8]", "together"),
+        ("hidden_size", json!(-1), "`hidden_size` is -1", "save_pretrained"),
+        ("num_hidden_layers", json!(2), "there is no `bert.encoder.layer.1.", "together"),
+        ("num_attention_heads", json!(4), "4 heads do not divide", "save_pretrained"),
+        ("num_attention_heads", json!(0), "`num_attention_heads` is 0", "save_pretrained"),
+    ] {
+        let (project, mut model) = (Project::new(), TinyModel::sentiment());
+        model.config[key] = value;
+        model.save(project.path("model"));
+        predict(&project).exits(3).says(cause).says(cure);
+    }
+}
+
+#[test]
+fn weights_without_a_head_are_refused_whatever_the_config_claims() {
+    let (project, mut model) = (Project::new(), TinyModel::sentiment());
+    model.tensors.retain(|name, _| !name.starts_with("classifier"));
+    model.save(project.path("model"));
+    predict(&project).exits(3).says("has no classifier head");
+}
+
+#[test]
+fn missing_and_damaged_files_are_named() {
+    fn cut(path: &Path, keep: fn(usize) -> usize) {
+        let bytes = fs::read(path).unwrap();
+        fs::write(path, &bytes[..keep(bytes.len())]).unwrap();
+    }
+    fn index(path: &Path, shard: &str) {
+        fs::remove_file(path).unwrap();
+        let index = json!({"weight_map": {"classifier.bias": shard}}).to_string();
+        fs::write(path.with_extension("safetensors.index.json"), index).unwrap();
+    }
+    type Damage = fn(&Path);
+    let weights = "model.safetensors";
+    let table: [(&str, Damage, &str); 11] = [
+        (weights, |path| cut(path, |len| len - 4), "and should have"),
+        (weights, |path| cut(path, |_| 40), "header is cut short"),
+        (weights, |path| cut(path, |_| 0), "only 0 bytes"),
+        (weights, |path| fs::write(path, b"\x02\0\0\0\0\0\0\0[}").unwrap(), "header is damaged"),
+        (weights, |path| fs::write(path, "version https://git-lfs").unwrap(), "git lfs pull"),
+        (weights, |p| fs::rename(p, p.with_file_name("pytorch_model.bin")).unwrap(), "is a pickle"),
+        (weights, |path| index(path, "second.safetensors"), "has no `second.safetensors`"),
+        (weights, |path| index(path, "../second.safetensors"), "lies outside it"),
+        ("config.json", |path| cut(path, |len| len / 2), "config.json"),
+        ("config.json", |path| fs::remove_file(path).unwrap(), "has no `config.json`"),
+        ("vocab.txt", |path| fs::remove_file(path).unwrap(), "has no `tokenizer.json`"),
+    ];
+    for (file, damage, expected) in table {
+        let project = Project::new();
+        damage(&TinyModel::sentiment().save(project.path("model")).join(file));
+        predict(&project).exits(3).says(expected);
+    }
+}
+
+#[test]
+fn a_kernel_can_be_forced_and_an_unknown_one_is_refused() {
+    let project = Project::new();
+    TinyModel::sentiment().save(project.path("model"));
+    let with = |kernel| {
+        let mut command = project.command(&["predict", "--model", "model", "--jsonl", "good"]);
+        Ran::of(command.env("CHECKLIST_KERNEL", kernel))
+    };
+    assert_eq!(with("portable").exits(0).json()["label"], "POSITIVE");
+    with("abacus").exits(2).says("CHECKLIST_KERNEL is `abacus`").says("portable");
+}
+
+#[test]
+fn verdicts_are_those_of_exact_with_any_number_of_threads() {
+    let project = Project::with_suite(
+        "name: S\nmodel: model\ntests:\n  - {name: t, capability: C, type: dir, samples: 20, \
+         template: \"{city}\", perturb: typos, expect: {not_down: a}}\n",
+    );
+    TinyModel::random(&["a", "b"], 5).save(project.path("model"));
+    let [exact, one, three] = [["--exact"], ["--threads=1"], ["--threads=3"]]
+        .map(|[flag]| project.results(&["--no-cache", flag])["tests"][0]["cases"].take());
+    assert_eq!(one, three);
+    let verdicts = each(exact.as_array().unwrap(), "verdict");
+    assert_eq!(each(one.as_array().unwrap(), "verdict"), verdicts);
+    assert!(verdicts.contains(&"passed") && verdicts.contains(&"failed"), "{verdicts:?}");
+}

@@ -1,0 +1,140 @@
+//! The built-in engine against transformers on PyTorch, and its 16-bit answers against its exact ones.
+
+use std::collections::BTreeMap;
+use std::io::{Seek, Write};
+use std::path::Path;
+use std::process::Command;
+
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use crate::support::{SST2, checklist, data, output, python, repository, results};
+
+const NLI: &str = "cross-encoder/nli-MiniLM2-L6-H768";
+
+/// The probability of each label.
+type Probabilities = BTreeMap<String, f64>;
+
+#[derive(Serialize)]
+struct Job {
+    /// Strings, or mappings of two fields.
+    inputs: Vec<Value>,
+    max_length: usize,
+}
+
+fn awkward_texts() -> Job {
+    let long = "The first half was dull, although the café scene almost saved it. ".repeat(60);
+    let texts = [
+        "It was fine, I suppose.",
+        "",
+        " \t\n",
+        "Crème brûlée, naïve Ångström, cafe\u{301}, İstanbul, ﬁne ｗｉｄｅ",
+        "meh 😀👩‍👩‍👧 🇫🇷 ok\u{200b}ay\u{0}\u{fffd}",
+        "这部电影还可以。映画は普通でした。 한국어 لا بأس",
+        "a [MASK] b <mask> c [SEP] </s> <pad> d [PAD]",
+        "  spaces  around\u{a0}and\r\nbreaks ",
+        &"x".repeat(300),
+        &long,
+    ];
+    Job { inputs: texts.map(Value::from).into(), max_length: 512 }
+}
+
+fn pairs(max_length: usize) -> Job {
+    let long = "and then it rained for a week ".repeat(120);
+    let pairs = [
+        ("A woman is slicing an onion.", "Someone is cooking."),
+        ("", "Nothing came first."),
+        ("Nothing follows.", ""),
+        ("Short.", &long),
+        (&format!("{long} more"), &long),
+    ];
+    Job { inputs: pairs.map(|(a, b)| json!({"a": a, "b": b})).into(), max_length }
+}
+
+/// A column of a data file.
+fn column(file: &str, name: &str) -> Vec<String> {
+    let separator = if file.ends_with(".tsv") { b'\t' } else { b',' };
+    let mut rows = csv::ReaderBuilder::new().delimiter(separator).from_path(data(file)).unwrap();
+    let index = rows.headers().unwrap().iter().position(|header| header == name).unwrap();
+    rows.records().map(|row| row.unwrap()[index].to_owned()).collect()
+}
+
+fn output_for(command: &mut Command, input: String) -> String {
+    let mut file = tempfile::tempfile().unwrap();
+    file.write_all(input.as_bytes()).and_then(|()| file.rewind()).unwrap();
+    output(command.stdin(file)).0
+}
+
+/// For each model, the answers of transformers to each job.
+fn reference(arguments: &[&str], jobs: &[Job]) -> BTreeMap<String, Vec<Vec<Probabilities>>> {
+    let mut command = Command::new(python());
+    command.arg(repository("tests/real/engine/reference.py")).args(arguments);
+    serde_json::from_str(&output_for(&mut command, json!(jobs).to_string())).unwrap()
+}
+
+fn predict(model: &str, job: &Job, kernel: &str, flags: &[&str]) -> Vec<Probabilities> {
+    let scratch = tempfile::tempdir().unwrap();
+    let mut command = checklist(scratch.path());
+    command.args(["predict", "--jsonl", "--no-cache", "--model", model]).args(flags);
+    command.args(["--max-length", &job.max_length.to_string()]).env("CHECKLIST_KERNEL", kernel);
+    command.args(["--join", if job.inputs[0].is_object() { "pair" } else { "space" }]);
+    let lines = output_for(&mut command, job.inputs.iter().map(|i| format!("{i}\n")).collect());
+    let answers = lines.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
+    answers.map(|mut line| serde_json::from_value(line["probabilities"].take()).unwrap()).collect()
+}
+
+#[track_caller]
+fn assert_agrees(model: &str, kernel: &str, jobs: &[Job], expected: &[Vec<Probabilities>]) {
+    for (job, expected) in jobs.iter().zip(expected) {
+        let found = predict(model, job, kernel, &[]);
+        assert_eq!(found.len(), job.inputs.len());
+        for ((found, expected), input) in found.iter().zip(expected).zip(&job.inputs) {
+            let close = expected.iter().all(|(label, p)| (found[label] - p).abs() <= 1e-4);
+            assert!(close, "{model} {kernel} on {input}: {found:?}, not {expected:?}");
+        }
+    }
+}
+
+#[test]
+fn distilbert_agrees_with_transformers_on_awkward_texts() {
+    let jobs = [awkward_texts()];
+    assert_agrees(&format!("hf:{SST2}"), "", &jobs, &reference(&[SST2], &jobs)[SST2]);
+}
+
+#[test]
+fn a_roberta_cross_encoder_agrees_with_transformers_on_sentence_pairs() {
+    let [first, second] = ["sentence_A", "sentence_B"].map(|name| column("sick-trial.tsv", name));
+    let inputs = first.iter().zip(&second).take(60).map(|(a, b)| json!({"a": a, "b": b})).collect();
+    let jobs = [Job { inputs, max_length: 512 }, pairs(33)];
+    assert_agrees(&format!("hf:{NLI}"), "", &jobs, &reference(&[NLI], &jobs)[NLI]);
+}
+
+#[test]
+fn every_architecture_and_way_of_saving_agrees_with_transformers() {
+    let folder = tempfile::tempdir().unwrap();
+    let jobs = [awkward_texts(), pairs(40)];
+    let models = reference(&["--tiny", folder.path().to_str().unwrap()], &jobs);
+    assert!(folder.path().join("roberta-sharded/model.safetensors.index.json").exists());
+    for (model, expected) in &models {
+        assert_agrees(model, "", &jobs, expected);
+        if Path::new(model).ends_with("bert") {
+            assert_agrees(model, "portable", &jobs, expected);
+        }
+    }
+}
+
+#[test]
+fn fast_verdicts_on_tweets_are_the_exact_ones() {
+    let scratch = tempfile::tempdir().unwrap();
+    let tweets = format!("reviews={}", data("airline-tweets.csv"));
+    let [fast, exact] = [&[][..], &["--exact"]].map(|flags| {
+        let mut command = checklist(scratch.path());
+        command.args(["run", "sentiment", "--samples", "12", "--no-cache"]).args(flags);
+        let results = results(command.args(["--data", &tweets, "--label", "airline_sentiment"]));
+        let tests = results["tests"].as_array().unwrap().iter();
+        let cases = tests.flat_map(|test| test["cases"].as_array().unwrap());
+        cases.map(|case| (case["id"].clone(), case["verdict"].clone())).collect::<Vec<_>>()
+    });
+    assert!(fast.len() > 400);
+    assert_eq!(fast, exact);
+}
