@@ -9,7 +9,7 @@ use super::dates;
 use super::family::{Draft, Family, Scene, Variants};
 use super::passage::Spot;
 use super::verbs::verb;
-use super::words::{WordSet, is_common, is_function_word};
+use super::words::{WordSet, is_common, is_form_of, is_function_word};
 use crate::text::{Kind, grouped};
 
 const NUMBER_WORDS: [&str; 21] = [
@@ -57,7 +57,8 @@ static LABELS: WordSet =
 
 static UNITS: WordSet = WordSet::new(
     "people children men women feet hour hr minute min day week month year night mile km kg lb \
-     more other extra different % percent",
+     more other extra different % percent second dollar euro pound meter metre kilometer \
+     kilometre inch liter litre gram degree million billion",
 );
 
 static RATING_WORDS: WordSet = WordSet::new("rate rated rating score scale star stars");
@@ -179,11 +180,15 @@ fn counts_something(spot: Spot<'_>) -> bool {
 fn may_change(number: &Number<'_>) -> bool {
     let (spot, prev, next) = (number.spot, number.spot.prev(), number.spot.next());
     let is_label = prev.is_in(&LABELS);
-    let is_quantity = counts_something(spot);
+    // "7.0 causes crashes" counts no causes: only what is measured comes in fractions.
+    let is_measure = prev.is("$ £ € ¥") || next.is_in(&UNITS) || is_form_of(next.word(), &UNITS);
+    let is_quantity = is_measure || (number.decimals == 0 && counts_something(spot));
     // "2" and "4" also stand for "to" and "for", and a small bare number is often a rating.
     let needs_a_noun = spot.is_word() || (number.hundredths <= 12 * HUNDREDTHS && !is_label);
     let is_idiom = match spot.text() {
-        "24" | "365" | "911" | "101" | "360" | "404" | "747" | "737" => true,
+        "24" | "365" | "911" | "101" | "360" | "747" | "737" => true,
+// HTTP status codes.
+"401" | "403" | "404" | "502" | "503" => !is_measure,
         "100" | "110" | "50" => next.is("% percent"),
         _ => spot.is_word() && prev.is("the these those all both"),
     };
@@ -255,6 +260,7 @@ mod tests {
              It broke on Windows 10 and Firefox 57.
              We left at 11 pm on March 30, 2019.
              Open 24 hours
+             Moving to 7.0 causes a 503.
              Firefox 42 crashes since bug 4711, or the move to 36.
              Call 800 555 0199.
              2 + 2 = 4
