@@ -32,7 +32,9 @@ impl Family for Recase {
                         Case::Upper => spot.text().to_uppercase(),
                         _ => case.apply(&spot.text().to_lowercase()),
                     };
-                    draft.put(spot.passage, spot.bytes(), recased);
+                    if recased != spot.text() {
+                        draft.put(spot.passage, spot.bytes(), recased);
+                    }
                 }
             }
             draft

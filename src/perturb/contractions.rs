@@ -192,7 +192,8 @@ fn is_whole_subject(spot: Spot<'_>) -> bool {
         && (partner.is("you he she")
             || partner.prev().is("my")
             || (partner.is_word() && partner.case() == Case::Capitalized));
-    !is_object && !is_joined && !(prev.is("out in over up down") && spot.is("there"))
+    let is_a_place = spot.is("there") && prev.is("out in over up down");
+    !(is_object || is_joined || is_a_place)
 }
 
 /// Whether what the auxiliary goes with was said earlier, as in "I know who it is" and "better

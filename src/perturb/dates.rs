@@ -62,14 +62,16 @@ impl Family for Dates {
                 spot.is_in(ties) || (spot.kind() == Some(Kind::Compound) && parts.any(is_name))
             })
         };
-        if weekdays.iter().any(|day| is_fixed(day.spot))
-            || is_tied(&TIES_WEEKDAYS, &|part| WEEKDAYS.contains(&part))
+        if !weekdays.is_empty()
+            && (weekdays.iter().any(|day| is_fixed(day.spot))
+                || is_tied(&TIES_WEEKDAYS, &|part| WEEKDAYS.contains(&part)))
         {
             weekdays.clear();
         }
-        if months.iter().any(|month| is_fixed(month.spot))
-            || is_tied(&TIES_MONTHS, &|part| MONTHS.iter().any(|(name, _)| *name == part))
-            || scene.spots().any(may_be_an_unread_month)
+        if !months.is_empty()
+            && (months.iter().any(|month| is_fixed(month.spot))
+                || is_tied(&TIES_MONTHS, &|part| MONTHS.iter().any(|(name, _)| *name == part))
+                || scene.spots().any(may_be_an_unread_month))
         {
             months.clear();
         }
@@ -78,7 +80,7 @@ impl Family for Dates {
         };
         if years.iter().any(|(spot, _)| spot.is_protected() || spot.word().contains("29"))
             || months.iter().any(|month| month.number == 1 && day_of(month.spot) == Some(29))
-            || scene.spots().any(is_unread_year)
+            || (!years.is_empty() && scene.spots().any(is_unread_year))
         {
             years.clear();
         }

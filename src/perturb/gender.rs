@@ -2,8 +2,9 @@
 //!
 //! A half-swapped text would be about other people, so one word in doubt means no variant.
 
-use std::collections::HashMap;
 use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
 
 use super::entities::{self, Newcomers};
 use super::family::{Draft, Family, Scene, Variants};
@@ -16,9 +17,9 @@ use crate::template::Scope;
 use crate::text::{Case, Kind};
 
 /// Each gendered word, and its counterpart.
-static COUNTERPARTS: LazyLock<HashMap<&str, &str>> = LazyLock::new(|| {
+static COUNTERPARTS: LazyLock<FxHashMap<&str, &str>> = LazyLock::new(|| {
     let pairs = words::rows(include_str!("../../lexicons/perturb/gendered.txt")).flatten();
-    let mut counterparts = HashMap::new();
+    let mut counterparts = FxHashMap::default();
     for (male, female) in pairs.filter_map(|pair| pair.split_once('/')) {
         counterparts.entry(male).or_insert(female);
         counterparts.entry(female).or_insert(male);

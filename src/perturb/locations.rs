@@ -11,16 +11,13 @@ use crate::text::Case;
 const REGIONS: [&str; 6] =
     ["city_us", "city_americas", "city_europe", "city_africa", "city_asia", "city_oceania"];
 
-/// Places that are also words or people, or that the lexicons leave out, with their lexicon and the words after which they are
-/// surely places.
-const DOUBTFUL: [(&str, &str, &str); 8] = [
+/// Places that are also words or people, or that the lexicons leave out. Each row gives their
+/// lexicon, and the words after which they are surely places.
+const DOUBTFUL: [(&str, &str, &str); 9] = [
     ("Turkey", "country", "in to from"),
     ("Jordan,Chad", "country", "in"),
-    (
-        "the UK,the US,the USA,the United Kingdom,the United States,the Netherlands,the Philippines",
-        "country",
-        "in to from",
-    ),
+    ("the UK,the US,the USA,the United Kingdom,the United States", "country", "in to from"),
+    ("the Netherlands,the Philippines", "country", "in to from"),
     ("New York City", "city_us", "in to from"),
     ("Phoenix", "city_us", "in to from"),
     ("Austin,Charlotte,Washington", "city_us", "in"),

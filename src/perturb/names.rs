@@ -171,7 +171,7 @@ fn further_names<'a>() -> impl Iterator<Item = (&'a str, Name)> {
 
 fn title_before(spot: Spot<'_>) -> bool {
     let prev = spot.prev();
-    (prev.is(TITLES) && !(prev.text() == "miss"))
+    (prev.is(TITLES) && prev.text() != "miss")
         || (prev.is(".") && prev.prev().is("mr mrs ms dr prof"))
 }
 

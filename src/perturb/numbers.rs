@@ -84,7 +84,7 @@ impl Family for Numbers {
         }
         // A number inside "3-hour" cannot change, so no other 3 may.
         for compound in scene.spots().filter(|spot| spot.kind() == Some(Kind::Compound)) {
-            let parts = compound.word().split('-').filter_map(|part| value_of(part));
+            let parts = compound.word().split('-').filter_map(value_of);
             parts.for_each(|(hundredths, _)| by_value.entry(hundredths).or_default().clear());
         }
         by_value.sort_unstable_keys();
@@ -187,8 +187,8 @@ fn may_change(number: &Number<'_>) -> bool {
     let needs_a_noun = spot.is_word() || (number.hundredths <= 12 * HUNDREDTHS && !is_label);
     let is_idiom = match spot.text() {
         "24" | "365" | "911" | "101" | "360" | "747" | "737" => true,
-// HTTP status codes.
-"401" | "403" | "404" | "502" | "503" => !is_measure,
+        // HTTP status codes.
+        "401" | "403" | "404" | "502" | "503" => !is_measure,
         "100" | "110" | "50" => next.is("% percent"),
         _ => spot.is_word() && prev.is("the these those all both"),
     };

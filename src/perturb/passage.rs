@@ -141,7 +141,7 @@ impl<'a> Spot<'a> {
         }
     }
 
-    /// Whether this is a word whose capital no start of a sentence explains, as in a name or a title.
+    /// Whether this word has a capital in mid-sentence, as a name or a title does.
     pub fn is_proper(self) -> bool {
         self.is_word()
             && self.text().starts_with(char::is_uppercase)

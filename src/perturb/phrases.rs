@@ -1,8 +1,9 @@
 //! Finding the entries of a list, each a word or several, in a text.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
 use std::ops::Range;
+
+use rustc_hash::FxHashMap;
 
 use super::passage::{Passage, Spot};
 use crate::text::{tokens, unaccented};
@@ -11,7 +12,7 @@ use crate::text::{tokens, unaccented};
 #[derive(Debug)]
 pub(super) struct Phrases<T> {
     /// By first word; the longest phrase first.
-    entries: HashMap<String, Vec<(Vec<String>, T)>>,
+    entries: FxHashMap<String, Vec<(Vec<String>, T)>>,
     /// What is compared of a folded word.
     key: fn(&str) -> Cow<'_, str>,
 }
@@ -51,7 +52,7 @@ impl<T> Phrases<T> {
         phrases: impl IntoIterator<Item = (&'p str, T)>,
         key: fn(&str) -> Cow<'_, str>,
     ) -> Phrases<T> {
-        let mut entries: HashMap<String, Vec<(Vec<String>, T)>> = HashMap::new();
+        let mut entries: FxHashMap<String, Vec<(Vec<String>, T)>> = FxHashMap::default();
         for (phrase, value) in phrases {
             let words: Vec<_> =
                 tokens(phrase).iter().map(|token| key(&token.folded).into_owned()).collect();

@@ -114,7 +114,7 @@ fn check_groups(replacement: &Node, regex: &Regex) -> Result<()> {
     Ok(())
 }
 
-/// Whether `bytes` cuts no grapheme, no address and, unless it takes the hyphen, no hyphenated word.
+/// Whether `bytes` cuts no grapheme, no address, and no hyphenated word whose hyphen it leaves.
 fn may_replace(passage: &Passage<'_>, bytes: &Range<usize>) -> bool {
     let cuts = |offset: usize| {
         let spot = passage.spot_from(offset);

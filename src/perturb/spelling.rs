@@ -1,7 +1,8 @@
 //! American spellings for British ones, and back.
 
-use std::collections::HashMap;
 use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
 
 use super::family::{Draft, Family, Scene, Variants};
 use super::phrases::owner;
@@ -19,8 +20,8 @@ enum Variety {
 const BOTH: &[Variety] = &[Variety::American, Variety::British];
 
 /// Each word's other spelling, and whose that is.
-static RESPELLINGS: LazyLock<HashMap<String, (String, Variety)>> = LazyLock::new(|| {
-    let mut respellings = HashMap::new();
+static RESPELLINGS: LazyLock<FxHashMap<String, (String, Variety)>> = LazyLock::new(|| {
+    let mut respellings = FxHashMap::default();
     let mut rule = ("", "", false, Vec::new());
     for row in words::rows(include_str!("../../lexicons/perturb/spelling.txt")) {
         match row.collect::<Vec<_>>()[..] {

@@ -1,7 +1,8 @@
 //! The forms of English verbs.
 
-use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::passage::Spot;
 use super::words::{WordSet, rows};
@@ -40,12 +41,12 @@ pub(super) struct Verb {
 struct Table {
     verbs: Vec<Verb>,
     /// The verb that a word is a form of. There is no form for "put", which may be either tense.
-    forms: HashMap<String, (usize, Option<Form>)>,
-    irregular_participles: HashSet<&'static str>,
+    forms: FxHashMap<String, (usize, Option<Form>)>,
+    irregular_participles: FxHashSet<&'static str>,
 }
 
 static TABLE: LazyLock<Table> = LazyLock::new(|| {
-    let (mut verbs, mut irregular_participles) = (Vec::new(), HashSet::new());
+    let (mut verbs, mut irregular_participles) = (Vec::new(), FxHashSet::default());
     for entry in rows(include_str!("../../lexicons/perturb/verbs.txt")).flatten() {
         let mut parts = entry.split('/');
         let base = parts.next().expect("a split has a first part");
@@ -54,7 +55,7 @@ static TABLE: LazyLock<Table> = LazyLock::new(|| {
         let past = past.map_or_else(|| with_ending(base, "ed"), str::to_owned);
         verbs.push(Verb { base, third: with_ending(base, "s"), past });
     }
-    let mut forms = HashMap::new();
+    let mut forms = FxHashMap::default();
     for (index, verb) in verbs.iter().enumerate() {
         forms.insert(verb.third.clone(), (index, Some(Form::Third)));
         forms.insert(verb.past.clone(), (index, Some(Form::Past)));

@@ -1,7 +1,8 @@
 //! Fixed sets of words, and the closed classes of English that several perturbations consult.
 
-use std::collections::HashSet;
 use std::sync::OnceLock;
+
+use rustc_hash::FxHashSet;
 
 use super::verbs::AUXILIARIES;
 
@@ -9,7 +10,7 @@ use super::verbs::AUXILIARIES;
 #[derive(Debug)]
 pub(super) struct WordSet {
     source: &'static str,
-    set: OnceLock<HashSet<&'static str>>,
+    set: OnceLock<FxHashSet<&'static str>>,
 }
 
 impl WordSet {

@@ -115,6 +115,9 @@ fn run(rest: &str) -> (Kind, usize) {
     let mut length = 0;
     let mut after_digit = false;
     loop {
+        // Of a stretch of ASCII letters only the last can bear an accent, so skip to that one.
+        let plain = rest.as_bytes()[length..].iter().take_while(|byte| byte.is_ascii_alphabetic());
+        length += plain.count().saturating_sub(1);
         let grapheme = first_grapheme(&rest[length..]);
         if is_letter_or_digit(grapheme) {
             after_digit = grapheme.starts_with(char::is_numeric);
