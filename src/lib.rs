@@ -51,6 +51,7 @@ mod source;
 mod suite;
 mod template;
 mod text;
+mod why;
 mod yaml;
 
 pub use cancel::Cancel;

@@ -13,6 +13,7 @@ mod gates;
 mod page;
 mod rates;
 mod side_by_side;
+mod why;
 
 pub(crate) use comparison::alone as comparison;
 pub(crate) use csv::{Sheet, csv};

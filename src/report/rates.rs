@@ -60,6 +60,9 @@ pub(super) fn table(page: &mut Page, results: &Results) {
                 interval(test.interval)
             );
             page.row(2, &test.name, NAME_WIDTH, PLAIN, &cells);
+            if let Some(why) = super::why::line(test) {
+                page.paragraph(4, PLAIN, &why);
+            }
             remarks(test).iter().for_each(|remark| page.paragraph(4, DIM, remark));
             if test.errored > 0 {
                 page.paragraph(4, BAD, &format!("{} errored", grouped(test.errored as u64)));

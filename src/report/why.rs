@@ -1,0 +1,90 @@
+//! The one line that says why a test fails.
+
+use super::page::head;
+use crate::results::TestResult;
+use crate::text::counted;
+use crate::why::{Headline, Replacement, Why};
+
+const MOST_FILLERS: usize = 3;
+/// The columns of a filler or a replacement, and of a template, that are shown.
+const WORD_WIDTH: usize = 40;
+const TEMPLATE_WIDTH: usize = 100;
+
+/// Nothing, unless something stands out. The line holds users' text, so it is not safe as it is.
+pub(super) fn line(test: &TestResult) -> Option<String> {
+    sentence(&Why::of(test), test)
+}
+
+/// The same, where `why` is at hand.
+pub(super) fn sentence(why: &Why, test: &TestResult) -> Option<String> {
+    Some(match why.headline(test)? {
+        Headline::Gap(slot) => {
+            let (low, high) = (slot.groups.first()?, slot.groups.last()?);
+            let [lowest, highest] = [low, high].map(|group| word(&group.filler));
+            format!(
+                "`{{{}}}`: {} is {:.2} for {lowest} against {:.2} for {highest}",
+                slot.slot, slot.label, low.score, high.score
+            )
+        }
+        Headline::Suspects { slot: Some(slot), values, contrast } => {
+            let named: Vec<_> = values.iter().take(MOST_FILLERS).map(|value| word(value)).collect();
+            let more = match values.len() - named.len() {
+                0 => String::new(),
+                more => format!(" and {more} more"),
+            };
+            let rates = rates(contrast.cases.rate(), contrast.against);
+            format!("`{{{slot}}}` = {}{more}: {rates}", named.join(", "))
+        }
+        Headline::Suspects { slot: None, values, contrast } => {
+            let more = match values.len() - 1 {
+                0 => String::new(),
+                more => format!(" and {}", counted(more, "more template")),
+            };
+            let rates = rates(contrast.cases.rate(), contrast.against);
+            format!("\"{}\"{more}: {rates}", cut(values[0], TEMPLATE_WIDTH))
+        }
+        Headline::Replacement(own) => {
+            format!("{}: {}", change(own), rates(own.variants.rate(), own.against))
+        }
+    })
+}
+
+fn change(replacement: &Replacement) -> String {
+    let quoted = |text: &str| {
+        let text = if text.trim().is_empty() { text } else { text.trim() };
+        format!("\"{}\"", cut(text, WORD_WIDTH))
+    };
+    match (replacement.from.as_deref(), replacement.to.as_deref()) {
+        (Some(""), Some(to)) => format!("adding {}", quoted(to)),
+        (Some(from), Some("")) => format!("removing {}", quoted(from)),
+        (Some(from), Some(to)) => format!("{} → {}", quoted(from), quoted(to)),
+        (Some(from), None) => format!("replacing {}", quoted(from)),
+        (None, to) => format!("putting in {}", quoted(to.unwrap_or_default())),
+    }
+}
+
+fn rates(own: f64, against: f64) -> String {
+    // Only none reads as 0, and only all as 100.
+    let percent = |share: f64| match 100.0 * share {
+        points if points > 0.0 && points < 1.0 => "<1%".to_owned(),
+        points if points > 99.0 && points < 100.0 => ">99%".to_owned(),
+        points => format!("{points:.0}%"),
+    };
+    format!("{} against {} for the rest", percent(own), percent(against))
+}
+
+fn word(filler: &str) -> String {
+    match filler {
+        _ if filler.trim().is_empty() || filler.contains(',') => {
+            format!("\"{}\"", cut(filler, WORD_WIDTH))
+        }
+        _ => cut(filler, WORD_WIDTH),
+    }
+}
+
+/// The start of `text`, with `…` for what is past `width` columns.
+pub(super) fn cut(text: &str, width: usize) -> String {
+    // A grapheme may be of any length, so the bytes are bounded too.
+    let start = head(&text[..text.floor_char_boundary(8 * width)], width);
+    if start.len() == text.len() { text.to_owned() } else { format!("{start}…") }
+}
