@@ -1,8 +1,10 @@
 //! Pure statistics: rates, their intervals, and when a sample is large enough.
 
+mod classification;
 mod paired;
 mod stopping;
 
+pub(crate) use classification::{Calibration, confusion, top_k_counts};
 pub(crate) use paired::{holm, mcnemar, tango};
 pub(crate) use stopping::Margin;
 

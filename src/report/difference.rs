@@ -18,7 +18,7 @@ const MOST_LINES: usize = 5;
 
 /// Stretches of a text, each with whether it is changed.
 #[derive(Debug, Default, PartialEq)]
-pub(super) struct Marked(Vec<(String, bool)>);
+pub(super) struct Marked(pub Vec<(String, bool)>);
 
 /// One text for the whole input. Fields have their names.
 pub(super) fn flat(input: &Input) -> String {

@@ -129,7 +129,7 @@ fn outcome(page: &mut Page, text: &str) {
 }
 
 /// Names a letter of another alphabet, which the marks alone would not tell from the original.
-fn look_alike(edit: &Edit) -> Option<String> {
+pub(super) fn look_alike(edit: &Edit) -> Option<String> {
     let same_length = edit.from.chars().count() == edit.to.chars().count();
     let mut changes = edit.from.chars().zip(edit.to.chars()).filter(|(from, to)| from != to);
     let (from, to) = changes.next().filter(|_| same_length && changes.next().is_none())?;
@@ -160,7 +160,7 @@ fn labelled(label: &str, prediction: &Prediction) -> String {
 }
 
 /// What was expected, and the probabilities before and after.
-fn change(rule: &Rule, before: &Prediction, after: &Prediction) -> String {
+pub(super) fn change(rule: &Rule, before: &Prediction, after: &Prediction) -> String {
     let moved = |target: &Target| {
         let [from, to] = [before, after].map(|prediction| target.score(before, prediction));
         let (from, to) = from.zip(to)?;

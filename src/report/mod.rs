@@ -10,6 +10,7 @@ mod error;
 mod evaluations;
 mod examples;
 mod gates;
+mod html;
 mod page;
 mod rates;
 mod side_by_side;
@@ -18,6 +19,7 @@ mod why;
 pub(crate) use comparison::alone as comparison;
 pub(crate) use csv::{Sheet, csv};
 pub(crate) use error::error;
+pub(crate) use html::html;
 pub(crate) use page::{visible, wrapped};
 pub(crate) use side_by_side::terminal as side_by_side;
 

@@ -92,7 +92,7 @@ pub(crate) fn visible(text: &str) -> Cow<'_, str> {
 }
 
 /// Joiners are left alone: emoji and several scripts are written with them.
-fn is_hidden(c: char) -> bool {
+pub(super) fn is_hidden(c: char) -> bool {
     c.is_control()
         || matches!(c, '\u{a0}' | '\u{ad}' | '\u{61c}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{206f}' | '\u{feff}')
 }

@@ -72,7 +72,7 @@ pub(super) fn table(page: &mut Page, results: &Results) {
 }
 
 /// What the rate alone would hide.
-fn remarks(test: &TestResult) -> Vec<String> {
+pub(super) fn remarks(test: &TestResult) -> Vec<String> {
     let mut rates = Vec::new();
     if test.flip_rate.is_some() && test.flip_rate != test.failure_rate {
         rates.push(format!("flip rate {}", percent(test.flip_rate)));

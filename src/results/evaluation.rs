@@ -91,7 +91,7 @@ impl RowResult {
     }
 
     /// The one label that it counts under: the predicted one if that is right, else its first.
-    fn truth<'a>(&'a self, predicted: &str) -> &'a str {
+    pub fn truth<'a>(&'a self, predicted: &str) -> &'a str {
         self.labels.iter().find(|label| *label == predicted).unwrap_or(&self.labels[0])
     }
 }

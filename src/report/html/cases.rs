@@ -1,0 +1,168 @@
+//! The cases of a test, with their changed words found.
+
+use serde::Serialize;
+
+use super::answer::{Answer, Text};
+use crate::case::{Id, RowOrigin};
+use crate::judge::{Labels, Rule, Target, Verdict};
+use crate::report::difference::compare;
+use crate::report::examples::{change, look_alike};
+use crate::results::{CaseResult, VariantResult};
+
+/// For each part of a text, the start and the end of each change, in UTF-16 units as scripts count.
+type Marks = Vec<Vec<[usize; 2]>>;
+
+#[derive(Serialize)]
+pub(super) struct Case<'a> {
+    id: Id,
+    verdict: &'static str,
+    /// Why it is filtered, or errored.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    note: Option<&'a str>,
+    expect: String,
+    /// The one text, or the original.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    text: Option<Text<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    answer: Option<Answer<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    variants: Vec<Variant<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    template: Option<&'a str>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    fillers: &'a [(String, String)],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    row: Option<&'a RowOrigin>,
+}
+
+#[derive(Serialize)]
+struct Variant<'a> {
+    verdict: &'static str,
+    text: Text<'a>,
+    /// What is new in this text.
+    added: Marks,
+    /// What is gone from the original.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    removed: Marks,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    answer: Option<Answer<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    against: Option<usize>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    notes: Vec<String>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    fillers: &'a [(String, String)],
+}
+
+impl<'a> Case<'a> {
+    pub fn of(case: &'a CaseResult) -> Case<'a> {
+        let mut watched = named_labels(&case.expect.rule);
+        watched.extend(case.prediction.iter().map(|prediction| &*prediction.label));
+        let variant = |position| Variant::of(case, position, &watched);
+        Case {
+            id: case.id,
+            verdict: name(case.verdict),
+            note: case.error.as_deref().or(why_filtered(case.verdict)),
+            expect: case.expect.rule.to_string(),
+            text: case.text.as_ref().or(case.original.as_ref()).map(Text::of),
+            answer: case.prediction.as_ref().map(|prediction| Answer::of(prediction, &watched)),
+            variants: (0..case.variants.len()).map(variant).collect(),
+            template: case.origin.template.as_deref(),
+            fillers: &case.origin.fillers,
+            row: case.origin.row.as_deref(),
+        }
+    }
+}
+
+impl<'a> Variant<'a> {
+    fn of(case: &'a CaseResult, position: usize, watched: &[&str]) -> Variant<'a> {
+        let VariantResult { variant, prediction, judgement } = &case.variants[position];
+        let text = Text::of(&variant.input);
+        // With no original, a variant is marked where it differs from another one.
+        let other = case.variants.get(judgement.against.unwrap_or(usize::from(position == 0)));
+        let (base, before) = match (&case.original, other) {
+            (None, Some(other)) => (&other.variant.input, &other.prediction),
+            (original, _) => (original.as_ref().unwrap_or(&variant.input), &case.prediction),
+        };
+        let [mut removed, added] = marks(&Text::of(base), &text);
+        if case.original.is_none() {
+            removed.clear();
+        }
+        let mut notes: Vec<_> = variant.edits.iter().filter_map(look_alike).collect();
+        if let (Verdict::Failed, Some(before), Some(after)) = (judgement.verdict, before, prediction)
+        {
+            notes.push(change(&case.expect.rule, before, after));
+        } else if judgement.flipped {
+            notes.push("the label flips, but within the tolerance".to_owned());
+        } else if judgement.verdict != case.verdict {
+            notes.extend(why_filtered(judgement.verdict).map(str::to_owned));
+        }
+        Variant {
+            verdict: name(judgement.verdict),
+            text,
+            added,
+            removed,
+            answer: prediction.as_ref().map(|prediction| Answer::of(prediction, watched)),
+            against: judgement.against,
+            notes,
+            fillers: &variant.fillers,
+        }
+    }
+}
+
+fn name(verdict: Verdict) -> &'static str {
+    match verdict {
+        Verdict::Passed => "passed",
+        Verdict::Failed => "failed",
+        Verdict::Filtered(_) => "filtered",
+        Verdict::Errored => "errored",
+    }
+}
+
+fn why_filtered(verdict: Verdict) -> Option<&'static str> {
+    if let Verdict::Filtered(reason) = verdict { Some(reason.explanation()) } else { None }
+}
+
+fn named_labels(rule: &Rule) -> Vec<&str> {
+    match rule {
+        Rule::Label { allowed: Labels::AnyOf(labels) | Labels::NoneOf(labels), .. } => {
+            labels.iter().map(String::as_str).collect()
+        }
+        Rule::Holds { target, .. } | Rule::Moves { target, .. } => match target {
+            Target::Label(label) => vec![label],
+            Target::Sum(terms) => terms.iter().map(|(label, _)| label.as_str()).collect(),
+            Target::Predicted => Vec::new(),
+        },
+        Rule::Becomes { label } => vec![label],
+        Rule::Maps { images } => images.iter().map(|(_, image)| image.as_str()).collect(),
+        Rule::Invariant { .. } => Vec::new(),
+    }
+}
+
+fn marks(before: &Text, after: &Text) -> [Marks; 2] {
+    let mut marks = [Marks::new(), Marks::new()];
+    for (before, after) in before.parts().into_iter().zip(after.parts()) {
+        for (marks, side) in marks.iter_mut().zip(compare(before, after)) {
+            let mut end = 0;
+            let changes = side.0.iter().filter_map(|(text, changed)| {
+                let start = end;
+                end += text.encode_utf16().count();
+                changed.then_some([start, end])
+            });
+            marks.push(changes.collect());
+        }
+    }
+    marks
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn marks_count_as_a_script_does_and_keep_to_their_field() {
+        let before = Text::Parts(vec![("a", "same"), ("b", "👍 good film")]);
+        let after = Text::Parts(vec![("a", "same"), ("b", "👍 bad film")]);
+        assert_eq!(marks(&before, &after), [[vec![], vec![[3, 7]]], [vec![], vec![[3, 6]]]]);
+    }
+}

@@ -1,0 +1,129 @@
+// Small pieces that several pages use.
+
+const TYPES = new Map([
+  ["mft", { short: "MFT", long: "Minimum functionality", gloss: "gets the label right" }],
+  ["inv", { short: "INV", long: "Invariance", gloss: "keeps its label" }],
+  ["dir", { short: "DIR", long: "Directional", gloss: "moves the right way" }],
+]);
+
+/** Each tone has a sign, so that none rests on its colour. */
+const SIGNS = { bad: "✕", good: "✓", warn: "!", quiet: "–" };
+
+const sign = (tone) => h("span.sign", { "aria-hidden": "true" }, SIGNS[tone]);
+const badge = (tone, ...words) => h(`span.badge.${tone}`, sign(tone), words);
+
+function typeTag(type) {
+  const { short, long, gloss } = TYPES.get(type);
+  return h("abbr.tag", { title: `${long}: ${gloss}` }, short);
+}
+
+function gateBadge({ met, known }) {
+  if (isAbsent(known)) return met ? badge("good", "gate met") : badge("bad", "gate missed");
+  return met ? badge("good", "known, now passing") : badge("warn", "known to fail");
+}
+
+function gateLine(gate, title) {
+  const known = !isAbsent(gate.known) && h("span.muted", " Known: ", named(gate.known));
+  return h("li", gateBadge(gate), h("span", title && [title, ": "], gate.standing, ".", known));
+}
+
+/** A bar for a share, with a whisker for its interval and a tick for its limit. */
+function meter(tone, share, interval, limit) {
+  if (isAbsent(share)) return null;
+  return h(
+    `span.meter.${tone}`,
+    { "aria-hidden": "true" },
+    h("span.amount", { "--to": share }),
+    interval && h("span.whisker", { "--from": interval[0], "--to": interval[1] }),
+    !isAbsent(limit) && h("span.limit", { "--to": limit, title: `limit ${percent(limit)}` }),
+  );
+}
+
+function card(title, hint, ...content) {
+  return h("section.card", h("h2", title), hint && h("p.hint", hint), content);
+}
+
+function stat(name, value, detail) {
+  return h("div.stat", h("dt", name), h("dd.value", value), detail && h("dd.detail", detail));
+}
+
+const prose = (text) => text && h("p.lead", named(text.trim().replace(/\s+/g, " ")));
+
+/** Lets wide content scroll on its own, by keyboard too. */
+function scroller(name, content) {
+  return h("div.scroller", { tabindex: 0, role: "group", "aria-label": name }, content);
+}
+
+const FIRST_ROWS = 12;
+
+/**
+ * A table that shows its first rows and sorts by any column with a `key`.
+ * A column is `{title, cell, key, style}`; the first one heads its row.
+ */
+function table(name, columns, items) {
+  const [body, more] = [h("tbody"), h("div.more")];
+  let [rows, shown] = [items, items.length <= FIRST_ROWS + 3 ? items.length : FIRST_ROWS];
+  const cell = (item) => ({ cell, style }, position) =>
+    position === 0 ? h("th", { scope: "row" }, cell(item)) : h(`td.${style ?? "number"}`, cell(item));
+  const grow = () => {
+    shown += 200;
+    draw();
+    body.closest(".scroller").focus({ preventScroll: true });
+  };
+  const draw = () => {
+    fill(body, rows.slice(0, shown).map((item) => h("tr", columns.map(cell(item)))));
+    const rest = rows.length - shown;
+    fill(more, rest > 0 && h("button", { onclick: grow }, `Show more (${grouped(rest)} left)`));
+  };
+  const heads = columns.map(({ title, key, style }, position) => {
+    const sort = () => {
+      const way = head.ariaSort === "ascending" ? -1 : 1;
+      for (const other of heads) other.ariaSort = null;
+      head.ariaSort = way > 0 ? "ascending" : "descending";
+      const value = (item) => key(item) ?? -Infinity;
+      rows = items.toSorted((a, b) => way * ((value(a) > value(b)) - (value(a) < value(b))));
+      draw();
+    };
+    const content = key ? h("button.sort", { onclick: sort }, title) : title;
+    const head = h(`th.${position === 0 ? "words" : (style ?? "number")}`, { scope: "col" }, content);
+    return head;
+  });
+  draw();
+  return [scroller(name, h("table.rows", h("thead", h("tr", heads)), body)), more];
+}
+
+const countColumn = (title, key) => ({ title, key, cell: (item) => grouped(key(item)) });
+const shareColumn = (title, key) => ({ title, key, cell: (item) => percent(key(item)) });
+const meterColumn = (title, cell) => ({ title: h("span.unseen", title), style: "gauge", cell });
+
+/** A search box that keeps its text in the address under `key`. */
+function searchBox(name, key) {
+  let timer;
+  const oninput = () => {
+    clearTimeout(timer);
+    timer = setTimeout(() => box.isConnected && amend({ [key]: box.value || null }), 150);
+  };
+  const box = h("input", { type: "search", placeholder: name, "aria-label": name, "aria-keyshortcuts": "/", oninput });
+  const show = (state) => {
+    if (document.activeElement !== box) box.value = state[key] ?? "";
+  };
+  return { box, show };
+}
+
+/** Redraws `element`, and keeps the keyboard on the control with the same `data-key`. */
+function refill(element, ...children) {
+  const key = element.contains(document.activeElement) && document.activeElement.dataset.key;
+  fill(element, children);
+  if (key) element.querySelector(`[data-key="${CSS.escape(key)}"]`)?.focus({ preventScroll: true });
+}
+
+function choice(key, changes, isCurrent, ...words) {
+  return h("a", { href: amended(changes), "data-key": key, "aria-current": isCurrent && "true" }, words);
+}
+
+/** A filter that is in force, as a link that lifts it. */
+function chip(changes, ...words) {
+  const onclick = (event) => event.currentTarget.closest("[tabindex]").focus({ preventScroll: true });
+  const cross = h("span", { role: "img", "aria-label": "remove this filter" }, "✕");
+  return h("a.chip", { href: amended(changes), onclick }, h("span", words), cross);
+}

@@ -1,0 +1,26 @@
+// What is on show lives in the address's fragment, so that any view can be shared as a link.
+
+function route() {
+  return Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+}
+
+function address(state) {
+  return `#${new URLSearchParams(Object.entries(state).filter(([, value]) => !isAbsent(value)))}`;
+}
+
+/** The present address with some changes, back on the first page of its list. */
+function amended(changes) {
+  return address({ ...route(), page: null, case: null, ...changes });
+}
+
+/** Changes the address with no new step in the history, as each key of a search should. */
+function amend(changes) {
+  location.replace(amended(changes));
+}
+
+/** A link that narrows the list on this page, and brings it into view. */
+function narrowing(changes, attributes, ...children) {
+  const { test, evaluation } = route();
+  const onclick = () => document.querySelector(".list").focus();
+  return h("a", { href: address({ test, evaluation, ...changes }), onclick, ...attributes }, children);
+}

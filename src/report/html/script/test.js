@@ -1,0 +1,57 @@
+// The page of one test.
+
+/** In the order of the overview. */
+const orderedTests = run.capabilities.flatMap(({ name }) => run.tests.filter((test) => test.capability === name));
+
+const testLink = (test, state) => h("a", { href: address({ test: test.name, ...state }) }, named(test.name));
+const testMeter = (test) => meter("bad", test.rate, test.interval, gatesOf("test", test.name)[0]?.limit);
+
+function caseFilters({ slot, filler = "", template }) {
+  const fills = ({ fillers }) => fillers?.some(([name, word]) => name === slot && word === filler);
+  return [
+    slot !== undefined && {
+      keys: ["slot", "filler"],
+      words: [named(`{${slot}}`), " = ", named(filler)],
+      keeps: (item) => fills(item) || item.variants?.some(fills),
+    },
+    template !== undefined && { keys: ["template"], words: named(template), keeps: (item) => item.template === template },
+  ];
+}
+
+function neighbours(test) {
+  const position = orderedTests.indexOf(test);
+  const step = (to, words) => to && h("a.button", { href: address({ test: to.name }), title: to.name }, words);
+  const steps = [step(orderedTests[position - 1], "← Previous test"), step(orderedTests[position + 1], "Next test →")];
+  return h("nav.steps", { "aria-label": "Other tests" }, steps);
+}
+
+function testPage(test) {
+  const { name, capability, type, passed, failed, filtered, errored } = test;
+  const { element, update } = list({
+    owner: test,
+    noun: "case",
+    views: ["failed", "passed", "filtered", "errored"].map(verdictView),
+    filters: caseFilters,
+    draw: (item) => drawCase(item, test),
+  });
+  const { long, gloss } = TYPES.get(type);
+  const content = [
+    h("div.top", h("div", h("p.kicker", typeTag(type), ` ${long}: ${gloss}`), h("h1", named(name))), neighbours(test)),
+    prose(test.description),
+    h(
+      "dl.stats",
+      stat("Failure rate", percent(test.rate), test.interval ? [testMeter(test), `95% interval ${span(test.interval)}`] : "no case was judged"),
+      stat("Failed", grouped(failed), `of ${grouped(passed + failed)} judged`),
+      stat("Passed", grouped(passed)),
+      filtered > 0 && stat("Filtered", grouped(filtered), "the test does not apply"),
+      errored > 0 && stat("Errored", grouped(errored), "no valid answer"),
+    ),
+    h(
+      "ul.lines",
+      gatesOf("test", name).map((gate) => gateLine(gate)),
+      test.remarks.map((remark) => h("li.muted", remark)),
+    ),
+    element,
+  ];
+  return { title: name, trail: [h("a", { href: address({ capability }) }, named(capability))], content, update };
+}

@@ -1,0 +1,57 @@
+//! All that the page shows before any case is opened.
+
+use serde_json::{Value, json};
+
+use super::evaluation;
+use crate::report::{gates, rates};
+use crate::results::{GateResult, Measure, Results, TestResult};
+
+pub(super) fn of(results: &Results) -> Value {
+    let label_count = results.model.labels.len();
+    let evaluations = results.evaluations.iter().map(|own| evaluation::summary(own, label_count));
+    json!({
+        "version": results.version,
+        "suite": results.suite,
+        "model": results.model,
+        // A script's numbers hold only 53 bits.
+        "seed": results.seed.to_string(),
+        "options": results.options,
+        "shard": results.options.shard.map(|shard| shard.to_string()),
+        "timing": results.timing,
+        "inference": results.inference,
+        "notices": results.notices,
+        "errors": results.errors().into_iter().collect::<Vec<_>>(),
+        "capabilities": results.capabilities,
+        "gates": results.gates.iter().map(gate).collect::<Vec<_>>(),
+        "tests": results.tests.iter().map(test).collect::<Vec<_>>(),
+        "evaluations": evaluations.collect::<Vec<_>>(),
+    })
+}
+
+fn gate(gate: &GateResult) -> Value {
+    json!({
+        "page": if gate.measure == Measure::FailureRate { "test" } else { "evaluation" },
+        "scope": gate.scope,
+        "title": gate.title(),
+        "standing": gates::standing(gate),
+        "limit": gate.limit,
+        "met": gate.met,
+        "known": gate.known,
+    })
+}
+
+fn test(test: &TestResult) -> Value {
+    json!({
+        "name": test.name,
+        "capability": test.capability,
+        "type": test.kind,
+        "description": test.description,
+        "passed": test.passed,
+        "failed": test.failed,
+        "filtered": test.filtered,
+        "errored": test.errored,
+        "rate": test.failure_rate,
+        "interval": test.interval,
+        "remarks": rates::remarks(test),
+    })
+}
