@@ -17,6 +17,9 @@ pub(super) struct Outputs {
     /// Writes the results as JSON, from which `checklist report` draws any report again
     #[arg(long, value_name = "PATH", num_args = 0..=1, default_missing_value = "-")]
     json: Option<PathBuf>,
+    /// Writes one web page, which needs no network, with every case
+    #[arg(long, value_name = "PATH", num_args = 0..=1, default_missing_value = "-")]
+    html: Option<PathBuf>,
     /// Writes a table with a row for each variant
     #[arg(long, value_name = "PATH", num_args = 0..=1, default_missing_value = "-")]
     csv: Option<PathBuf>,
@@ -36,6 +39,7 @@ impl Outputs {
     fn chosen(&self) -> impl Iterator<Item = (Destination<'_>, Draw)> {
         let formats: Vec<(_, _, Draw)> = vec![
             ("--json", &self.json, |results, _, out| json(results, out)),
+            ("--html", &self.html, |results, _, out| report::html(results, out)),
             ("--csv", &self.csv, |results, _, out| report::csv(results, out)),
         ];
         formats.into_iter().filter_map(|(flag, path, draw)| Some(((flag, path.as_deref()?), draw)))

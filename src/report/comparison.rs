@@ -118,7 +118,7 @@ pub(super) fn interval(change: &Change) -> String {
 }
 
 /// Why a regression is one.
-fn evidence(change: &Change) -> Option<String> {
+pub(super) fn evidence(change: &Change) -> Option<String> {
     Some(match change.p_adjusted.filter(|_| change.status == Status::Regressed)? {
         _ if change.strict => "`strict`".to_owned(),
         ..0.001 => "p < 0.001".to_owned(),
@@ -206,7 +206,7 @@ pub(super) fn conclude(page: &mut Page, comparison: &Comparison) {
     }
 }
 
-fn headline(comparison: &Comparison, regressions: usize) -> (Style, String) {
+pub(super) fn headline(comparison: &Comparison, regressions: usize) -> (Style, String) {
     let tested = comparison.changes().filter(|change| change.paired > 0);
     let improved = tested.clone().filter(|change| change.status == Status::Improved).count();
     let rates = counted(tested.clone().count(), "compared rate");

@@ -19,7 +19,7 @@ mod why;
 pub(crate) use comparison::alone as comparison;
 pub(crate) use csv::{Sheet, csv};
 pub(crate) use error::error;
-pub(crate) use html::html;
+pub(crate) use html::{html, side_by_side as side_by_side_html};
 pub(crate) use page::{visible, wrapped};
 pub(crate) use side_by_side::terminal as side_by_side;
 

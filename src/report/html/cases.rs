@@ -50,6 +50,9 @@ struct Variant<'a> {
     against: Option<usize>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     notes: Vec<String>,
+    /// Each replacement, as what was taken out and what was put in.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    edits: Vec<[&'a str; 2]>,
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     fillers: &'a [(String, String)],
 }
@@ -89,7 +92,8 @@ impl<'a> Variant<'a> {
             removed.clear();
         }
         let mut notes: Vec<_> = variant.edits.iter().filter_map(look_alike).collect();
-        if let (Verdict::Failed, Some(before), Some(after)) = (judgement.verdict, before, prediction)
+        if let (Verdict::Failed, Some(before), Some(after)) =
+            (judgement.verdict, before, prediction)
         {
             notes.push(change(&case.expect.rule, before, after));
         } else if judgement.flipped {
@@ -105,6 +109,7 @@ impl<'a> Variant<'a> {
             answer: prediction.as_ref().map(|prediction| Answer::of(prediction, watched)),
             against: judgement.against,
             notes,
+            edits: variant.edits.iter().map(|edit| [&*edit.from, &*edit.to]).collect(),
             fillers: &variant.fillers,
         }
     }

@@ -7,6 +7,7 @@
 mod answer;
 mod block;
 mod cases;
+mod comparison;
 mod evaluation;
 mod summary;
 
@@ -15,7 +16,9 @@ use std::io::{self, Write};
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 
+use self::comparison::Contest;
 use super::visible;
+use crate::compare::{Disagreement, SideBySide};
 use crate::results::Results;
 
 const STYLES: &[&str] = &[
@@ -38,36 +41,71 @@ const SCRIPTS: &[&str] = &[
     include_str!("script/cases.js"),
     include_str!("script/charts.js"),
     include_str!("script/confusion.js"),
+    include_str!("script/comparison.js"),
+    include_str!("script/models.js"),
     include_str!("script/evaluation.js"),
+    include_str!("script/why.js"),
     include_str!("script/test.js"),
     include_str!("script/search.js"),
     include_str!("script/overview.js"),
     include_str!("script/main.js"),
 ];
 
-/// Writes the whole page.
+/// Writes the page of one run.
 pub(crate) fn html(results: &Results, out: &mut dyn Write) -> io::Result<()> {
+    page(std::slice::from_ref(results), &[], &super::terminal(results, None), out)
+}
+
+/// Writes the page of several models, which holds the whole report of each.
+pub(crate) fn side_by_side(models: &SideBySide, out: &mut dyn Write) -> io::Result<()> {
+    page(&models.runs, &models.disagreements, &super::side_by_side(models, None), out)
+}
+
+/// `terminal` is the report for those who open the page where no script may run.
+fn page(
+    runs: &[Results],
+    disagreements: &[Disagreement],
+    terminal: &str,
+    out: &mut dyn Write,
+) -> io::Result<()> {
     // A browser hashes what it has parsed, in which every line ends in a line feed alone.
     let [style, script] = [STYLES, SCRIPTS].map(|files| files.join("\n").replace("\r\n", "\n"));
-    let plain = anstream::adapter::strip_str(&super::terminal(results, None)).to_string();
     write!(
         out,
         include_str!("shell.html"),
         script_hash = hash(&script),
         style_hash = hash(&style),
-        title = escaped(&visible(&results.suite.name)),
+        title = escaped(&visible(&runs[0].suite.name)),
         style = style,
-        plain = escaped(&plain),
+        plain = escaped(&anstream::adapter::strip_str(terminal).to_string()),
     )?;
-    block::plain(out, "summary", &summary::of(results))?;
+    block::plain(out, "runs", &runs.iter().map(summary::of).collect::<Vec<_>>())?;
+    let disputes: Vec<_> = disagreements.iter().map(comparison::dispute).collect();
+    block::plain(out, "disputes", &disputes)?;
+    for (run, results) in runs.iter().enumerate() {
+        cases_of_run(run, results, out)?;
+    }
+    for (position, disagreement) in disagreements.iter().enumerate() {
+        let cases = disagreement.cases.iter().map(|sides| Contest::of_models(sides));
+        block::compact(out, &format!("dispute-{position}"), cases)?;
+    }
+    writeln!(out, "<script type=\"module\">{script}</script>\n</body>\n</html>")
+}
+
+fn cases_of_run(run: usize, results: &Results, out: &mut dyn Write) -> io::Result<()> {
     for (position, test) in results.tests.iter().enumerate() {
-        block::compact(out, &format!("test-{position}"), test.cases.iter().map(cases::Case::of))?;
+        let cases = test.cases.iter().map(cases::Case::of);
+        block::compact(out, &format!("test-{run}-{position}"), cases)?;
     }
     for (position, evaluation) in results.evaluations.iter().enumerate() {
         let rows = evaluation.cases.iter().map(evaluation::Row::of);
-        block::compact(out, &format!("evaluation-{position}"), rows)?;
+        block::compact(out, &format!("evaluation-{run}-{position}"), rows)?;
     }
-    writeln!(out, "<script type=\"module\">{script}</script>\n</body>\n</html>")
+    for (position, change) in results.comparison.iter().flat_map(|it| it.changes()).enumerate() {
+        let cases = change.cases.iter().map(Contest::of_change);
+        block::compact(out, &format!("change-{run}-{position}"), cases)?;
+    }
+    Ok(())
 }
 
 /// What lets an inline script or style past the Content-Security-Policy.

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::evaluation;
+use super::{comparison, evaluation};
 use crate::report::{gates, rates};
 use crate::results::{GateResult, Measure, Results, TestResult};
 
@@ -24,6 +24,7 @@ pub(super) fn of(results: &Results) -> Value {
         "capabilities": results.capabilities,
         "gates": results.gates.iter().map(gate).collect::<Vec<_>>(),
         "tests": results.tests.iter().map(test).collect::<Vec<_>>(),
+        "comparison": results.comparison.as_ref().map(comparison::summary),
         "evaluations": evaluations.collect::<Vec<_>>(),
     })
 }

@@ -1,6 +1,11 @@
 // One case, or one evaluated row: its texts, the model's answers and the verdict.
 
-const TONES = { failed: "bad", wrong: "bad", passed: "good", right: "good", filtered: "quiet", errored: "warn" };
+const TONES = {
+  failed: "bad", wrong: "bad", "newly failing": "bad",
+  passed: "good", right: "good", "newly passing": "good",
+  filtered: "quiet", "newly filtered": "quiet",
+  errored: "warn", "newly errored": "warn",
+};
 const FIRST_VARIANTS = 4;
 
 function bars(answer) {
@@ -52,10 +57,13 @@ function variantLines(item) {
   return draw(FIRST_VARIANTS);
 }
 
-function entry(item, owner, words, origin, lines) {
+const expectation = (item) => ["expected ", h("b", named(item.expect))];
+const caseLines = (item) => (item.variants ? variantLines(item) : line(null, inputText(item.text), item.answer));
+
+function entry(item, owner, origin, words, lines) {
   const link = h("a.permalink", { href: address({ ...owner, case: item.id }), "aria-label": `Link to ${item.id}` }, "link");
   const note = item.note && [" · ", named(item.note)];
-  const verdict = badge(TONES[item.verdict], item.verdict);
+  const verdict = item.verdict && badge(TONES[item.verdict], item.verdict);
   return h("article.case", h("header", verdict, h("span.expect", words, note), h("span.origin", joined(origin, " · ")), link), lines);
 }
 
@@ -66,13 +74,21 @@ function drawCase(item, test) {
     return h("a", { href, title: `Every case in which {${slot}} is this` }, named(word));
   };
   const origin = [row && [named(row.data), row.id ? [" ", named(row.id)] : `, line ${row.line}`], ...fillers.map(filler)];
-  const lines = item.variants ? variantLines(item) : line(null, inputText(item.text), item.answer);
-  return entry(item, { test: test.name }, ["expected ", h("b", named(item.expect))], origin, lines);
+  return entry(item, { test: test.name }, origin, expectation(item), caseLines(item));
+}
+
+/** One case as each of several runs has it. `names` says which run is which. */
+function drawContest({ id, shift, sides }, owner, names) {
+  const side = (item, position) => {
+    const note = item.note && h("span.muted", " ", named(item.note));
+    return h("div.side", h("p.who", names[position], " ", badge(TONES[item.verdict], item.verdict), note), caseLines(item));
+  };
+  return entry({ id, verdict: shift?.replace("_", " ") }, owner, [], expectation(sides.at(-1)), sides.map(side));
 }
 
 function drawRow(row, evaluation) {
   const place = row.rank > 1 && `, which the model ranks no. ${row.rank}`;
   const words = ["labelled ", h("b", joined(row.labels.map(named), " or ")), place];
   const origin = [row.row_id && named(row.row_id), `line ${row.line}`, ...row.slices.map(([, value]) => named(value))];
-  return entry(row, { evaluation: evaluation.name }, words, origin, line(null, inputText(row.text), row.answer));
+  return entry(row, { evaluation: evaluation.name }, origin, words, line(null, inputText(row.text), row.answer));
 }

@@ -1,8 +1,22 @@
 // The results, read from the blocks of JSON in the page.
 
-const run = JSON.parse(document.getElementById("summary").textContent);
-run.tests.forEach((test, position) => (test.block = `test-${position}`));
-run.evaluations.forEach((evaluation, position) => (evaluation.block = `evaluation-${position}`));
+const [runs, disputes] = ["runs", "disputes"].map((id) => JSON.parse(document.getElementById(id).textContent));
+
+function nameBlocks(owners, prefix) {
+  owners.forEach((owner, position) => (owner.block = `${prefix}-${position}`));
+}
+
+nameBlocks(disputes, "dispute");
+runs.forEach((own, position) => {
+  own.number = position + 1;
+  nameBlocks(own.tests, `test-${position}`);
+  nameBlocks(own.evaluations, `evaluation-${position}`);
+  nameBlocks(own.comparison?.changes ?? [], `change-${position}`);
+  own.tests = own.capabilities.flatMap(({ name }) => own.tests.filter((test) => test.capability === name));
+});
+
+/** The run on show. There are several only where models are side by side. */
+let run = runs[0];
 
 const opened = new Map();
 
@@ -35,6 +49,7 @@ const literal = (query, flags) => new RegExp(query.replace(/[\\^$.*+?()[\]{}|]/g
 function searcher(query) {
   if (!query) return () => true;
   const pattern = literal(query, "iu");
-  const holds = ({ text }) => partsOf(text).some(([, part]) => pattern.test(part));
-  return (item) => holds(item) || item.variants?.some(holds) || item.id === query || item.row_id === query;
+  const holds = ({ text, variants, sides }) =>
+    partsOf(text).some(([, part]) => pattern.test(part)) || (variants ?? sides)?.some(holds);
+  return (item) => holds(item) || item.id === query || (item.row_id ?? item.row?.id) === query;
 }

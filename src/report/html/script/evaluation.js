@@ -68,7 +68,7 @@ function evaluationPage(evaluation) {
       accuracyStats(evaluation),
       calibration && stat("Calibration error", points(calibration.error), "points from confidence to accuracy"),
     ),
-    h("ul.lines", gatesOf("evaluation", name).map((gate) => gateLine(gate, named(gate.title)))),
+    h("ul.lines", gatesOf("evaluation", name).map((gate) => gateLine(gate, named(gate.title))), changeLines(name, false)),
     rows > 0 && [
       h("div.columns", topKCard(evaluation), calibrationCard(evaluation)),
       isWide && matrix,

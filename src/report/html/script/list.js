@@ -7,7 +7,7 @@ const PAGE = 25;
  * - `filters(state)`: `{keys, words, keeps}` for each further filter that the address holds.
  * - `draw(item)`: its element.
  */
-function list({ owner, noun, views, filters, draw }) {
+function list({ owner, noun, views = [], filters = () => [], draw }) {
   const search = searchBox(`Search ${noun}s`, "q");
   const [tabs, chips, items, pager] = [h("div.tabs"), h("div.chips"), h("div.cases"), h("div.pager")];
   const status = h("p.hint", { role: "status" }, `Reading the ${noun}s…`);
@@ -30,7 +30,7 @@ function list({ owner, noun, views, filters, draw }) {
       groups.find(({ key }) => key === state.show) ?? groups.find(({ kept }) => kept.length > 0) ?? groups[0];
     const tab = (view) =>
       choice(view.key, { show: view.key }, view.key === key, view.title, " ", h("b", grouped(view.kept.length)));
-    refill(tabs, groups.map(tab));
+    refill(tabs, groups.length > 1 && groups.map(tab));
     const lifted = (keys) => Object.fromEntries(keys.map((name) => [name, null]));
     fill(chips, active.map(({ keys, words }) => chip(lifted(keys), words)));
 

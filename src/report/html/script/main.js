@@ -1,53 +1,68 @@
 // The frame of the page, and which view the address asks for.
 
 const [trail, main] = [h("nav.trail", { "aria-label": "Breadcrumb" }), h("main", { tabindex: -1 })];
-const HOME = address({ overview: "" });
+const searchLink = h("a.button", "Search");
+const PAGE_KEYS = ["model", "test", "evaluation", "change", "dispute", "overview"];
+
+const overviewAddress = () => address({ overview: "" });
 
 function missingPage(noun, name) {
-  const words = [`This report has no ${noun} named “`, named(name), "”. ", h("a", { href: HOME }, "See what it has.")];
+  const words = [`This report has no ${noun} named “`, named(name), "”. ", h("a", { href: overviewAddress() }, "See what it has.")];
   return { title: "Not found", trail: [], content: [h("h1", "Not found"), h("p", words)] };
 }
 
-function pageFor({ test, evaluation, search, overview }) {
-  const find = (noun, all, name, page) => {
-    const found = all.find((own) => own.name === name);
-    return [`${noun} ${name}`, () => (found ? page(found) : missingPage(noun, name))];
+/** A name for the page that `state` asks for, and a function that makes it. */
+function pageFor(state) {
+  const find = (noun, all, page, nameOf = ({ name }) => name) => {
+    const found = all.find((own) => nameOf(own) === state[noun]);
+    return [`${noun} ${state[noun]}`, () => (found ? page(found) : missingPage(noun, state[noun]))];
   };
-  if (test !== undefined) return find("test", run.tests, test, testPage);
-  if (evaluation !== undefined) return find("evaluation", run.evaluations, evaluation, evaluationPage);
-  if (search !== undefined) return ["search", searchPage];
-  const isOneEvaluation = run.tests.length === 0 && run.evaluations.length === 1 && overview === undefined;
-  return isOneEvaluation ? pageFor({ evaluation: run.evaluations[0].name }) : ["overview", overviewPage];
+  if ("test" in state) return find("test", run.tests, testPage);
+  if ("evaluation" in state) return find("evaluation", run.evaluations, evaluationPage);
+  if ("change" in state) return find("change", run.comparison?.changes ?? [], changePage, changeKey);
+  if ("dispute" in state) return find("dispute", disputes, disputePage, changeKey);
+  if ("search" in state) return ["search", searchPage];
+  if (runs.length > 1 && !state.model) return ["models", modelsPage];
+  const isOneEvaluation = run.tests.length === 0 && run.evaluations.length === 1 && !run.comparison;
+  if (isOneEvaluation && !("overview" in state)) return pageFor({ evaluation: run.evaluations[0].name });
+  return ["overview", overviewPage];
+}
+
+function drawTrail({ title, trail: steps }, { model }) {
+  const home = h("a.home", { href: runs.length > 1 ? "#" : overviewAddress() }, named(run.suite.name));
+  const own = runs.length > 1 && model && h("a", { href: overviewAddress() }, modelName(run));
+  const here = title !== undefined && h("span", { "aria-current": "page" }, named(title));
+  fill(trail, joined([home, own, ...steps, here], " / "));
+  document.title = visible([title, run.suite.name, "checklist"].filter(Boolean).join(" · "));
+  searchLink.href = address({ search: "" });
 }
 
 let current = null;
-let overviewScroll = 0;
+/** Where each first page, which has no title, was left, for a reader who comes back to it. */
+const scrolled = new Map();
 
 async function show() {
   const state = route();
-  const [key, make] = pageFor(state);
-  const previous = current;
+  run = runs[state.model - 1] ?? runs[0];
+  const [name, make] = pageFor(state);
+  const [key, previous] = [`${run.number} ${name}`, current];
   const isNew = key !== previous?.key;
   if (isNew) {
-    if (previous?.key === "overview") overviewScroll = scrollY;
+    if (previous && previous.title === undefined) scrolled.set(previous.key, scrollY);
     current = { key, ...make() };
-    const { title, content } = current;
-    document.title = visible([title, run.suite.name, "checklist"].filter(Boolean).join(" · "));
-    const here = title !== undefined && h("span", { "aria-current": "page" }, named(title));
-    const steps = [h("a.home", { href: HOME }, named(run.suite.name)), ...(current.trail ?? []), here];
-    fill(trail, joined(steps, " / "));
-    fill(main, content);
-    if (previous) (current.focus ?? main).focus({ preventScroll: true });
+    drawTrail(current, state);
+    fill(main, current.content);
+    (current.focus ?? (previous && main))?.focus({ preventScroll: true });
     scrollTo(0, 0);
   }
   main.ariaBusy = "true";
   await current.update?.(state);
-  if (current.key !== key) return;
+  if (current?.key !== key) return;
   main.ariaBusy = "false";
   // A link that narrows a list is a link to that list.
-  const narrows = Object.keys(state).some((name) => !["test", "evaluation", "overview"].includes(name));
+  const narrows = Object.keys(state).some((own) => !PAGE_KEYS.includes(own));
   if (isNew && narrows) main.querySelector(".list")?.scrollIntoView();
-  else if (isNew && key === "overview") scrollTo(0, overviewScroll);
+  else if (isNew) scrollTo(0, scrolled.get(key) ?? 0);
 }
 
 function showOrExplain() {
@@ -73,7 +88,7 @@ function searchOnSlash(event) {
 }
 
 const actions = [
-  h("a.button", { href: address({ search: "" }) }, "Search"),
+  searchLink,
   h("button", { onclick: switchTheme, "aria-label": "Switch between light and dark", title: "Light or dark" }, h("span.moon")),
 ];
 document.getElementById("plain").replaceWith(h("header.masthead", h("div", trail, actions)), main);

@@ -70,7 +70,7 @@ function testRow(test) {
   const flags = [...gates.map(gateBadge), test.errored > 0 && badge("warn", `${grouped(test.errored)} errored`)];
   return h(
     "tr",
-    h("th", { scope: "row" }, testLink(test), " ", joined(flags, " ")),
+    h("th", { scope: "row" }, testLink(test), " ", joined(flags, " "), test.reason && h("p.note", withCode(test.reason))),
     h("td.words", typeTag(test.type)),
     h("td.number.optional", grouped(test.failed), h("span.muted", ` of ${grouped(test.passed + test.failed)}`)),
     h("td.number", h("b", percent(test.rate))),
@@ -90,7 +90,7 @@ function testList() {
     search.show(state);
     const { capability, type, q = "", sort } = state;
     const pattern = literal(q, "iu");
-    const tests = orderedTests.filter(
+    const tests = run.tests.filter(
       (test) =>
         (capability ?? test.capability) === test.capability &&
         (type ?? test.type) === test.type &&
@@ -143,17 +143,18 @@ function overviewPage() {
   const tests = testList();
   const shard = run.shard && h("p", badge("warn", `shard ${run.shard}`), " This holds a part of the cases, so gates are not checked.");
   const content = [
-    h("p.kicker", h("code", named(run.model.spec))),
+    h("p.kicker", modelName(run)),
     h("h1", named(run.suite.name)),
     prose(run.suite.description),
     shard,
     headline(),
     errorsCard(),
+    run.comparison && comparisonCard(run.comparison),
     run.tests.length > 0 && h("div.columns.uneven", heatMap(() => tests.element.focus()), worstCard()),
     gatesCard(),
     run.tests.length > 0 && tests.element,
     run.evaluations.map(evaluationCard),
     aboutCard(),
   ];
-  return { content, update: tests.update };
+  return { trail: [], content, update: tests.update };
 }

@@ -24,7 +24,7 @@ function gateBadge({ met, known }) {
 
 function gateLine(gate, title) {
   const known = !isAbsent(gate.known) && h("span.muted", " Known: ", named(gate.known));
-  return h("li", gateBadge(gate), h("span", title && [title, ": "], gate.standing, ".", known));
+  return h("li", gateBadge(gate), h("span", title && [title, ": "], withCode(gate.standing), ".", known));
 }
 
 /** A bar for a share, with a whisker for its interval and a tick for its limit. */
@@ -47,6 +47,9 @@ function stat(name, value, detail) {
   return h("div.stat", h("dt", name), h("dd.value", value), detail && h("dd.detail", detail));
 }
 
+/** One of the program's sentences, in which backticks mark code. */
+const withCode = (sentence) => sentence.split(/`([^`]+)`/).map((part, position) => (position % 2 ? h("code", part) : part));
+
 const prose = (text) => text && h("p.lead", named(text.trim().replace(/\s+/g, " ")));
 
 /** Lets wide content scroll on its own, by keyboard too. */
@@ -54,15 +57,13 @@ function scroller(name, content) {
   return h("div.scroller", { tabindex: 0, role: "group", "aria-label": name }, content);
 }
 
-const FIRST_ROWS = 12;
-
 /**
  * A table that shows its first rows and sorts by any column with a `key`.
  * A column is `{title, cell, key, style}`; the first one heads its row.
  */
-function table(name, columns, items) {
+function table(name, columns, items, firstRows = 12) {
   const [body, more] = [h("tbody"), h("div.more")];
-  let [rows, shown] = [items, items.length <= FIRST_ROWS + 3 ? items.length : FIRST_ROWS];
+  let [rows, shown] = [items, items.length <= firstRows + 2 ? items.length : firstRows];
   const cell = (item) => ({ cell, style }, position) =>
     position === 0 ? h("th", { scope: "row" }, cell(item)) : h(`td.${style ?? "number"}`, cell(item));
   const grow = () => {

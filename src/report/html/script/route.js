@@ -4,13 +4,15 @@ function route() {
   return Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
 }
 
+/** It stays with the model on show, unless `state` names another. */
 function address(state) {
-  return `#${new URLSearchParams(Object.entries(state).filter(([, value]) => !isAbsent(value)))}`;
+  const entries = Object.entries({ model: runs.length > 1 && run.number, ...state });
+  return `#${new URLSearchParams(entries.filter(([, value]) => !isAbsent(value)))}`;
 }
 
 /** The present address with some changes, back on the first page of its list. */
 function amended(changes) {
-  return address({ ...route(), page: null, case: null, ...changes });
+  return address({ model: null, ...route(), page: null, case: null, ...changes });
 }
 
 /** Changes the address with no new step in the history, as each key of a search should. */

@@ -6,7 +6,7 @@ function searchPage() {
   const search = searchBox("Search every case", "q");
   const [status, found] = [h("p.hint", { role: "status" }), h("div")];
   const owners = [
-    ...orderedTests.map((owner) => ({ owner, page: "test", noun: "case", bad: "failed", draw: drawCase })),
+    ...run.tests.map((owner) => ({ owner, page: "test", noun: "case", bad: "failed", draw: drawCase })),
     ...run.evaluations.map((owner) => ({ owner, page: "evaluation", noun: "row", bad: "wrong", draw: drawRow })),
   ];
 

@@ -1,12 +1,9 @@
 // The page of one test.
 
-/** In the order of the overview. */
-const orderedTests = run.capabilities.flatMap(({ name }) => run.tests.filter((test) => test.capability === name));
-
 const testLink = (test, state) => h("a", { href: address({ test: test.name, ...state }) }, named(test.name));
 const testMeter = (test) => meter("bad", test.rate, test.interval, gatesOf("test", test.name)[0]?.limit);
 
-function caseFilters({ slot, filler = "", template }) {
+function caseFilters({ slot, filler = "", template, from, to }) {
   const fills = ({ fillers }) => fillers?.some(([name, word]) => name === slot && word === filler);
   return [
     slot !== undefined && {
@@ -15,13 +12,18 @@ function caseFilters({ slot, filler = "", template }) {
       keeps: (item) => fills(item) || item.variants?.some(fills),
     },
     template !== undefined && { keys: ["template"], words: named(template), keeps: (item) => item.template === template },
+    (from ?? to) !== undefined && {
+      keys: ["from", "to"],
+      words: replacementWords({ from, to }),
+      keeps: (item) => item.variants?.some(({ edits }) => edits?.some((edit) => (from ?? edit[0]) === edit[0] && (to ?? edit[1]) === edit[1])),
+    },
   ];
 }
 
 function neighbours(test) {
-  const position = orderedTests.indexOf(test);
+  const position = run.tests.indexOf(test);
   const step = (to, words) => to && h("a.button", { href: address({ test: to.name }), title: to.name }, words);
-  const steps = [step(orderedTests[position - 1], "← Previous test"), step(orderedTests[position + 1], "Next test →")];
+  const steps = [step(run.tests[position - 1], "← Previous test"), step(run.tests[position + 1], "Next test →")];
   return h("nav.steps", { "aria-label": "Other tests" }, steps);
 }
 
@@ -49,8 +51,11 @@ function testPage(test) {
     h(
       "ul.lines",
       gatesOf("test", name).map((gate) => gateLine(gate)),
-      test.remarks.map((remark) => h("li.muted", remark)),
+      test.reason && h("li", badge("warn", "stands out"), h("span", withCode(test.reason))),
+      changeLines(name, true),
+      test.remarks.map((remark) => h("li.muted", h("span", withCode(remark)))),
     ),
+    whyCards(test),
     element,
   ];
   return { title: name, trail: [h("a", { href: address({ capability }) }, named(capability))], content, update };
