@@ -2,6 +2,7 @@
 
 mod backend_flags;
 mod cache;
+mod compare;
 mod console;
 mod eval;
 mod expand;
@@ -10,6 +11,7 @@ mod outputs;
 mod predict;
 mod report;
 mod run;
+mod several;
 mod validate;
 
 use std::num::NonZeroUsize;
@@ -44,11 +46,12 @@ enum Command {
     Predict(predict::Predict),
     Eval(eval::Eval),
     Report(report::Report),
+    Compare(compare::Compare),
     Cache(cache::Cache),
 }
 
-/// How a command that ran to its end went.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// How a command that ran to its end went, from best to worst.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Outcome {
     Fine,
     GateMissed,
@@ -69,6 +72,7 @@ pub fn main() -> ExitCode {
         Command::Predict(command) => command.execute(&console),
         Command::Eval(command) => command.execute(&console),
         Command::Report(command) => command.execute(&console),
+        Command::Compare(command) => command.execute(&console),
         Command::Cache(command) => command.execute(),
     });
     ExitCode::from(

@@ -25,7 +25,7 @@ pub(super) struct Outputs {
     csv: Option<PathBuf>,
     /// How many failing cases to show for each test
     #[arg(long, value_name = "N")]
-    examples: Option<usize>,
+    pub examples: Option<usize>,
 }
 
 /// Writes one format, given `--examples`.
@@ -36,7 +36,7 @@ pub(super) type Destination<'a> = (&'static str, &'a Path);
 
 impl Outputs {
     /// The formats that are asked for. The JSON is first, because the others can be made from it.
-    fn chosen(&self) -> impl Iterator<Item = (Destination<'_>, Draw)> {
+    pub fn chosen(&self) -> impl Iterator<Item = (Destination<'_>, Draw)> {
         let formats: Vec<(_, _, Draw)> = vec![
             ("--json", &self.json, |results, _, out| json(results, out)),
             ("--html", &self.html, |results, _, out| report::html(results, out)),
@@ -75,9 +75,18 @@ impl Outputs {
 
     /// Prints the report, or the format that takes its place.
     pub fn show(&self, results: &Results) -> Result<()> {
+        self.show_as(results, |examples| report::terminal(results, examples))
+    }
+
+    /// The same with another report, which is given `--examples`.
+    pub fn show_as(
+        &self,
+        results: &Results,
+        report: impl FnOnce(Option<usize>) -> String,
+    ) -> Result<()> {
         match self.chosen().find(|((_, path), _)| is_standard_output(path)) {
             Some((_, draw)) => print(|out| draw(results, self.examples, out)),
-            None => print_styled(&report::terminal(results, self.examples)),
+            None => print_styled(&report(self.examples)),
         }
     }
 }
@@ -92,7 +101,7 @@ pub(super) fn outcome(results: &Results, console: &Console) -> Outcome {
         )));
         return Outcome::SomeErrored;
     }
-    if results.gates.iter().all(|gate| !gate.fails()) { Outcome::Fine } else { Outcome::GateMissed }
+    if results.fails() { Outcome::GateMissed } else { Outcome::Fine }
 }
 
 /// The flag of a command that has something else than [`Results`] to say.
@@ -130,7 +139,7 @@ impl JsonFlag {
     }
 }
 
-fn json(value: &impl serde::Serialize, out: &mut dyn Write) -> io::Result<()> {
+pub(super) fn json(value: &impl serde::Serialize, out: &mut dyn Write) -> io::Result<()> {
     serde_json::to_writer(&mut *out, value)?;
     writeln!(out)
 }

@@ -1,17 +1,27 @@
 //! `checklist run`.
 
+use std::path::PathBuf;
+
 use super::flags::{ModelFlags, SuiteFlags};
-use super::outputs::Outputs;
-use super::{Console, Outcome};
-use crate::error::Result;
+use super::outputs::{self, Outputs};
+use super::{Console, Outcome, several};
+use crate::compare::{SideBySide, check_related, compare};
+use crate::error::{Error, Result};
 use crate::metrics::Margin;
+use crate::results::{self, Results};
 use crate::run::{Options, run};
 use crate::shard::Shard;
+use crate::suite::Suite;
+use crate::text::counted;
 
 /// Runs a suite on a model, and reports failure rates by capability
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  checklist run sentiment\n  checklist run suite.yaml --model hf:OWNER/NAME --json results.json\n  checklist run sentiment --data reviews=mine.csv --label verdict"
+    mut_arg("model", |model| {
+        let help = model.get_help().map(ToString::to_string).unwrap_or_default();
+        model.action(clap::ArgAction::Append).help(format!("{help} Repeat it to see several side by side"))
+    }),
+    after_help = "Examples:\n  checklist run sentiment\n  checklist run suite.yaml --model hf:OWNER/NAME --json results.json\n  checklist run sentiment --data reviews=mine.csv --label verdict\n  checklist run suite.yaml --baseline results.json"
 )]
 pub(super) struct Run {
     /// Draws each test's cases in rounds, until its interval's half-width is this small
@@ -25,20 +35,96 @@ pub(super) struct Run {
     #[command(flatten)]
     model: ModelFlags,
     #[command(flatten)]
+    against: BaselineFlags,
+    #[command(flatten)]
     outputs: Outputs,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Comparison")]
+struct BaselineFlags {
+    /// Compares with these saved results, and exits with 1 on a regression
+    #[arg(long, value_name = "RESULTS", group = "any_baseline")]
+    baseline: Option<PathBuf>,
+    /// Runs this model on the same cases first, and compares with it
+    #[arg(long, value_name = "SPEC", group = "any_baseline")]
+    baseline_model: Option<String>,
+    /// Accepts gated tests that cannot be paired, such as added, removed or edited ones
+    #[arg(long, requires = "any_baseline")]
+    allow_unpaired: bool,
 }
 
 impl Run {
     pub fn execute(self, console: &Console) -> Result<Outcome> {
         let watcher = console.interruptible_watcher();
-        self.outputs.check(self.suite.paths())?;
+        self.check()?;
         let suite = self.suite.load()?;
         let options = Options {
             margin: self.margin,
             shard: self.shard,
             ..self.suite.narrow(self.model.options(watcher))
         };
-        self.outputs.deliver(&run(&suite, &options)?, console)
+        if self.model.model.len() > 1 {
+            let specs: Vec<_> = self.model.model.iter().map(Some).collect();
+            let runs = several::run_each(&suite, &options, &specs, console)?;
+            return several::deliver(&SideBySide::new(runs), &self.outputs, console);
+        }
+        let (baseline, mut results) = match &self.against.baseline_model {
+            Some(spec) => {
+                let specs = [Some(spec), options.spec.as_ref()];
+                let mut runs = several::run_each(&suite, &options, &specs, console)?;
+                let results = runs.pop().expect("there is a run for each spec");
+                (runs.pop(), results)
+            }
+            None => (self.saved_baseline(&suite, &options)?, run(&suite, &options)?),
+        };
+        results.comparison = (baseline.as_ref())
+            .map(|baseline| compare(baseline, &results, self.against.allow_unpaired));
+        let outcome = self.outputs.deliver(&results, console)?;
+
+        let ran_now = baseline.filter(|_| self.against.baseline_model.is_some());
+        let errors = ran_now.as_ref().map(Results::errors).unwrap_or_default();
+        let Some((cause, _)) = errors.first() else { return Ok(outcome) };
+        console.error(&Error::model(format!(
+            "{} got no valid answer from the baseline model, the first because {cause}",
+            counted(errors.values().sum(), "case")
+        )));
+        Ok(Outcome::SomeErrored)
+    }
+
+    /// Refuses, before any work, flags that do not go together and files that cannot be written.
+    fn check(&self) -> Result<()> {
+        let BaselineFlags { baseline, baseline_model, .. } = &self.against;
+        match self.model.model.len() {
+            0 | 1 => {
+                self.outputs.check(self.suite.paths())?;
+                // The JSON may replace the baseline, to be the next one. No other format may.
+                let others = self.outputs.destinations().filter(|(flag, _)| *flag != "--json");
+                outputs::check(others, baseline.as_deref())
+            }
+            _ if baseline.is_some() || baseline_model.is_some() => {
+                Err(Error::input("a baseline is compared with one `--model`, not with several")
+                    .with_help("run each model against the baseline on its own"))
+            }
+            models => several::check(&self.outputs, models, self.suite.paths()),
+        }
+    }
+
+    fn saved_baseline(&self, suite: &Suite, options: &Options) -> Result<Option<Results>> {
+        let Some(path) = &self.against.baseline else { return Ok(None) };
+        let baseline = results::load(path)?;
+        if !self.against.allow_unpaired {
+            let tests = suite.tests.iter().map(|test| &test.name);
+            let evaluations = suite.evaluations.iter().map(|evaluation| &evaluation.name);
+            check_related(&baseline, &suite.name, tests.chain(evaluations))?;
+        }
+        if options.sampling(suite).seed != baseline.seed {
+            options.watcher.notice(format!(
+                "the baseline has another seed, so fewer cases will pair; pass `--seed {}`",
+                baseline.seed
+            ));
+        }
+        Ok(Some(baseline))
     }
 }
 

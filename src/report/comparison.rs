@@ -67,12 +67,23 @@ fn table(page: &mut Page, comparison: &Comparison) {
         page.paragraph(0, STRONG, capability.unwrap_or("Accuracy"));
         changes.iter().for_each(|change| row(page, change));
     }
-    let tested = comparison.changes().filter(|change| change.paired > 0);
-    if let same @ 1.. = tested.filter(|change| !moved(change)).count() {
-        let others = if groups.is_empty() { "rate" } else { "other rate" };
+    let same = comparison.tests.iter().filter(|test| test.paired > 0 && !moved(test));
+    if let count @ 1.. = same.count() {
+        let tests = counted(count, if groups.is_empty() { "test" } else { "other test" });
         page.blank();
-        page.prose(0, &format!("No paired case changed its verdict in {}.", counted(same, others)));
+        page.prose(0, &format!("In {tests}, no case is newly failing or newly passing."));
     }
+}
+
+/// How many tests and evaluations `changes` are of, each with `adjective`.
+fn tally<'a>(changes: impl IntoIterator<Item = &'a Change>, adjective: &str) -> String {
+    let (tests, mut evaluations): (Vec<_>, Vec<_>) =
+        changes.into_iter().partition(|change| change.measure == Measure::FailureRate);
+    evaluations.dedup_by_key(|change| &change.name);
+    let parts = [(tests.len(), "test"), (evaluations.len(), "evaluation")].into_iter();
+    let parts = parts.filter(|(count, _)| *count > 0);
+    let parts = parts.map(|(count, noun)| counted(count, &format!("{adjective}{noun}")));
+    parts.collect::<Vec<_>>().join(" and ")
 }
 
 fn cells([before, after, failing, passing, change, interval]: [&str; 6]) -> String {
@@ -196,7 +207,7 @@ pub(super) fn conclude(page: &mut Page, comparison: &Comparison) {
     if unchecked.is_empty() {
         return;
     }
-    let what = format!("{} could not be paired", counted(unchecked.len(), "gated rate"));
+    let what = format!("{} could not be paired", tally(unchecked.iter().copied(), "gated "));
     if comparison.allow_unpaired {
         return page.paragraph(0, WARNING, &format!("{what}, which `--allow-unpaired` allows."));
     }
@@ -209,14 +220,14 @@ pub(super) fn conclude(page: &mut Page, comparison: &Comparison) {
 pub(super) fn headline(comparison: &Comparison, regressions: usize) -> (Style, String) {
     let tested = comparison.changes().filter(|change| change.paired > 0);
     let improved = tested.clone().filter(|change| change.status == Status::Improved).count();
-    let rates = counted(tested.clone().count(), "compared rate");
+    let compared = tally(tested.clone(), "");
     let improved = if improved > 0 { format!("; {improved} improved") } else { String::new() };
     match regressions {
         0 if tested.count() == 0 => {
             (WARNING, "Nothing was compared: no case is judged in both runs.".to_owned())
         }
-        0 => (GOOD, format!("No regression in {rates}{improved}.")),
-        _ => (BAD, format!("{} in {rates}{improved}:", counted(regressions, "regression"))),
+        0 => (GOOD, format!("No regression in {compared}{improved}.")),
+        _ => (BAD, format!("{} in {compared}{improved}:", counted(regressions, "regression"))),
     }
 }
 

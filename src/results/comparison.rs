@@ -128,6 +128,12 @@ impl Comparison {
         change.is_regression() || (change.is_unchecked() && !self.allow_unpaired)
     }
 
+    /// The cases and rows that errored only in this run. A row counts once, not for each k.
+    pub fn newly_errored(&self) -> usize {
+        let evaluations = self.evaluations.chunk_by(|a, b| a.name == b.name).map(|each| &each[0]);
+        self.tests.iter().chain(evaluations).map(|change| change.newly_errored).sum()
+    }
+
     pub fn fails(&self) -> bool {
         self.changes().any(|change| self.is_failed_by(change))
     }

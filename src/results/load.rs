@@ -37,6 +37,7 @@ pub(crate) fn load(path: &Path) -> Result<Results> {
 struct Header {
     format: u64,
     tests: Option<IgnoredAny>,
+    runs: Option<IgnoredAny>,
 }
 
 fn diagnosis(name: &str, bytes: &[u8], error: &serde_json::Error) -> Error {
@@ -52,6 +53,10 @@ fn diagnosis(name: &str, bytes: &[u8], error: &serde_json::Error) -> Error {
     match serde_json::from_slice::<Header>(bytes) {
         Ok(Header { format, .. }) if format != u64::from(FORMAT) => other_format(name, format),
         Ok(Header { tests: Some(_), .. }) => damaged(name, &excerpt(error)),
+        Ok(Header { runs: Some(_), .. }) => {
+            Error::input(format!("`{name}` holds the runs of several models"))
+                .with_help("take one out, as `jq '.runs[0]'` does, or run one `--model` at a time")
+        }
         Err(error) if error.is_eof() => Error::input(format!("`{name}` is cut short"))
             .with_help("copy the whole file again, or repeat the run that wrote it"),
         Err(error) if starts_as_results => damaged(name, &excerpt(&error)),

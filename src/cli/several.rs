@@ -1,0 +1,112 @@
+//! Several models on one suite: running them in turn, and where their results go.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+
+use super::outputs::{self, Outputs, is_standard_output};
+use super::{Console, Outcome};
+use crate::compare::SideBySide;
+use crate::error::{Error, Result};
+use crate::event::{Event, Watcher};
+use crate::report;
+use crate::results::Results;
+use crate::run::{Options, Plan, run};
+use crate::source::write_whole;
+use crate::suite::Suite;
+
+/// Runs each of `specs`, where `None` is the suite's own model. One is in memory at a time.
+pub(super) fn run_each(
+    suite: &Suite,
+    options: &Options,
+    specs: &[Option<&String>],
+    console: &Console,
+) -> Result<Vec<Results>> {
+    let mut options = Options { watcher: telling_once(&options.watcher), ..options.clone() };
+    // One `--label-map` serves them all, so each model takes the entries for its own labels.
+    options.label_map.iter_mut().for_each(|rename| rename.optional = true);
+    let each: Vec<_> =
+        specs.iter().map(|spec| Options { spec: spec.cloned(), ..options.clone() }).collect();
+    // A slip in the last spec must not wait for the runs before it.
+    for options in &each {
+        Plan::new(&suite.served, &suite.naming, options)?;
+    }
+    let run = |(position, options): (usize, &Options)| {
+        console.clear();
+        let name = options.spec.as_deref().unwrap_or("the suite's own");
+        console.notice(&format!("model {} of {}: {name}", position + 1, each.len()));
+        run(suite, options)
+    };
+    each.iter().enumerate().map(run).collect()
+}
+
+/// `watcher`, without the notices about the suite that every further run repeats.
+fn telling_once(watcher: &Watcher) -> Watcher {
+    let (listener, told) = (watcher.listener.clone(), Mutex::new(HashSet::new()));
+    let listener = Arc::new(move |event: Event| match &event {
+        Event::Notice(notice)
+            if !told.lock().expect("a listener does not panic").insert(notice.clone()) => {}
+        _ => listener(event),
+    });
+    Watcher { listener, cancel: watcher.cancel.clone() }
+}
+
+/// The JSON holds all the models. Any other format has a file for each: `report.1.html` and so on.
+fn numbered(path: &Path, number: usize) -> PathBuf {
+    let mut extension = std::ffi::OsString::from(number.to_string());
+    if let Some(own) = path.extension() {
+        extension.extend([".".as_ref(), own]);
+    }
+    path.with_extension(extension)
+}
+
+/// [`Outputs::check`], for the files of this many models.
+pub(super) fn check<'a>(
+    outputs: &Outputs,
+    models: usize,
+    inputs: impl IntoIterator<Item = &'a Path>,
+) -> Result<()> {
+    let mut files = Vec::new();
+    for (flag, path) in outputs.destinations() {
+        if flag == "--json" {
+            files.push((flag, path.to_owned()));
+        } else if is_standard_output(path) {
+            return Err(Error::input(format!(
+                "with several models, `{flag}` writes a file for each"
+            ))
+            .with_help("give it a path"));
+        } else {
+            files.extend((1..=models).map(|number| (flag, numbered(path, number))));
+        }
+    }
+    outputs::check(files.iter().map(|(flag, path)| (*flag, &**path)), inputs)
+}
+
+/// Saves and shows `models`. The outcome is the worst of theirs.
+pub(super) fn deliver(
+    models: &SideBySide,
+    outputs: &Outputs,
+    console: &Console,
+) -> Result<Outcome> {
+    console.clear();
+    let (mut saved, mut shows_json) = (Ok(()), false);
+    for ((flag, path), draw) in outputs.chosen() {
+        if is_standard_output(path) {
+            shows_json = true;
+        } else if flag == "--json" {
+            saved = saved.and(write_whole(path, |out| outputs::json(models, out)));
+        } else {
+            for (number, run) in (1..).zip(&models.runs) {
+                let path = numbered(path, number);
+                let written = write_whole(&path, |out| draw(run, outputs.examples, out));
+                let told = || console.notice(&format!("model {number} is in `{}`", path.display()));
+                saved = saved.and(written.map(|()| told()));
+            }
+        }
+    }
+    saved.and(match shows_json {
+        true => outputs::print(|out| outputs::json(models, out)),
+        false => outputs::print_styled(&report::side_by_side(models, outputs.examples)),
+    })?;
+    Ok(models.runs.iter().map(|run| outputs::outcome(run, console)).fold(Outcome::Fine, Ord::max))
+}
