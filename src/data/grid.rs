@@ -157,7 +157,7 @@ fn is_footer(last: &Record, header: &[String]) -> bool {
 fn check_widths(table: &mut Table, records: &[Record], header: &[String]) -> Result<()> {
     let width = header.len();
     let named = header.iter().rposition(|name| !name.trim().is_empty()).map_or(0, |last| last + 1);
-    let mut short = Vec::new();
+    let (mut short, mut spilt) = (Vec::new(), Vec::new());
     for (position, record) in records.iter().enumerate() {
         let cells = record.cells.len();
         let mismatch = || {
@@ -167,6 +167,9 @@ fn check_widths(table: &mut Table, records: &[Record], header: &[String]) -> Res
         };
         if record.cells.iter().skip(width).any(|cell| !cell.trim().is_empty()) {
             return Err(mismatch().with_help("put quotes around a cell that holds the separator"));
+        }
+        if record.cells.iter().skip(named).any(|cell| !cell.trim().is_empty()) {
+            spilt.push(record.line);
         }
         if cells >= named {
             continue;
@@ -182,6 +185,13 @@ fn check_widths(table: &mut Table, records: &[Record], header: &[String]) -> Res
             ));
         }
         short.push(record.line);
+    }
+    // A spreadsheet that opens and saves such a row pads the header to fit it.
+    if !spilt.is_empty() && spilt.len() * 2 < records.len() {
+        let (rows, lines) = (counted(spilt.len(), "row"), line_list(&spilt));
+        table.notice(format!(
+            "on {rows} a cell lies past the named columns, so a text may be split ({lines})"
+        ));
     }
     if !short.is_empty() {
         let (rows, lines) = (counted(short.len(), "row"), line_list(&short));

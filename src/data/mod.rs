@@ -26,4 +26,4 @@ mod workbook;
 pub(crate) use format::{decode, is_table, json_lines, read_table};
 pub(crate) use json::non_numbers_as_null;
 pub(crate) use rows::{Row, Rows, Selection, select};
-pub(crate) use table::{Record, Table};
+pub(crate) use table::Table;

@@ -134,3 +134,9 @@ fn a_row_that_lacks_its_last_cells_is_kept_and_told() {
     assert_eq!(shown(&rows), ["a => 1", "b => 0"]);
     assert_told(&rows, "the missing last cells of 1 row are read as empty (line 2)");
 }
+
+#[test]
+fn a_cell_that_has_spilt_under_a_padded_header_is_told() {
+    let rows = read("a.csv", "label,text,\n0,a,\n1,b, and c\n0,d,").unwrap();
+    assert_told(&rows, "past the named columns, so a text may be split (line 3)");
+}

@@ -35,7 +35,7 @@ pub(crate) struct Cached {
     model: Box<dyn Model>,
     /// All but the request that decides an answer.
     scope: Key,
-    store: Mutex<Option<Store>>,
+    store: Mutex<Option<Box<Store>>>,
     /// Whether the store holds only what an unfinished run leaves.
     provisional: bool,
     hits: AtomicUsize,
@@ -79,7 +79,7 @@ impl Cached {
         Cached {
             model,
             scope,
-            store: Mutex::new(store),
+            store: Mutex::new(store.map(Box::new)),
             provisional,
             hits: AtomicUsize::new(0),
             interrupted: AtomicBool::new(false),
@@ -101,7 +101,7 @@ impl Cached {
         }
     }
 
-    fn store(&self) -> MutexGuard<'_, Option<Store>> {
+    fn store(&self) -> MutexGuard<'_, Option<Box<Store>>> {
         self.store.lock().unwrap_or_else(PoisonError::into_inner)
     }
 

@@ -225,7 +225,8 @@ fn a_run_in_progress_or_a_day_old_is_not_resumed() {
 
 #[test]
 fn a_damaged_file_is_told_and_mended() {
-    let damages: [(&str, fn(&mut Vec<u8>)); 4] = [
+    type Damage = fn(&mut Vec<u8>);
+    let damages: [(&str, Damage); 4] = [
         ("overwritten", |bytes| bytes.fill(b'x')),
         ("cut short", |bytes| bytes.truncate(bytes.len() / 2)),
         ("zeroed past the schema", |bytes| bytes[8192..].fill(0)),
