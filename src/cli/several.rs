@@ -1,6 +1,7 @@
 //! Several models on one suite: running them in turn, and where their results go.
 
 use std::collections::HashSet;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
@@ -51,7 +52,18 @@ fn telling_once(watcher: &Watcher) -> Watcher {
     Watcher { listener, cancel: watcher.cancel.clone() }
 }
 
-/// The JSON holds all the models. Any other format has a file for each: `report.1.html` and so on.
+/// Writes a format that holds all the models.
+type DrawAll = fn(&SideBySide, &mut dyn Write) -> io::Result<()>;
+
+fn holding_all(flag: &str) -> Option<DrawAll> {
+    match flag {
+        "--json" => Some(|models, out| outputs::json(models, out)),
+        "--html" => Some(report::side_by_side_html),
+        _ => None,
+    }
+}
+
+/// Any other format has a file for each model: `report.1.csv` and so on.
 fn numbered(path: &Path, number: usize) -> PathBuf {
     let mut extension = std::ffi::OsString::from(number.to_string());
     if let Some(own) = path.extension() {
@@ -68,7 +80,7 @@ pub(super) fn check<'a>(
 ) -> Result<()> {
     let mut files = Vec::new();
     for (flag, path) in outputs.destinations() {
-        if flag == "--json" {
+        if holding_all(flag).is_some() {
             files.push((flag, path.to_owned()));
         } else if is_standard_output(path) {
             return Err(Error::input(format!(
@@ -89,12 +101,12 @@ pub(super) fn deliver(
     console: &Console,
 ) -> Result<Outcome> {
     console.clear();
-    let (mut saved, mut shows_json) = (Ok(()), false);
+    let (mut saved, mut shown) = (Ok(()), None);
     for ((flag, path), draw) in outputs.chosen() {
         if is_standard_output(path) {
-            shows_json = true;
-        } else if flag == "--json" {
-            saved = saved.and(write_whole(path, |out| outputs::json(models, out)));
+            shown = holding_all(flag);
+        } else if let Some(draw) = holding_all(flag) {
+            saved = saved.and(write_whole(path, |out| draw(models, out)));
         } else {
             for (number, run) in (1..).zip(&models.runs) {
                 let path = numbered(path, number);
@@ -104,9 +116,9 @@ pub(super) fn deliver(
             }
         }
     }
-    saved.and(match shows_json {
-        true => outputs::print(|out| outputs::json(models, out)),
-        false => outputs::print_styled(&report::side_by_side(models, outputs.examples)),
+    saved.and(match shown {
+        Some(draw) => outputs::print(|out| draw(models, out)),
+        None => outputs::print_styled(&report::side_by_side(models, outputs.examples)),
     })?;
     Ok(models.runs.iter().map(|run| outputs::outcome(run, console)).fold(Outcome::Fine, Ord::max))
 }

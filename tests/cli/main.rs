@@ -10,6 +10,7 @@ mod errors;
 mod expansion;
 mod files;
 mod gates;
+mod html;
 mod hub;
 mod packs;
 mod perturbations;

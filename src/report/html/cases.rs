@@ -95,7 +95,9 @@ impl<'a> Variant<'a> {
         if let (Verdict::Failed, Some(before), Some(after)) =
             (judgement.verdict, before, prediction)
         {
-            notes.push(change(&case.expect.rule, before, after));
+            // The case's heading already says what is expected.
+            let (rule, expected) = (&case.expect.rule, format!("expected {}; ", case.expect.rule));
+            notes.push(change(rule, before, after).replacen(&expected, "", 1));
         } else if judgement.flipped {
             notes.push("the label flips, but within the tolerance".to_owned());
         } else if judgement.verdict != case.verdict {

@@ -3,8 +3,10 @@
 use serde_json::{Value, json};
 
 use super::{comparison, evaluation};
+use crate::report::why::sentence;
 use crate::report::{gates, rates};
 use crate::results::{GateResult, Measure, Results, TestResult};
+use crate::why::Why;
 
 pub(super) fn of(results: &Results) -> Value {
     let label_count = results.model.labels.len();
@@ -42,6 +44,7 @@ fn gate(gate: &GateResult) -> Value {
 }
 
 fn test(test: &TestResult) -> Value {
+    let why = Why::of(test);
     json!({
         "name": test.name,
         "capability": test.capability,
@@ -54,5 +57,7 @@ fn test(test: &TestResult) -> Value {
         "rate": test.failure_rate,
         "interval": test.interval,
         "remarks": rates::remarks(test),
+        "reason": sentence(&why, test),
+        "why": why,
     })
 }

@@ -1,7 +1,5 @@
 // The first page: the heat map, the gates, every test and every evaluation.
 
-const WORST_TESTS = 8;
-
 function headline() {
   const total = (key) => sum(run.tests, (test) => test[key]);
   const [judged, failing] = [total("passed") + total("failed"), run.tests.filter((test) => test.failed > 0)];
@@ -44,11 +42,13 @@ function heatMap(showTests) {
 }
 
 function worstCard() {
-  // By the low end of the interval, so that one failure in one case does not lead.
+  // Chosen by the low end of the interval, so that one failure in one case does not lead.
   const worst = run.tests.filter((test) => test.failed > 0).sort((a, b) => b.interval[0] - a.interval[0]);
+  // About as many as stand beside the heat map.
+  const shown = worst.slice(0, Math.max(4, run.capabilities.length)).sort((a, b) => b.rate - a.rate);
   const item = (test) =>
     h("li", h("span", testLink(test), " ", h("small", named(test.capability))), h("b", percent(test.rate)), testMeter(test));
-  return worst.length > 0 && card("Where it fails most", null, h("ol.worst", worst.slice(0, WORST_TESTS).map(item)));
+  return worst.length > 0 && card("Where it fails most", null, h("ol.worst", shown.map(item)));
 }
 
 function gatesCard() {
