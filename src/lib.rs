@@ -25,7 +25,6 @@
 //! assert_eq!(test.failure_rate, Some(1.0));
 //! # Ok::<(), checklist::Error>(())
 //! ```
-#![allow(dead_code, unused_imports)]
 
 mod cancel;
 mod case;

@@ -17,7 +17,7 @@ impl Preprocess {
         let step = |step: &Node| {
             let keys = step.mapping(&["regex", "with"])?;
             let regex = keys.require("regex", r"'https?://\S+'")?.regex()?;
-            let with = keys.require("with", "\"\"")?.text()?.to_owned();
+            let with = keys.require("with", "\"\"")?.replacement(&regex)?.to_owned();
             Ok((regex, with))
         };
         node.one_or_more()?.iter().map(step).collect::<Result<_>>().map(Preprocess)

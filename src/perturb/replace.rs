@@ -53,7 +53,7 @@ impl Pattern {
         let regex = keys.require("regex", "'!+'")?.regex()?;
         let with = keys.require("with", "\"\"")?;
         for replacement in with.one_or_more()? {
-            check_groups(replacement, &regex)?;
+            replacement.replacement(&regex)?;
         }
         Ok(Pattern { regex, replacements: with.texts()? })
     }
@@ -92,26 +92,6 @@ impl Family for Pattern {
             draft
         });
     }
-}
-
-/// Refuses a `$5` that names no group, which would silently stand for nothing.
-fn check_groups(replacement: &Node, regex: &Regex) -> Result<()> {
-    let references = Regex::new(r"\$(?:\$|\{([^}]*)\}|([0-9A-Za-z_]+))").expect("it is valid");
-    for reference in references.captures_iter(replacement.text()?) {
-        let Some(name) = reference.get(1).or(reference.get(2)).map(|name| name.as_str()) else {
-            continue;
-        };
-        let exists = match name.parse::<usize>() {
-            Ok(number) => number < regex.captures_len(),
-            Err(_) => regex.capture_names().any(|known| known == Some(name)),
-        };
-        if !exists {
-            return Err(replacement
-                .error(format!("the regular expression has no group `{name}`"))
-                .with_help("write a group as `${1}`, and a dollar sign as `$$`"));
-        }
-    }
-    Ok(())
 }
 
 /// Whether `bytes` cuts no grapheme, no address, and no hyphenated word whose hyphen it leaves.

@@ -162,6 +162,27 @@ impl Node {
             )
         })
     }
+
+    /// What replaces a match of `regex`. A `$5` that names no group would silently stand for nothing.
+    pub fn replacement(&self, regex: &regex::Regex) -> Result<&str> {
+        let references =
+            regex::Regex::new(r"\$(?:\$|\{([^}]*)\}|([0-9A-Za-z_]+))").expect("it is valid");
+        for reference in references.captures_iter(self.text()?) {
+            let Some(name) = reference.get(1).or(reference.get(2)).map(|name| name.as_str()) else {
+                continue;
+            };
+            let exists = match name.parse::<usize>() {
+                Ok(number) => number < regex.captures_len(),
+                Err(_) => regex.capture_names().any(|known| known == Some(name)),
+            };
+            if !exists {
+                return Err(self
+                    .error(format!("the regular expression has no group `{name}`"))
+                    .with_help("write a group as `${1}`, and a dollar sign as `$$`"));
+            }
+        }
+        self.text()
+    }
 }
 
 /// Parses a document written in a test.

@@ -82,6 +82,7 @@ fn a_bad_top_of_a_suite_is_refused_at_its_line() {
         ("data: {rows: {file: rows.csv, text: txt}}", "did you mean `text`?"),
         ("data: {rows: empty.csv}", "empty.csv"),
         ("model: {use: model, max_lenght: 3}", "did you mean `max_length`?"),
+        ("model: {preprocess: [{regex: a, with: $1}]}", "no group `1`"),
         ("name: [unclosed", "bad YAML"),
     ] {
         let project = Project::with_suite(&format!("tests: [{{{GOOD}}}]\n{line}"));

@@ -6,4 +6,5 @@ mod backends;
 mod engine;
 mod files;
 mod published;
+mod suites;
 mod support;

@@ -1,0 +1,20 @@
+//! The other shipped suites, on their own models.
+
+use crate::support::{checklist, results};
+
+#[test]
+fn each_runs_and_finds_both_what_its_model_can_do_and_what_it_cannot() {
+    let scratch = tempfile::tempdir().unwrap();
+    for suite in ["nli", "routing"] {
+        let results = results(checklist(scratch.path()).args(["run", suite, "--samples", "20"]));
+        let tests = results["tests"].as_array().unwrap();
+        let rates: Vec<_> =
+            tests.iter().map(|test| test["failure_rate"].as_f64().unwrap()).collect();
+        assert!(
+            rates.len() >= 15 && rates.contains(&0.0) && rates.iter().any(|&rate| rate > 0.1),
+            "{suite}: {rates:?}"
+        );
+        // Chance is a third for the one and a fifth for the other.
+        assert!(results["evaluations"][0]["top_k"]["1"].as_f64() > Some(0.6), "{suite}");
+    }
+}
