@@ -22,7 +22,13 @@ pub(crate) fn error(error: &Error) -> String {
     let help = error.help().map(|help| Level::HELP.message(lines(help)));
     let report =
         Level::ERROR.primary_title(lines(error.message())).elements(snippet).elements(help);
-    Renderer::styled().render(&[report])
+    let text = Renderer::styled().render(&[report]);
+    if quotation.is_some() {
+        return text;
+    }
+    // With no quotation, the margin that would frame it is a stray bar.
+    let framed = |line: &&str| anstream::adapter::strip_str(line).to_string().trim() == "|";
+    text.lines().filter(|line| !framed(line)).collect::<Vec<_>>().join("\n")
 }
 
 /// The line on which `location` starts, safe to show, and the bytes of it to underline.

@@ -131,15 +131,7 @@ fn records(file: &File, notices: &mut Vec<String>) -> Result<Vec<(usize, serde_j
         .iter()
         .any(|ending| name.trim_end_matches(".gz").ends_with(ending))
     {
-        let whole = name
-            .trim_end_matches(".gz")
-            .ends_with(".json")
-            .then(|| data::decode(file))
-            .transpose()?;
-        return match whole.and_then(|text| serde_json::from_str::<Vec<_>>(&text).ok()) {
-            Some(items) => Ok((1..).zip(items).collect()),
-            None => data::json_lines(file),
-        };
+        return data::json_lines(file);
     }
     if !data::is_table(file) {
         let text = data::decode(file)?;

@@ -7,7 +7,6 @@ mod slots;
 mod space;
 mod syntax;
 
-pub(crate) use lexicon::{Entry, Lexicon};
 pub(crate) use phrase::Phrase;
 #[cfg(test)]
 pub(crate) use scope::test_scope;

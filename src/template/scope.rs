@@ -50,13 +50,6 @@ impl Scope {
         self.blocks.iter().rev().find_map(|block| block.get(name))
     }
 
-    /// The lexicon that `name` names, or an error that points at it.
-    pub fn named(&self, name: &Node) -> Result<&Arc<Lexicon>> {
-        let text = name.text()?;
-        self.get(text)
-            .ok_or_else(|| Error::unknown("lexicon", text, self.names()).at(&name.location))
-    }
-
     /// Every name, the nearest block's first.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.blocks.iter().rev().flat_map(|block| block.keys()).map(String::as_str)

@@ -41,9 +41,7 @@ def load(path: str) -> Any:
     name = os.path.splitext(os.path.basename(path))[0]
     if name in sys.modules:
         name = f"{name}_under_test"
-    spec = importlib.util.spec_from_file_location(
-        name, path, loader=FreshLoader(name, path)
-    )
+    spec = importlib.util.spec_from_file_location(name, path, loader=FreshLoader(name, path))
     assert spec is not None and spec.loader is not None
     module = sys.modules[name] = importlib.util.module_from_spec(spec)
     # A pickle that the file wrote when run as a script looks for its helpers in `__main__`.
@@ -84,9 +82,7 @@ def plain(value: Any) -> Any:
         return plain(value.numpy())
     if isinstance(value, Iterable):
         return [plain(item) for item in value]
-    raise TypeError(
-        f"the function returned a {type(value).__name__}, which is no answer"
-    )
+    raise TypeError(f"the function returned a {type(value).__name__}, which is no answer")
 
 
 def name_of(label: Any) -> str:
@@ -98,9 +94,7 @@ def name_of(label: Any) -> str:
 
 def label_orders(module: Any, function: Any) -> Iterator[dict[str, Any]]:
     """Every list that may name the function's columns, the likeliest first."""
-    places = [
-        (getattr(function, "__self__", None), "classes_", "the model's `classes_`")
-    ]
+    places = [(getattr(function, "__self__", None), "classes_", "the model's `classes_`")]
     places += [(function, "labels", "the function's `labels`")]
     places += [(module, name, f"`{name}`") for name in LABEL_NAMES]
     places += [
@@ -124,23 +118,15 @@ def label_orders(module: Any, function: Any) -> Iterator[dict[str, Any]]:
 def rows_of(result: Any) -> Any:
     rows = plain(result)
     # CheckList's wrappers return a pair: the predictions, and their probabilities.
-    if (
-        isinstance(result, tuple)
-        and len(rows) == 2
-        and all(isinstance(x, list) for x in rows)
-    ):
+    if isinstance(result, tuple) and len(rows) == 2 and all(isinstance(x, list) for x in rows):
         labels, table = rows
-        if len(labels) == len(table) and all(
-            isinstance(row, (list, dict)) for row in table
-        ):
+        if len(labels) == len(table) and all(isinstance(row, (list, dict)) for row in table):
             return [{"label": a, "probabilities": b} for a, b in zip(labels, table)]
     return rows
 
 
 def describe(error: BaseException, path: str) -> str:
-    frames = [
-        f for f in traceback.extract_tb(error.__traceback__) if f.filename == path
-    ]
+    frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename == path]
     place = f" ({os.path.basename(path)}:{frames[-1].lineno})" if frames else ""
     return f"{type(error).__name__}: {error}{place}"
 

@@ -35,9 +35,7 @@ def predict(texts):
 def serve():
     for line in sys.stdin:
         shares = dict(zip(pipeline.classes_, predict([json.loads(line)])[0]))
-        print(
-            json.dumps({"label": max(shares, key=shares.get), "probabilities": shares})
-        )
+        print(json.dumps({"label": max(shares, key=shares.get), "probabilities": shares}))
 
 
 if sys.argv[1:2] == ["train"]:

@@ -73,26 +73,20 @@ def make(kind, folder):
     sizes = ARCHITECTURES[kind]
     config = AutoConfig.for_model(kind, vocab_size=len(WORDS), pad_token_id=1, **sizes)
     config.id2label = {0: "x", 1: "y", 2: "z"}
-    model = AutoModelForSequenceClassification.from_config(
-        config, attn_implementation="eager"
-    )
+    model = AutoModelForSequenceClassification.from_config(config, attn_implementation="eager")
     # The usual start is so small that every input gets the same answer.
     for weights in model.parameters():
         weights += 0.3 * torch.randn_like(weights)
     model.save_pretrained(folder)
 
-    words = Tokenizer(
-        models.WordLevel({word: id for id, word in enumerate(WORDS)}, "[UNK]")
-    )
+    words = Tokenizer(models.WordLevel({word: id for id, word in enumerate(WORDS)}, "[UNK]"))
     words.pre_tokenizer = pre_tokenizers.Whitespace()
     words.post_processor = processors.BertProcessing(("[SEP]", 2), ("[CLS]", 0))
     names = INPUTS[: 3 if sizes.get("type_vocab_size") == 2 else 2]
     tokenizer = PreTrainedTokenizerFast(tokenizer_object=words, model_input_names=names)
     tokenizer.save_pretrained(folder)
     encoded = [tokenizer(*pair, return_tensors="pt") for pair in PAIRS]
-    return Positional(model).eval(), [
-        tuple(row[name] for name in names) for row in encoded
-    ]
+    return Positional(model).eval(), [tuple(row[name] for name in names) for row in encoded]
 
 
 def checkpoints_and_scripts(root):
@@ -138,7 +132,5 @@ def onnx_exports(root):
 
 
 with torch.no_grad():
-    made = {"onnx": onnx_exports, "torch": checkpoints_and_scripts}[sys.argv[2]](
-        Path(sys.argv[1])
-    )
+    made = {"onnx": onnx_exports, "torch": checkpoints_and_scripts}[sys.argv[2]](Path(sys.argv[1]))
     print(json.dumps({"pairs": PAIRS, "expected": dict(made)}))
