@@ -6,6 +6,8 @@ mod side_by_side;
 #[cfg(test)]
 mod simulation;
 
+use std::collections::HashSet;
+
 use indexmap::IndexMap;
 
 pub(crate) use side_by_side::{Disagreement, SideBySide};
@@ -16,13 +18,13 @@ use crate::error::{Error, Result};
 use crate::metrics;
 use crate::results::{Baseline, Change, Comparison, Measure, Results, Status};
 
-/// The chance that a comparison of two equally good models reports any regression.
+/// The highest chance that a comparison of two equally good models reports any regression.
 const ALPHA: f64 = 0.05;
 
 /// How `current` differs from `baseline`.
 pub(crate) fn compare(baseline: &Results, current: &Results, allow_unpaired: bool) -> Comparison {
     let setting = Setting { baseline, current };
-    let (mut changes, mut notes, mut left_out) = (Vec::new(), setting.notes(), 0);
+    let (mut changes, mut notes, mut left_out) = (Vec::new(), setting.notes(), HashSet::new());
     let earlier = Part::of_each(baseline, current).map(|part| (part.key(), part));
     let mut earlier: IndexMap<_, _> = earlier.collect();
     for part in Part::of_each(current, current) {
@@ -32,13 +34,13 @@ pub(crate) fn compare(baseline: &Results, current: &Results, allow_unpaired: boo
     }
     for part in earlier.values() {
         if setting.leaves_out(part) {
-            left_out += 1;
+            left_out.insert((part.name, part.capability));
         } else {
             changes.push(pairing::pair(Some(part), None, setting));
         }
     }
-    if left_out > 0 {
-        notes.push(format!("`--only` leaves out {left_out} of the baseline's tests and measures."));
+    if let count @ 1.. = left_out.len() {
+        notes.push(format!("`--only` leaves out {count} of the baseline's tests and evaluations."));
     }
     notes.dedup();
     decide(&mut changes);

@@ -46,14 +46,13 @@ fn alarms(tests: usize, together: usize, worse: usize) -> usize {
 fn equally_good_models_regress_in_at_most_5_percent_of_comparisons() {
     for tests in [1, 20] {
         let alarms = alarms(tests, 1, 0);
-        // 50, and two standard errors of a count with that mean.
-        assert!((1..=63).contains(&alarms), "{tests} tests: {alarms}");
+        assert!((1..=50).contains(&alarms), "{tests} tests: {alarms}");
     }
 }
 
 #[test]
 fn a_rate_that_goes_from_10_to_25_percent_is_found_four_times_in_five() {
-    assert!(alarms(20, 1, 15) >= 780);
+    assert!(alarms(20, 1, 15) >= 800);
 }
 
 #[test]

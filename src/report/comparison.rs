@@ -34,16 +34,9 @@ pub(super) fn draw(page: &mut Page, comparison: &Comparison, examples: Option<us
     page.paragraph(0, STRONG, &format!("Compared with {}", comparison.baseline.model.spec));
     comparison.notes.iter().for_each(|note| page.paragraph(0, WARNING, note));
     table(page, comparison);
-    let remarks: Vec<_> = comparison
-        .changes()
-        .filter_map(|change| Some(format!("{}: {}", change.title(), remark(change)?)))
-        .collect();
-    if !remarks.is_empty() {
-        page.blank();
-        page.paragraph(0, STRONG, "Not compared in full");
-        remarks.iter().for_each(|remark| page.item(remark));
-    }
-    newly_failing(page, comparison, examples);
+    uncompared(page, comparison, examples);
+    changed_cases(page, comparison, Shift::Failing, examples);
+    changed_cases(page, comparison, Shift::Passing, examples);
 }
 
 fn moved(change: &Change) -> bool {
@@ -166,25 +159,47 @@ pub(super) fn remark(change: &Change) -> Option<String> {
     (!parts.is_empty()).then(|| parts.join("; "))
 }
 
-fn newly_failing(page: &mut Page, comparison: &Comparison, examples: Option<usize>) {
+/// Names the tests that are not paired in full, and a case of each that is no longer judged.
+fn uncompared(page: &mut Page, comparison: &Comparison, examples: Option<usize>) {
+    let remarked = comparison.changes().filter_map(|change| Some((change, remark(change)?)));
+    for (position, (change, remark)) in remarked.enumerate() {
+        if position == 0 {
+            page.blank();
+            page.paragraph(0, STRONG, "Not compared in full");
+        }
+        page.item(&format!("{}: {remark}", change.title()));
+        for shift in [Shift::Filtered, Shift::Errored] {
+            let cases = change.cases_that_are(shift).take(examples.unwrap_or(1));
+            cases.for_each(|case| examples::unjudged(page, &case.after));
+        }
+    }
+}
+
+/// Some newly failing or newly passing cases, with both answers.
+fn changed_cases(page: &mut Page, comparison: &Comparison, shift: Shift, examples: Option<usize>) {
+    let (title, status) = match shift {
+        Shift::Passing => ("Newly passing", Status::Improved),
+        _ => ("Newly failing", Status::Regressed),
+    };
     // Unless they are asked for, changes within noise are shown only where nothing is worse.
-    let regressions = comparison.changes().filter(|change| change.is_regression()).count();
+    let clear = comparison.changes().filter(|change| change.status == status).count();
+    let with_noise = examples.is_some() || (shift == Shift::Failing && clear == 0);
     let shown = comparison.changes().filter(|change| {
-        change.newly_failing > 0
-            && (examples.is_some() || regressions == 0 || change.is_regression())
+        (with_noise || change.status == status) && change.cases_that_are(shift).next().is_some()
     });
-    let each = examples.unwrap_or(if (1..=FEW_REGRESSIONS).contains(&regressions) { 3 } else { 1 });
+    let is_few = shift == Shift::Failing && (1..=FEW_REGRESSIONS).contains(&clear);
+    let each = examples.unwrap_or(if is_few { 3 } else { 1 });
     for (position, change) in shown.filter(|_| each > 0).enumerate() {
         if position == 0 {
             page.blank();
             page.line(&format!(
-                "{STRONG}Newly failing{STRONG:#} {DIM}(`--examples N` shows N for each test){DIM:#}"
+                "{STRONG}{title}{STRONG:#} {DIM}(`--examples N` shows N for each test){DIM:#}"
             ));
         }
         page.blank();
         page.paragraph(0, STRONG, &full_title(change));
-        let cases = change.cases_that_are(Shift::Failing);
-        for case in cases.step_by((change.newly_failing / each).max(1)).take(each) {
+        let step = (change.cases_that_are(shift).count() / each).max(1);
+        for case in change.cases_that_are(shift).step_by(step).take(each) {
             examples::among(page, &[("before", &case.before), ("now", &case.after)]);
         }
     }
@@ -202,7 +217,8 @@ pub(super) fn conclude(page: &mut Page, comparison: &Comparison) {
     let (style, headline) = headline(comparison, regressions.len());
     page.paragraph(0, style, &headline);
     for change in regressions {
-        page.item(&format!("{}: {}", full_title(change), regression(change)));
+        page.item(&full_title(change));
+        page.prose(4, &regression(change));
     }
     if unchecked.is_empty() {
         return;

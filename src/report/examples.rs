@@ -3,10 +3,10 @@
 use anstyle::Style;
 
 use super::difference::{Marked, compare, flat};
-use super::page::{BAD, DIM, GOOD, PLAIN, Page, STRONG, WIDTH};
+use super::page::{BAD, DIM, GOOD, PLAIN, Page, STRONG, WIDTH, head, visible};
 use crate::judge::{Labels, Prediction, Rule, Target, Verdict};
 use crate::results::{CaseResult, Results, VariantResult};
-use crate::text::{Edit, Input};
+use crate::text::{Edit, Input, excerpt};
 
 /// With no more failing tests than this, each shows three cases; with more, one.
 const FEW_TESTS: usize = 12;
@@ -83,14 +83,14 @@ pub(super) fn among(page: &mut Page, runs: &[(&str, &CaseResult)]) {
             .iter()
             .for_each(|text| lines(page, '•', PLAIN, &Marked::unchanged(&flat(text)))),
     }
-    let expected = format!("expected {}", first.expect.rule);
-    outcome(page, &expected);
+    outcome(page, &format!("expected {}", first.expect.rule));
     let width = runs.iter().map(|(name, _)| name.len()).max().unwrap_or_default();
     for (name, case) in runs {
         let rule = &case.expect.rule;
         let got = match (chosen.and_then(|chosen| sides(case, chosen)), &case.prediction) {
             (Some([(_, Some(before)), (_, Some(after))]), _) => {
-                change(rule, before, after).replacen(&format!("{expected}; got "), "", 1)
+                let told = change(rule, before, after);
+                told.rsplit_once("; got ").map_or(told.clone(), |(_, got)| got.to_owned())
             }
             (None, Some(prediction)) => answer(prediction, rule),
             _ => "no answer".to_owned(),
@@ -103,6 +103,22 @@ pub(super) fn among(page: &mut Page, runs: &[(&str, &CaseResult)]) {
         };
         page.paragraph(6, style, &format!("{name:width$}  {verdict:6}  {got}"));
     }
+}
+
+/// The start of a filtered or errored case, and why it is not judged.
+pub(super) fn unjudged(page: &mut Page, case: &CaseResult) {
+    let variants = case.variants.iter().map(|variant| &variant.variant.input);
+    if let Some(input) = case.text.iter().chain(&case.original).chain(variants).next() {
+        let text = flat(input);
+        let text = visible(&text);
+        let start = head(&text, WIDTH - 7);
+        page.line(&format!("    • {start}{}", if start.len() < text.len() { "…" } else { "" }));
+    }
+    let why = match case.verdict {
+        Verdict::Filtered(reason) => reason.explanation(),
+        _ => case.error.as_deref().unwrap_or_default(),
+    };
+    page.paragraph(8, DIM, &excerpt(&why));
 }
 
 /// What the variant at `position` is held against, then that variant, each with its prediction.
@@ -189,6 +205,7 @@ pub(super) fn change(rule: &Rule, before: &Prediction, after: &Prediction) -> St
         Rule::Invariant { .. } => {
             let fell = after
                 .probability(&before.label)
+                .filter(|_| after.label != before.label)
                 .map_or(String::new(), |_| format!(" ({})", labelled(&before.label, after)));
             format!(
                 "expected {rule}; got {} → {}{fell}",

@@ -113,6 +113,12 @@ fn noise_fails_no_build_unless_the_test_is_strict_and_a_known_failure_never_does
         let ran = against(&with_baseline(&tests(&[("t", keys)])), wrong.clone(), &[]);
         assert_eq!(ran.code, Some(code), "{keys} {wrong:?}:\n{}", ran.stdout);
     }
+    let project = with_baseline(&tests(&[("t", "")]));
+    against(&project, 0..20, &["--json", "old.json"]).exits(1);
+    against(&project, 0..4, &[])
+        .exits(0)
+        .shows("Newly passing")
+        .shows("No regression in 1 test; 1 improved");
     // Five new failures are enough for one test alone, but not for one of two.
     against(&with_baseline(&tests(&[("t", ""), ("u", "")])), 0..9, &[]).exits(0);
 }
@@ -175,7 +181,9 @@ fn a_model_cannot_escape_a_gate_by_making_its_cases_filtered() {
         "tests: [{name: t, capability: C, type: inv, max_failure_rate: 0, only_if: {original: positive},
           template: {original: 'case {n}', variants: ['case {n}!']}}]",
     );
-    against(&project, 0..6, &[]).exits(0).shows("t: 2 cases newly filtered");
+    against(&project, 0..6, &[]).exits(0).shows(
+        "t: 2 cases newly filtered • case 4 the original's prediction does not meet `only_if`",
+    );
     against(&project, 0..39, &[]).exits(1).shows("t: most of its cases are now filtered");
 }
 
