@@ -6,6 +6,7 @@ pub(crate) mod cache;
 mod card;
 mod ensemble;
 mod external;
+mod history;
 mod labels;
 mod load;
 mod neutral;
@@ -18,6 +19,7 @@ mod tokenizer;
 mod zero_shot;
 
 pub use api::{Answer, Model, ModelInfo, Precision, Request};
+pub(crate) use history::History;
 pub(crate) use labels::{Binding, Naming, Rename};
 pub(crate) use load::{check, load};
 pub(crate) use neutral::Neutral;

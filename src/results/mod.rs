@@ -21,7 +21,7 @@ pub use test::TestResult;
 pub(crate) use test::{CaseResult, VariantResult};
 
 use crate::metrics;
-use crate::model::Neutral;
+use crate::model::{History, Neutral};
 use crate::shard::Shard;
 use crate::suite::Kind;
 
@@ -68,6 +68,8 @@ pub(crate) struct ModelSummary {
     pub labels: Vec<String>,
     /// The formula of the neutral class, if the model has none of its own.
     pub neutral: Option<Neutral>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub training: Option<History>,
 }
 
 /// The choices of the caller that decide which cases were judged, and how.

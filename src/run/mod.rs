@@ -238,6 +238,7 @@ fn model_summary(serving: &Serving) -> ModelSummary {
         fingerprint: info.fingerprint.clone(),
         labels: binding.labels().to_vec(),
         neutral: binding.derived(),
+        training: serving.history.clone(),
     }
 }
 

@@ -9,7 +9,8 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::event::Watcher;
 use crate::model::cache::Cached;
 use crate::model::{
-    self, Answer, Binding, Model, ModelInfo, Naming, Precision, Preprocess, Request, Settings,
+    self, Answer, Binding, History, Model, ModelInfo, Naming, Precision, Preprocess, Request,
+    Settings,
 };
 use crate::source::Trust;
 use crate::suite::Served;
@@ -18,6 +19,7 @@ use crate::text::Input;
 pub(crate) struct Serving {
     backend: Backend,
     pub binding: Binding,
+    pub history: Option<History>,
     preprocess: Preprocess,
 }
 
@@ -101,7 +103,7 @@ impl Plan {
             }
         };
         let binding = Binding::new(backend.model().info(), &naming)?;
-        Ok(Serving { backend, binding, preprocess })
+        Ok(Serving { backend, binding, history: History::of(&settings, watcher), preprocess })
     }
 }
 

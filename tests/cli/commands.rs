@@ -172,3 +172,14 @@ fn a_closed_pipe_is_no_error_and_costs_no_file() {
     }
     assert!(project.path("out.json").is_file());
 }
+
+#[test]
+fn a_folders_training_log_is_saved_with_the_results_and_a_broken_one_is_only_a_notice() {
+    let project = project();
+    project.write("rows.csv", "text,label\ngood,positive\nbad,negative\n");
+    let eval = || project.run(&["eval", "rows.csv", "--model", "model", "--json"]).exits(0);
+    project.write("model/trainer_state.json", r#"{"log_history": [{"step": 4, "loss": 0.5}]}"#);
+    assert_eq!(eval().json()["model"]["training"]["loss"], json!([[4, 0.5]]));
+    project.write("model/trainer_state.json", "{");
+    assert!(eval().says("trainer_state.json` is not JSON").json()["model"]["training"].is_null());
+}

@@ -40,6 +40,7 @@ const SCRIPTS: &[&str] = &[
     include_str!("script/list.js"),
     include_str!("script/cases.js"),
     include_str!("script/charts.js"),
+    include_str!("script/training.js"),
     include_str!("script/confusion.js"),
     include_str!("script/comparison.js"),
     include_str!("script/models.js"),

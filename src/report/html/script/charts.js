@@ -7,10 +7,10 @@ const plotX = (share) => PLOT.left + 14 + share * (PLOT.right - PLOT.left - 28);
 const plotY = (share) => PLOT.bottom - share * (PLOT.bottom - PLOT.top);
 
 /** `ticks` are pairs of a place from 0 to 1 and its words; `dots` are `{x, y, interval, radius, title, label}`. */
-function plot({ name, xTitle, yTitle, ticks, dots, guide }) {
+function plot({ name, xTitle, yTitle, ticks, dots, guide, yWords = (share) => `${100 * share}%` }) {
   const rule = (share) => [
     svg("line.grid", { x1: PLOT.left, x2: PLOT.right, y1: plotY(share), y2: plotY(share) }),
-    svg("text.end", { x: PLOT.left - 6, y: plotY(share) + 4 }, `${100 * share}%`),
+    svg("text.end", { x: PLOT.left - 6, y: plotY(share) + 4 }, yWords(share)),
   ];
   const dot = ({ x, y, interval, radius = 4, title, label }) => [
     svg("line.range", { x1: plotX(x), x2: plotX(x), y1: plotY(interval[0]), y2: plotY(interval[1]) }),

@@ -70,7 +70,7 @@ function evaluationPage(evaluation) {
     ),
     h("ul.lines", gatesOf("evaluation", name).map((gate) => gateLine(gate, named(gate.title))), changeLines(name, false)),
     rows > 0 && [
-      h("div.columns", topKCard(evaluation), calibrationCard(evaluation)),
+      h("div.columns", topKCard(evaluation), calibrationCard(evaluation), trainingCards(run.model)),
       isWide && matrix,
       h("div.columns", !isWide && matrix, labelsCard(evaluation), mistakesCard(evaluation), sliceCards(evaluation)),
     ],
