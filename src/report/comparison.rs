@@ -4,7 +4,7 @@ use anstyle::Style;
 
 use super::page::{BAD, DIM, GOOD, PLAIN, Page, STRONG, WARNING, percent};
 use super::{examples, gates};
-use crate::results::{Change, Comparison, Measure, Results, Shift, Status, Unpaired};
+use crate::results::{Change, Comparison, GateResult, Measure, Results, Shift, Status, Unpaired};
 use crate::text::{counted, grouped};
 
 const NAME_WIDTH: usize = 32;
@@ -24,8 +24,7 @@ pub(crate) fn alone(results: &Results, comparison: &Comparison, examples: Option
         comparison.missed_in_both.iter().for_each(|title| page.item(title));
         gates.retain(|gate| !gate.met && !comparison.missed_in_both.contains(&gate.title()));
     }
-    gates::draw(&mut page, &gates);
-    conclude(&mut page, comparison);
+    ending(&mut page, comparison, &gates);
     page.finish()
 }
 
@@ -209,8 +208,19 @@ fn full_title(change: &Change) -> String {
     format!("{}: {}", change.capability.as_deref().unwrap_or("Evaluation"), change.title())
 }
 
-/// The last lines: what fails the build, or that nothing does.
-pub(super) fn conclude(page: &mut Page, comparison: &Comparison) {
+/// The gates and the verdict, in such an order that a failed build never ends on good news.
+pub(super) fn ending(page: &mut Page, comparison: &Comparison, gates: &[GateResult]) {
+    if gates.iter().any(GateResult::fails) && !comparison.fails() {
+        conclude(page, comparison);
+        gates::draw(page, gates);
+    } else {
+        gates::draw(page, gates);
+        conclude(page, comparison);
+    }
+}
+
+/// What of the comparison fails the build, or that nothing does.
+fn conclude(page: &mut Page, comparison: &Comparison) {
     let regressions: Vec<_> =
         comparison.changes().filter(|change| change.is_regression()).collect();
     let unchecked: Vec<_> = comparison.changes().filter(|change| change.is_unchecked()).collect();

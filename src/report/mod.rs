@@ -43,7 +43,6 @@ pub(crate) fn terminal(results: &Results, examples: Option<usize>) -> String {
     results.evaluations.iter().for_each(|evaluation| evaluations::draw(&mut page, evaluation));
     results.comparison.iter().for_each(|changes| comparison::draw(&mut page, changes, examples));
     ending(&mut page, results);
-    results.comparison.iter().for_each(|changes| comparison::conclude(&mut page, changes));
     page.finish()
 }
 
@@ -106,5 +105,8 @@ fn ending(page: &mut Page, results: &Results) {
             ),
         );
     }
-    gates::draw(page, &results.gates);
+    match &results.comparison {
+        Some(changes) => comparison::ending(page, changes, &results.gates),
+        None => gates::draw(page, &results.gates),
+    }
 }

@@ -202,6 +202,8 @@ fn compare_exits_on_what_changed_and_not_on_what_both_runs_share() {
     ] {
         project.run(&["compare", old, new]).exits(code).shows(shown);
     }
+    let ran = run(&project, "missed", &["--baseline", "missed.json"]).exits(1);
+    assert!(ran.stdout.ends_with("2.5 points over the limit of 10.0%\n"), "{}", ran.stdout);
 }
 
 #[test]
