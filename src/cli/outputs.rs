@@ -20,6 +20,12 @@ pub(super) struct Outputs {
     /// Writes one web page, which needs no network, with every case
     #[arg(long, value_name = "PATH", num_args = 0..=1, default_missing_value = "-")]
     html: Option<PathBuf>,
+    /// Writes JUnit XML, with a test case for each test and evaluation
+    #[arg(long, value_name = "PATH", num_args = 0..=1, default_missing_value = "-")]
+    junit: Option<PathBuf>,
+    /// Writes Markdown that fits a comment on a pull request
+    #[arg(long, value_name = "PATH", num_args = 0..=1, default_missing_value = "-")]
+    markdown: Option<PathBuf>,
     /// Writes a table with a row for each variant
     #[arg(long, value_name = "PATH", num_args = 0..=1, default_missing_value = "-")]
     csv: Option<PathBuf>,
@@ -40,6 +46,12 @@ impl Outputs {
         let formats: Vec<(_, _, Draw)> = vec![
             ("--json", &self.json, |results, _, out| json(results, out)),
             ("--html", &self.html, |results, _, out| report::html(results, out)),
+            ("--junit", &self.junit, |results, examples, out| {
+                out.write_all(report::junit(results, examples).as_bytes())
+            }),
+            ("--markdown", &self.markdown, |results, examples, out| {
+                out.write_all(report::markdown(results, examples).as_bytes())
+            }),
             ("--csv", &self.csv, |results, _, out| report::csv(results, out)),
         ];
         formats.into_iter().filter_map(|(flag, path, draw)| Some(((flag, path.as_deref()?), draw)))

@@ -1,27 +1,82 @@
 //! `checklist report`.
 
-use std::path::PathBuf;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 
-use super::outputs::Outputs;
+use super::outputs::{self, Outputs, is_standard_output};
 use super::{Console, Outcome};
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::report::{Failures, RowFormat};
 use crate::results;
+use crate::source::write_whole;
 
 /// Draws saved results again, in any format, and exits as their run did
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  checklist report results.json --examples 10\n  checklist report results.json --csv cases.csv"
+    after_help = "Examples:\n  checklist report results.json --examples 10\n  checklist report results.json --junit junit.xml --markdown -\n  checklist report results.json --failures rows.csv --hold-out held-out.yaml"
 )]
 pub(super) struct Report {
     /// A file that `--json` wrote; `-` is standard input
     results: PathBuf,
     #[command(flatten)]
     outputs: Outputs,
+    #[command(flatten)]
+    training: TrainingFlags,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Failures as data (in place of the report)")]
+struct TrainingFlags {
+    /// Writes failing cases with their expected labels, as .csv, .tsv or .jsonl; `-` is JSON Lines
+    #[arg(long, value_name = "FILE")]
+    failures: Option<PathBuf>,
+    /// Keeps some of them out of that file, and writes those here as a suite
+    #[arg(long, value_name = "SUITE", requires = "failures")]
+    hold_out: Option<PathBuf>,
+    /// How much of each test is kept back
+    #[arg(long, value_name = "SHARE", default_value = "0.2", value_parser = share, requires = "hold_out")]
+    hold_out_share: f64,
 }
 
 impl Report {
     pub fn execute(self, console: &Console) -> Result<Outcome> {
-        self.outputs.check([&*self.results])?;
-        self.outputs.deliver(&results::load(&self.results)?, console)
+        let TrainingFlags { failures, hold_out, hold_out_share } = &self.training;
+        let own = [("--failures", failures), ("--hold-out", hold_out)];
+        let own = own.into_iter().filter_map(|(flag, path)| Some((flag, path.as_deref()?)));
+        outputs::check(self.outputs.destinations().chain(own), [&*self.results])?;
+        let Some(path) = failures else {
+            return self.outputs.deliver(&results::load(&self.results)?, console);
+        };
+        let (format, results) = (row_format(path)?, results::load(&self.results)?);
+        let failures = Failures::of(&results, hold_out.as_ref().map(|_| *hold_out_share))?;
+        write(path, |out| failures.write_rows(format, out))?;
+        if let Some(path) = hold_out {
+            write(path, |out| out.write_all(failures.suite().as_bytes()))?;
+        }
+        failures.notices(format).iter().for_each(|notice| console.notice(notice));
+        self.outputs.save(&results, console)?;
+        if self.outputs.destinations().any(|(_, path)| is_standard_output(path)) {
+            self.outputs.show(&results)?;
+        }
+        Ok(outputs::outcome(&results, console))
     }
+}
+
+fn write(path: &Path, draw: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    if is_standard_output(path) { outputs::print(draw) } else { write_whole(path, draw) }
+}
+
+fn row_format(path: &Path) -> Result<RowFormat> {
+    match path.extension().map(|ending| ending.to_string_lossy().to_lowercase()).as_deref() {
+        Some("csv") => Ok(RowFormat::Delimited(b',')),
+        Some("tsv") => Ok(RowFormat::Delimited(b'\t')),
+        Some("jsonl" | "ndjson") | None => Ok(RowFormat::JsonLines),
+        Some(ending) => Err(Error::input(format!("`--failures` cannot write a `.{ending}` file"))
+            .with_help("end its name in `.csv`, `.tsv` or `.jsonl`")),
+    }
+}
+
+fn share(text: &str) -> Result<f64, &'static str> {
+    let share = text.parse().ok().filter(|share| *share > 0.0 && *share < 1.0);
+    share.ok_or("give a number between 0 and 1, such as 0.2")
 }

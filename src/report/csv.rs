@@ -12,35 +12,48 @@ use crate::results::{CaseResult, EvaluationResult, Results, RowResult, TestResul
 use crate::text::Input;
 
 /// A CSV file in which a spreadsheet finds no formula.
-pub(crate) struct Sheet<W: Write>(csv::Writer<W>);
+pub(crate) struct Sheet<W: Write> {
+    writer: csv::Writer<W>,
+    guard: fn(&str) -> Cow<'_, str>,
+}
 
 impl<W: Write> Sheet<W> {
     pub fn new(out: W) -> Sheet<W> {
-        Sheet(csv::Writer::from_writer(out))
+        Sheet { writer: csv::Writer::from_writer(out), guard: inert }
+    }
+
+    /// One for programs, whose cells are left as they are.
+    pub(super) fn verbatim(out: W, delimiter: u8) -> Sheet<W> {
+        let writer = csv::WriterBuilder::new().delimiter(delimiter).from_writer(out);
+        Sheet { writer, guard: |cell| cell.into() }
     }
 
     pub fn row(&mut self, cells: impl IntoIterator<Item = impl AsRef<str>>) -> io::Result<()> {
         let mut cells = cells.into_iter();
-        let written = cells.try_for_each(|cell| self.0.write_field(&*inert(cell.as_ref())));
+        let written =
+            cells.try_for_each(|cell| self.writer.write_field(&*(self.guard)(cell.as_ref())));
         // The kind of an I/O error is kept, so that a closed pipe is known for what it is.
-        written.and_then(|()| self.0.write_record(None::<&[u8]>)).map_err(|error| {
-            match error.into_kind() {
-                csv::ErrorKind::Io(error) => error,
-                other => io::Error::other(format!("{other:?}")),
-            }
+        written.and_then(|()| self.writer.write_record(None::<&[u8]>)).map_err(|error| match error
+            .into_kind()
+        {
+            csv::ErrorKind::Io(error) => error,
+            other => io::Error::other(format!("{other:?}")),
         })
     }
 
     pub fn finish(mut self) -> io::Result<()> {
-        self.0.flush()
+        self.writer.flush()
     }
 }
 
 /// A cell that a spreadsheet would run as a formula gets an apostrophe, which makes it text.
 fn inert(cell: &str) -> Cow<'_, str> {
-    let is_formula = cell.starts_with(['\t', '\r'])
-        || cell.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
-    if is_formula { format!("'{cell}").into() } else { cell.into() }
+    if is_formula(cell) { format!("'{cell}").into() } else { cell.into() }
+}
+
+pub(super) fn is_formula(cell: &str) -> bool {
+    cell.starts_with(['\t', '\r'])
+        || cell.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠'])
 }
 
 const COLUMNS: [&str; 21] = [

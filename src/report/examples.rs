@@ -5,8 +5,8 @@ use anstyle::Style;
 use super::difference::{Marked, compare, flat};
 use super::page::{BAD, DIM, GOOD, PLAIN, Page, STRONG, WIDTH, head, visible};
 use crate::judge::{Labels, Prediction, Rule, Target, Verdict};
-use crate::results::{CaseResult, Results, VariantResult};
 use crate::text::{Edit, Input, excerpt};
+use crate::results::{CaseResult, Results, TestResult, VariantResult};
 
 /// With no more failing tests than this, each shows three cases; with more, one.
 const FEW_TESTS: usize = 12;
@@ -28,14 +28,19 @@ pub(super) fn draw(page: &mut Page, results: &Results, examples: Option<usize>) 
             if let Some(description) = &test.description {
                 page.paragraph(0, DIM, description.trim());
             }
-            // Neighbours in a full product are nearly alike, so the examples are spread out.
-            let failed = test.cases.iter().filter(|case| case.verdict == Verdict::Failed);
-            failed
-                .step_by((test.failed / each).max(1))
-                .take(each)
-                .for_each(|case| example(page, case));
+            of_test(page, test, each);
         }
     }
+}
+
+/// Up to `each` failing cases.
+pub(super) fn of_test(page: &mut Page, test: &TestResult, each: usize) {
+    // Neighbours in a full product are nearly alike, so the examples are spread out.
+    let failed = test.cases.iter().filter(|case| case.verdict == Verdict::Failed);
+    failed
+        .step_by((test.failed / each.max(1)).max(1))
+        .take(each)
+        .for_each(|case| example(page, case));
 }
 
 fn example(page: &mut Page, case: &CaseResult) {
@@ -49,11 +54,7 @@ fn example(page: &mut Page, case: &CaseResult) {
     else {
         return;
     };
-    let (original, before) =
-        match failed.judgement.against.and_then(|position| case.variants.get(position)) {
-            Some(VariantResult { variant, prediction, .. }) => (Some(&variant.input), prediction),
-            None => (case.original.as_ref(), &case.prediction),
-        };
+    let (original, before) = case.counterpart(failed);
     let (Some(original), Some(before), Some(after)) = (original, before, &failed.prediction) else {
         return;
     };

@@ -58,6 +58,11 @@ impl Page {
         self.line(&format!("{:indent$}{style}{short}{style:#}{:padding$}{cells}", "", ""));
     }
 
+    /// The text with no styles, and no blank line at either end.
+    pub fn plain(&self) -> String {
+        anstream::adapter::strip_str(&self.0).to_string().trim_matches('\n').to_owned()
+    }
+
     pub fn finish(self) -> String {
         self.0
     }

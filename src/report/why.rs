@@ -10,6 +10,13 @@ const MOST_FILLERS: usize = 3;
 const WORD_WIDTH: usize = 40;
 const TEMPLATE_WIDTH: usize = 100;
 
+/// How a format sets a slot's name, and users' text.
+#[derive(Clone, Copy)]
+pub(super) struct Voice {
+    pub code: fn(&str) -> String,
+    pub text: fn(&str) -> String,
+}
+
 /// Nothing, unless something stands out. The line holds users' text, so it is not safe as it is.
 pub(super) fn line(test: &TestResult) -> Option<String> {
     sentence(&Why::of(test), test)
@@ -17,23 +24,32 @@ pub(super) fn line(test: &TestResult) -> Option<String> {
 
 /// The same, where `why` is at hand.
 pub(super) fn sentence(why: &Why, test: &TestResult) -> Option<String> {
+    spoken(why, test, Voice { code: |name| format!("`{name}`"), text: str::to_owned })
+}
+
+pub(super) fn spoken(why: &Why, test: &TestResult, Voice { code, text }: Voice) -> Option<String> {
+    let braced = |slot: &str| code(&format!("{{{slot}}}"));
     Some(match why.headline(test)? {
         Headline::Gap(slot) => {
             let (low, high) = (slot.groups.first()?, slot.groups.last()?);
-            let [lowest, highest] = [low, high].map(|group| word(&group.filler));
+            let [lowest, highest] = [low, high].map(|group| text(&word(&group.filler)));
             format!(
-                "`{{{}}}`: {} is {:.2} for {lowest} against {:.2} for {highest}",
-                slot.slot, slot.label, low.score, high.score
+                "{}: {} is {:.2} for {lowest} against {:.2} for {highest}",
+                braced(&slot.slot),
+                text(&slot.label),
+                low.score,
+                high.score
             )
         }
         Headline::Suspects { slot: Some(slot), values, contrast } => {
-            let named: Vec<_> = values.iter().take(MOST_FILLERS).map(|value| word(value)).collect();
+            let named: Vec<_> =
+                values.iter().take(MOST_FILLERS).map(|value| text(&word(value))).collect();
             let more = match values.len() - named.len() {
                 0 => String::new(),
                 more => format!(" and {more} more"),
             };
             let rates = rates(contrast.cases.rate(), contrast.against);
-            format!("`{{{slot}}}` = {}{more}: {rates}", named.join(", "))
+            format!("{} = {}{more}: {rates}", braced(slot), named.join(", "))
         }
         Headline::Suspects { slot: None, values, contrast } => {
             let more = match values.len() - 1 {
@@ -41,18 +57,19 @@ pub(super) fn sentence(why: &Why, test: &TestResult) -> Option<String> {
                 more => format!(" and {}", counted(more, "more template")),
             };
             let rates = rates(contrast.cases.rate(), contrast.against);
-            format!("\"{}\"{more}: {rates}", cut(values[0], TEMPLATE_WIDTH))
+            let template = text(&format!("\"{}\"", cut(values[0], TEMPLATE_WIDTH)));
+            format!("{template}{more}: {rates}")
         }
         Headline::Replacement(own) => {
-            format!("{}: {}", change(own), rates(own.variants.rate(), own.against))
+            format!("{}: {}", change(own, text), rates(own.variants.rate(), own.against))
         }
     })
 }
 
-fn change(replacement: &Replacement) -> String {
+fn change(replacement: &Replacement, set: fn(&str) -> String) -> String {
     let quoted = |text: &str| {
         let text = if text.trim().is_empty() { text } else { text.trim() };
-        format!("\"{}\"", cut(text, WORD_WIDTH))
+        set(&format!("\"{}\"", cut(text, WORD_WIDTH)))
     };
     match (replacement.from.as_deref(), replacement.to.as_deref()) {
         (Some(""), Some(to)) => format!("adding {}", quoted(to)),

@@ -59,6 +59,9 @@ pub struct Results {
 pub(crate) struct SuiteSummary {
     pub name: String,
     pub description: Option<String>,
+    /// Whether the model reads its two fields as a sentence pair.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub pairs: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

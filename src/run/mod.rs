@@ -131,7 +131,11 @@ pub fn run(suite: &Suite, options: &Options) -> Result<Results> {
     let mut results = Results {
         format: results::FORMAT,
         version: env!("CARGO_PKG_VERSION").to_owned(),
-        suite: SuiteSummary { name: suite.name.clone(), description: suite.description.clone() },
+        suite: SuiteSummary {
+            name: suite.name.clone(),
+            description: suite.description.clone(),
+            pairs: suite.served.settings.join == crate::model::Join::Pair,
+        },
         model: model_summary(&serving),
         seed: sampling.seed,
         options: recorded_options(options),
