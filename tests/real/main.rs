@@ -5,6 +5,7 @@
 mod backends;
 mod engine;
 mod files;
+mod formats;
 mod published;
 mod suites;
 mod support;
