@@ -59,6 +59,7 @@ impl Run {
         let watcher = console.interruptible_watcher();
         self.check()?;
         let suite = self.suite.load()?;
+        self.outputs.check(suite.files.iter().map(PathBuf::as_path))?;
         let options = Options {
             margin: self.margin,
             shard: self.shard,

@@ -68,7 +68,7 @@ fn include(item: &Node, includer: &Rc<Frame>, loader: &mut Loader) -> Result<Vec
     };
     let place = find(name, includer)?;
     guard(&place, name, includer, loader)?;
-    let file = loader.trust.read(&place).map_err(|error| error.at(&name.location))?;
+    let file = loader.read(&place).map_err(|error| error.at(&name.location))?;
     let pack = loader::parse(&file)?;
     pack.mapping(PACK_KEYS)?;
     let pack = parameters::bind(&pack, name, arguments)?;

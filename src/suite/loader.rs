@@ -1,7 +1,8 @@
 //! The top of a suite's file, and the state that reading its parts shares.
 
+use std::cell::RefCell;
 use std::collections::HashMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -50,6 +51,8 @@ pub(super) struct Loader {
     pub notices: Vec<String>,
     /// How many packs have been included so far.
     pub packs: usize,
+    /// The files on disk that have been read so far.
+    files: RefCell<Vec<PathBuf>>,
 }
 
 pub(super) fn load(place: &Place, loading: &Loading) -> Result<Suite> {
@@ -72,6 +75,7 @@ pub(super) fn load(place: &Place, loading: &Loading) -> Result<Suite> {
         mentions: Vec::new(),
         notices: Vec::new(),
         packs: 0,
+        files: RefCell::default(),
     };
     let (served, map) = Served::read(keys.get("model"), place, &loader)?;
     let naming = Naming {
@@ -121,6 +125,7 @@ pub(super) fn load(place: &Place, loading: &Loading) -> Result<Suite> {
         evaluations,
         mentions: loader.mentions,
         notices: loader.notices,
+        files: loader.files.into_inner(),
     })
 }
 
@@ -128,10 +133,21 @@ pub(super) fn parse(file: &File) -> Result<Node> {
     yaml::parse(&file.name, data::decode(file)?)
 }
 
+fn read_noting(place: &Place, trust: &Trust, files: &RefCell<Vec<PathBuf>>) -> Result<File> {
+    if let Place::Disk(path) = place {
+        files.borrow_mut().push(path.clone());
+    }
+    trust.read(place)
+}
+
 impl Loader {
     /// Reads the file that `path` names, in `frame` or in a file that includes it.
     pub fn read_file(&self, path: &Node, frame: &Frame) -> Result<File> {
-        self.trust.read(&frame.locate(path)?).map_err(|error| error.at(&path.location))
+        self.read(&frame.locate(path)?).map_err(|error| error.at(&path.location))
+    }
+
+    pub fn read(&self, place: &Place) -> Result<File> {
+        read_noting(place, &self.trust, &self.files)
     }
 
     /// `outer` with a `lexicons:` block inside it. See [`Scope::define_over`] for `fixed`.
@@ -143,7 +159,7 @@ impl Loader {
         frame: &Frame,
     ) -> Result<Scope> {
         let definitions = block.map(Node::entries).transpose()?.unwrap_or_default();
-        let read = |path: &Node| self.trust.read(&frame.locate(path)?);
+        let read = |path: &Node| read_noting(&frame.locate(path)?, &self.trust, &self.files);
         outer.define_over(
             definitions,
             fixed,

@@ -47,6 +47,8 @@ pub struct Suite {
     pub(crate) mentions: Vec<Mention>,
     /// What the user should hear about how the files were read.
     pub(crate) notices: Vec<String>,
+    /// The files that it names, which no output may replace.
+    pub(crate) files: Vec<PathBuf>,
 }
 
 /// What the caller adds to a suite's own words.
@@ -92,6 +94,7 @@ impl Suite {
             evaluations: vec![evaluation],
             mentions: Vec::new(),
             notices,
+            files: Vec::new(),
         }
     }
 
