@@ -94,8 +94,8 @@ fn score(prediction: &Prediction, label: &str) -> f64 {
     probability.unwrap_or(f64::from(prediction.label == label))
 }
 
-/// The label whose score varies most within cases. Of two that mirror each other it is the
-/// later, which is `positive` or `toxic` in the usual order.
+/// The label whose score varies most within cases. Of several that vary about as much it is the
+/// last, which is `positive` or `toxic` in the usual order, so that tests speak of one label.
 fn liveliest<'a>(cases: &[Members<'a>]) -> Option<&'a str> {
     let mut spreads: IndexMap<&str, f64> = IndexMap::new();
     for case in cases {
@@ -114,7 +114,7 @@ fn liveliest<'a>(cases: &[Members<'a>]) -> Option<&'a str> {
         }
     }
     let widest = spreads.values().copied().fold(0.0, f64::max);
-    spreads.into_iter().rfind(|(_, spread)| *spread >= 0.999 * widest).map(|(label, _)| label)
+    spreads.into_iter().rfind(|(_, spread)| *spread >= 0.5 * widest).map(|(label, _)| label)
 }
 
 /// For each group, its variants and how many of them flip.

@@ -1,7 +1,8 @@
 use serde_json::{Value, json};
 
 use super::*;
-use crate::random::{Key, Stream};
+use crate::judge::Verdict;
+use crate::random::Key;
 
 /// A test of `cases`, each of which has `failed` and whatever else it needs.
 fn test_of(cases: impl IntoIterator<Item = Value>) -> TestResult {
@@ -25,10 +26,6 @@ fn verdict(failed: bool) -> Value {
     json!(if failed { "failed" } else { "passed" })
 }
 
-fn happens(stream: &mut Stream, percent: usize) -> bool {
-    stream.below(100) < percent
-}
-
 /// 200 cases of two templates, 12 adjectives and 10 things. `percent` of a template and an
 /// adjective is how often they fail. `adjectives` of a template is how many of them it draws on.
 fn simulated(
@@ -37,15 +34,21 @@ fn simulated(
     percent: impl Fn(usize, usize) -> usize,
 ) -> TestResult {
     let mut stream = Key::seeded(seed).stream();
-    test_of((0..200).map(|position| {
-        let template = position % 2;
+    let mut test = test_of([json!({"failed": false})]);
+    let blank = test.cases.remove(0);
+    for template in (0..2).cycle().take(200) {
         let (adj, thing) = (stream.below(adjectives[template]), stream.below(10));
-        let fillers = json!({"adj": adj.to_string(), "thing": thing.to_string()});
-        json!({
-            "failed": happens(&mut stream, percent(template, adj)),
-            "origin": {"template": format!("template {template}"), "fillers": fillers},
-        })
-    }))
+        let failed = stream.below(100) < percent(template, adj);
+        let mut case = blank.clone();
+        case.verdict = if failed { Verdict::Failed } else { Verdict::Passed };
+        case.origin.template = Some(format!("template {template}").into());
+        case.origin.fillers =
+            vec![("adj".into(), adj.to_string()), ("thing".into(), thing.to_string())];
+        test.failed += usize::from(failed);
+        test.cases.push(case);
+    }
+    test.passed = test.cases.len() - test.failed;
+    test
 }
 
 fn named(test: &TestResult) -> Vec<String> {
