@@ -86,11 +86,12 @@ def in_turns(contenders: Mapping[str, Callable[[], Cost]], turns: int) -> dict[s
     costs: dict[str, list[Cost]] = {name: [] for name in contenders}
     for turn in range(1, turns + 1):
         for name, contender in contenders.items():
-            costs[name].append(_undisturbed(f"turn {turn}, {name}", contender))
+            costs[name].append(undisturbed(f"turn {turn}, {name}", contender))
     return {name: Series(found) for name, found in costs.items()}
 
 
-def _undisturbed(name: str, contender: Callable[[], Cost]) -> Cost:
+def undisturbed(name: str, contender: Callable[[], Cost]) -> Cost:
+    """Runs `contender`, and again if other work took much of the cores meanwhile."""
     attempts: list[tuple[float, Cost]] = []
     while len(attempts) < ATTEMPTS:
         busy, start = _busy_seconds(), time.perf_counter()

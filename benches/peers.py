@@ -43,7 +43,6 @@ def export(model: str, folder: Path) -> None:
     """Saves the model into `folder` for every peer: its weights, its tokenizer and an ONNX graph."""
     torch, transformers = import_module("torch"), import_module("transformers")
     tokenizer = transformers.AutoTokenizer.from_pretrained(model)
-    # ONNX Runtime and OpenVINO recognise and fuse attention in its plain form.
     network = transformers.AutoModelForSequenceClassification.from_pretrained(
         model, attn_implementation="eager"
     )

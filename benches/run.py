@@ -37,8 +37,8 @@ def main() -> None:
     add("--work", type=Path, default=ROOT / "target/bench", help="takes about 600 MB")
     add("--threads", type=int, default=len(os.sched_getaffinity(0)))
     add("--turns", type=int, default=3)
-    add("--tweets", type=int, default=1500, help="how many tweets")
-    add("--reports", type=int, default=150, help="how many bug reports")
+    add("--tweets", type=int, default=1000, help="how many tweets")
+    add("--reports", type=int, default=100, help="how many bug reports")
     options = parser.parse_args()
 
     if unknown := set(options.sections) - set(SECTIONS):

@@ -62,15 +62,21 @@ def _tune(bench: Bench, workload: Workload, peer: str) -> tuple[Setup, int]:
     setup = Setup(peer, bench.model_folder(), bench.threads)
     rates: dict[tuple[int, int], float] = {}
     with own_process() as process:
+
+        def attempt(streams: int, size: int, trial: list[int]) -> Cost:
+            texts = [workload.texts[text] for text in trial]
+            job = process.submit(peers.measure, replace(setup, streams=streams), texts, size)
+            return job.result()[0]
+
         for streams in {1} if peer == peers.PIPELINE else {1, bench.threads}:
             best = 0.0
+            attempt(streams, 1, [0])
             for size in BATCH_SIZES:
                 trial = _trial(workload, size * streams, peer != peers.PIPELINE)
-                texts = [workload.texts[text] for text in trial]
-                job = process.submit(peers.measure, replace(setup, streams=streams), texts, size)
-                rate = sum(workload.lengths[text] for text in trial) / job.result()[0].seconds
-                rates[streams, size] = rate
-                machine.note(f"  trying {peer}, batch {size} × {streams}: {rate:,.0f} tokens/s")
+                tokens = sum(workload.lengths[text] for text in trial)
+                name = f"trying {peer}, batch {size} × {streams}, on {tokens} tokens"
+                cost = machine.undisturbed(name, partial(attempt, streams, size, trial))
+                rate = rates[streams, size] = tokens / cost.seconds
                 best = max(best, rate)
                 if rate < 0.85 * best or 4 * size * streams > len(workload.texts):
                     break
