@@ -146,12 +146,9 @@ impl Layer {
         self.output.multiply(&batch.packed_inner, states, Store::Added);
         self.normalize(&self.attention_norm, batch);
 
-        let rows = batch.states.values().len() / width;
         for (up, down) in &self.slices {
-            let inner = batch.inner.resize(rows * up.outputs());
-            let store = Store::Activated(config.activation);
-            up.multiply(&batch.packed_states, RowsMut::new(inner, up.outputs()), store);
-            batch.packed_inner.pack(kernel, format, Rows::new(inner, up.outputs()));
+            let Batch { packed_states, inner, packed_inner, .. } = batch;
+            up.multiply_and_pack(packed_states, config.activation, inner, packed_inner);
             let states = RowsMut::new(batch.states.values_mut(), width);
             down.multiply(&batch.packed_inner, states, Store::Added);
         }

@@ -1,37 +1,6 @@
-//! Aligned storage, and views of it as rows.
+//! Views of memory as rows.
 
 use std::ops::Range;
-
-/// The values in one cache line.
-const LINE: usize = 16;
-
-/// Memory that starts on a cache line, so that no vector load straddles two, and only grows.
-#[derive(Default)]
-pub(crate) struct Buffer {
-    values: Vec<f32>,
-    start: usize,
-    len: usize,
-}
-
-impl Buffer {
-    /// Makes the length `len`. What the buffer then holds is left over from earlier use.
-    pub fn resize(&mut self, len: usize) -> &mut [f32] {
-        if self.start + len > self.values.len() {
-            self.values = vec![0.0; len + LINE];
-            self.start = self.values.as_ptr().align_offset(LINE * size_of::<f32>()).min(LINE);
-        }
-        self.len = len;
-        self.values_mut()
-    }
-
-    pub fn values(&self) -> &[f32] {
-        &self.values[self.start..][..self.len]
-    }
-
-    pub fn values_mut(&mut self) -> &mut [f32] {
-        &mut self.values[self.start..][..self.len]
-    }
-}
 
 /// A matrix whose rows lie `stride` values apart.
 #[derive(Clone, Copy)]

@@ -1,6 +1,7 @@
 //! The arithmetic, for each instruction set. All of the crate's `unsafe` is in this module.
 #![allow(unsafe_code)]
 
+mod buffer;
 mod matrix;
 mod pack;
 mod product;
@@ -14,7 +15,8 @@ mod x86;
 use rten_simd::SimdOp;
 use rten_simd::isa::GenericIsa;
 
-pub(super) use self::matrix::{Buffer, Rows, RowsMut};
+pub(super) use self::buffer::Buffer;
+pub(super) use self::matrix::{Rows, RowsMut};
 pub(super) use self::pack::{Operand, Weights};
 pub(super) use self::product::{Activation, Store};
 use crate::error::{Error, Result};

@@ -28,7 +28,7 @@ impl Format {
 #[derive(Default)]
 pub(crate) struct Operand {
     pub(super) words: Buffer,
-    /// What the words of each row are multiplied by.
+    /// One for each row: what its 16-bit values are multiplied by.
     pub(super) scales: Vec<f32>,
     pub(super) shape: Option<Shape>,
 }

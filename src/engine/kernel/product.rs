@@ -9,10 +9,11 @@ use rten_vecmath::{ApproxGelu, Gelu, Silu, Tanh};
 
 use super::pack::{BLOCK, Shape};
 use super::tile::{LINES_AHEAD, MOST_SUMS, Tile, prefetch_line};
-use super::{Format, Operand, RowsMut, Weights};
+use super::{Buffer, Format, Operand, Rows, RowsMut, Weights};
 
-/// The outputs that an idle thread takes over at a time: a multiple of every tile's width.
-const SHARE: usize = 128;
+/// The panels of a group. Its weights stay in the second-level cache while every row passes them,
+/// and it is what an idle thread takes over at a time.
+const GROUP: usize = 4;
 
 /// The multiplications below which a product is not worth offering to other threads: about 30 µs.
 const SMALL: usize = 1 << 22;
@@ -39,37 +40,84 @@ pub(crate) enum Store {
 
 impl Weights {
     /// Stores `operand` × weightsᵀ + bias in `out`.
-    ///
+    pub fn multiply(&self, operand: &Operand, out: RowsMut<'_>, store: Store) {
+        let Shape { kernel, format, .. } = self.shape.expect("the weights are packed");
+        assert_eq!((out.count, out.width), (operand.scales.len(), self.outputs));
+        assert!(out.width <= out.stride, "rows do not overlap");
+        let steps =
+            Steps { tile: kernel.tile(format).height * out.stride, row: out.stride, block: BLOCK };
+        self.multiply_into(operand, out.values, steps, store);
+    }
+
+    /// Makes the activated product the left factor of the next one. In f32 it is written straight
+    /// into that layout; 16 bits need a whole row for its scale, so it passes through `spare`.
+    pub fn multiply_and_pack(
+        &self,
+        operand: &Operand,
+        activation: Activation,
+        spare: &mut Buffer,
+        out: &mut Operand,
+    ) {
+        let shape = Shape { depth: self.outputs, ..self.shape.expect("the weights are packed") };
+        let (rows, store) = (operand.scales.len(), Store::Activated(activation));
+        if shape.format == Format::F32 && self.outputs.is_multiple_of(BLOCK) {
+            out.prepare(shape, rows);
+            let height = shape.kernel.tile(shape.format).height;
+            let steps = Steps { tile: height * self.outputs, row: BLOCK, block: height * BLOCK };
+            self.multiply_into(operand, out.words.values_mut(), steps, store);
+        } else {
+            let values = spare.resize(rows * self.outputs);
+            self.multiply(operand, RowsMut::new(values, self.outputs), store);
+            out.pack(shape.kernel, shape.format, Rows::new(values, self.outputs));
+        }
+    }
+
     /// Threads of the current pool that have nothing else to do take some of the outputs, which
     /// keeps them busy when the last batches of a call are running.
-    pub fn multiply(&self, operand: &Operand, out: RowsMut<'_>, store: Store) {
+    ///
+    /// `steps` give each output a place of its own, and the last output the last place.
+    fn multiply_into(&self, operand: &Operand, out: &mut [f32], steps: Steps, store: Store) {
         let shape = self.shape.expect("the weights are packed");
         assert_eq!(Some(shape), operand.shape, "the factors fit each other");
-        assert_eq!((out.count, out.width), (operand.scales.len(), self.outputs));
-        if out.count == 0 {
-            return;
-        }
-        assert!(out.width <= out.stride, "rows do not overlap");
-        assert!((out.count - 1) * out.stride + out.width <= out.values.len(), "all rows are there");
-        let target = Target { start: out.values.as_mut_ptr(), stride: out.stride };
-        let product = Product { weights: self, operand, shape, target, store };
-        if out.count * self.outputs * shape.depth < SMALL {
-            // SAFETY: `out` was checked above and is borrowed until we return. This is its one writer.
-            unsafe { product.write(0..self.outputs) };
+        let (size, rows) = (shape.kernel.tile(shape.format), operand.scales.len());
+        let Some(last) = rows.checked_sub(1) else { return };
+        let end = steps.offset(last / size.height, last % size.height, self.outputs - 1);
+        assert!(end < out.len(), "there is room for the product");
+        let target = Target(out.as_mut_ptr());
+        let product = Product { weights: self, operand, shape, target, steps, store };
+        let width = GROUP * size.width;
+        let groups = 0..self.outputs.div_ceil(width);
+        // SAFETY: `out` was checked above and is borrowed until we return. Each group is written
+        // once, and no two have a column in common.
+        let write = |group: usize| unsafe {
+            product.write(group * width..self.outputs.min((group + 1) * width));
+        };
+        if rows * self.outputs * shape.depth < SMALL {
+            groups.for_each(write);
         } else {
-            (0..self.outputs.div_ceil(SHARE)).into_par_iter().with_max_len(1).for_each(|share| {
-                // SAFETY: as above, and no two shares have a column in common.
-                unsafe { product.write(share * SHARE..self.outputs.min((share + 1) * SHARE)) };
-            });
+            groups.into_par_iter().with_max_len(1).for_each(write);
         }
     }
 }
 
-/// The matrix that several threads write, each in its own columns.
-struct Target {
-    start: *mut f32,
-    stride: usize,
+/// How far apart the outputs lie: from one tile of rows, row of a tile or block of columns to the
+/// next.
+#[derive(Clone, Copy)]
+struct Steps {
+    tile: usize,
+    row: usize,
+    block: usize,
 }
+
+impl Steps {
+    #[inline(always)]
+    fn offset(self, tile: usize, row: usize, column: usize) -> usize {
+        tile * self.tile + row * self.row + column / BLOCK * self.block + column % BLOCK
+    }
+}
+
+/// The matrix that several threads write, each in its own columns.
+struct Target(*mut f32);
 
 // SAFETY: it is written only by `Product::write`, whose callers keep to columns of their own.
 unsafe impl Sync for Target {}
@@ -79,6 +127,7 @@ struct Product<'a> {
     operand: &'a Operand,
     shape: Shape,
     target: Target,
+    steps: Steps,
     store: Store,
 }
 
@@ -95,23 +144,25 @@ impl Product<'_> {
         let size = kernel.tile(format);
         let words = self.shape.blocks() * BLOCK;
         let mut sums = Sums([0.0; MOST_SUMS]);
-        for column in columns.clone().step_by(size.width) {
-            let right = &self.weights.words.values()[column * words..][..size.width * words];
-            let lefts = self.operand.words.values().chunks_exact(size.height * words);
-            for (index, (left, row_scales)) in
-                lefts.zip(self.operand.scales.chunks(size.height)).enumerate()
-            {
-                // The first tiles fetch the next panel between them; the rest ask for this one.
-                let fetched = index * LINES_AHEAD * words;
-                let offset = if fetched < right.len() { right.len() + fetched } else { 0 };
-                let ahead = right.as_ptr().wrapping_add(offset);
+        let all = self.weights.words.values();
+        let own = &all[columns.start * words..columns.end.next_multiple_of(size.width) * words];
+        let mut fetched = 0;
+        let lefts = self.operand.words.values().chunks_exact(size.height * words);
+        for (index, (left, row_scales)) in
+            lefts.zip(self.operand.scales.chunks(size.height)).enumerate()
+        {
+            let rights = own.chunks_exact(size.width * words);
+            for (column, right) in columns.clone().step_by(size.width).zip(rights) {
+                // The first tiles fetch the next group between them; the rest ask for what is here.
+                let next = own.as_ptr_range().end.wrapping_add(fetched);
+                let ahead = if fetched < own.len() { next } else { right.as_ptr() };
+                fetched += LINES_AHEAD * words;
                 let rows = row_scales.len();
-                let corner = index * size.height * self.target.stride + column;
+                let start = self.target.0.wrapping_add(self.steps.offset(index, 0, column));
                 for row in 0..rows {
-                    let start = self.target.start.wrapping_add(corner + row * self.target.stride);
-                    (0..size.width)
-                        .step_by(BLOCK)
-                        .for_each(|i| prefetch_line(start.wrapping_add(i)));
+                    for column in [0, size.width - 1] {
+                        prefetch_line(start.wrapping_add(self.steps.offset(0, row, column)));
+                    }
                 }
                 kernel.sum(format, Tile { rows, left, right, ahead, sums: &mut sums.0 });
                 kernel.run(Finish {
@@ -121,8 +172,8 @@ impl Product<'_> {
                     scales: &self.weights.scales[column..][..size.width],
                     bias: &self.weights.bias[column..][..size.width],
                     store: self.store,
-                    start: self.target.start.wrapping_add(corner),
-                    stride: self.target.stride,
+                    start,
+                    steps: self.steps,
                     width: size.width.min(columns.end - column),
                 });
             }
@@ -131,7 +182,7 @@ impl Product<'_> {
 }
 
 /// Turns a tile's sums into outputs. Only [`Product::write`] makes one, over memory that it owns:
-/// `width` values at `start`, and again every `stride` values for each of `row_scales`.
+/// `width` values for each of `row_scales`, at `steps` from `start`.
 struct Finish<'a> {
     sums: &'a [f32; MOST_SUMS],
     format: Format,
@@ -140,7 +191,7 @@ struct Finish<'a> {
     bias: &'a [f32],
     store: Store,
     start: *mut f32,
-    stride: usize,
+    steps: Steps,
     width: usize,
 }
 
@@ -167,7 +218,7 @@ impl Finish<'_> {
                         )
                     }
                 };
-                let start = self.start.wrapping_add(row * self.stride + column);
+                let start = self.start.wrapping_add(self.steps.offset(0, row, column));
                 // SAFETY: these `count` values are among those that this tile owns.
                 let out = unsafe { std::slice::from_raw_parts_mut(start, count) };
                 let value = combine(value, out);

@@ -106,6 +106,26 @@ proptest! {
     }
 
     #[test]
+    fn a_product_packed_as_it_is_made_feeds_the_next_like_one_packed_afterwards(
+        (depth, left, right, _) in factors(),
+        whole_blocks: bool,
+    ) {
+        let right = if whole_blocks { right.repeat(48)[..48 * depth].to_vec() } else { right };
+        let outputs = right.len() / depth;
+        for product @ (kernel, format) in products() {
+            let weights = |values, depth| Weights::new(kernel, format, Rows::new(values, depth), &[]);
+            let [mut operand, mut next] = <[Operand; 2]>::default();
+            operand.pack(kernel, format, Rows::new(&left, depth));
+            let (first, spare) = (weights(&right, depth), &mut Buffer::default());
+            first.multiply_and_pack(&operand, Activation::Relu, spare, &mut next);
+            let mut found = vec![f32::NAN; left.len()];
+            weights(&right, outputs).multiply(&next, RowsMut::new(&mut found, depth), Store::Plain);
+            let inner: Vec<_> = plain(product, &left, &right, depth).iter().map(|x| x.max(0.0)).collect();
+            prop_assert_eq!(found, plain(product, &inner, &right, outputs), "{:?}", product);
+        }
+    }
+
+    #[test]
     fn layer_norm_and_softmax_follow_their_definitions(
         (row, gain, bias) in (2..70_usize).prop_flat_map(|n| (values(n), values(n), values(n))),
     ) {

@@ -9,9 +9,9 @@ use super::{Format, Kernel, Set};
 /// The sums of the largest tile.
 pub(super) const MOST_SUMS: usize = 12 * 32;
 
-/// The cache lines of the next panel that a tile requests for each block that it multiplies.
+/// The cache lines of the next weights that a tile requests for each block that it multiplies.
 /// Weights come from main memory once for each batch, and this hides the wait.
-pub(super) const LINES_AHEAD: usize = 4;
+pub(super) const LINES_AHEAD: usize = 2;
 
 /// The rows and outputs of a tile. It is always two vectors wide, and as high as the registers allow.
 #[derive(Clone, Copy)]
