@@ -6,7 +6,7 @@ parameters:
   samples: 100
 
 tests:
-  - name: typos
+  - name: one typo
     description: One slip of the keyboard does not change the label.
     capability: Robustness
     type: inv

@@ -131,8 +131,8 @@ impl JsonFlag {
         check(self.json.as_deref().map(|path| ("--json", path)), inputs)
     }
 
-    pub fn is_given(&self) -> bool {
-        self.json.is_some()
+    pub fn path(&self) -> Option<&Path> {
+        self.json.as_deref()
     }
 
     /// Writes `value` where the flag says, and prints `report` unless the JSON takes its place.
@@ -205,7 +205,7 @@ fn writable(path: &Path) -> Result<Option<PathBuf>> {
         Ok(Some(real))
     });
     tried.map_err(|error: io::Error| {
-        refusal(path, &error.kind().to_string())
+        refusal(path, &crate::source::cause(&error))
             .with_help("name a file in a folder that exists and is writable")
     })
 }

@@ -59,6 +59,14 @@ struct Predictor {
 
 impl Predict {
     pub fn execute(self, console: &Console) -> Result<Outcome> {
+        if let Some(word) = self.json.path().filter(|path| {
+            self.texts.is_empty()
+                && *path != "-"
+                && path.extension().is_none_or(|ending| ending != "json")
+        }) {
+            return Err(Error::input(format!("`--json` takes `{}` as the file to write, which leaves no text", word.display()))
+                .with_help("put `--json` last, or write `--json - TEXT`; a file's name must end in `.json` here"));
+        }
         self.json.check([])?;
         let options = self.model.options(console.watcher());
         let mut predictor = Predictor {
@@ -78,7 +86,7 @@ impl Predict {
         let mut all = Vec::new();
         let mut answer = |inputs: Vec<Input>| -> Result<bool> {
             let answered = predictor.predict(&inputs)?.into_iter().zip(inputs);
-            if self.json.is_given() {
+            if self.json.path().is_some() {
                 all.extend(answered);
                 return Ok(true);
             }
@@ -96,7 +104,7 @@ impl Predict {
         } else {
             self.read_lines(answer)?;
         }
-        if !self.json.is_given() {
+        if self.json.path().is_none() {
             return Ok(());
         }
         let entry = |(reply, input): &(Reply, Input)| {
@@ -171,9 +179,9 @@ impl Predict {
             return Ok(None);
         }
         let input = match self.join.join {
-            _ if self.jsonl => {
-                serde_json::from_str(text).map_err(|_| "it is not an input in JSON")?
-            }
+            _ if self.jsonl => serde_json::from_str(text).map_err(
+                |_| "it is neither a JSON string nor a mapping whose values are all strings",
+            )?,
             Join::Space => Input::text(text),
             Join::Pair => text
                 .split_once('\t')

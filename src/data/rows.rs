@@ -199,7 +199,10 @@ fn filter(
     {
         let help = suggestion(value, &present);
         if keys.is_disjoint(&present_keys) {
-            let message = format!("no row of {} has `{value}` in the column `{name}`", table.name);
+            let skipped = table.notices.iter().any(|notice| notice.contains(": skipped "));
+            let rows = if skipped { "row that is left" } else { "row" };
+            let message =
+                format!("no {rows} of {} has `{value}` in the column `{name}`", table.name);
             return Err(Error::input(message).with_help(help));
         }
         table.notice(format!("no row has `{value}` in the column `{name}`; {help}"));

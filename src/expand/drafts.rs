@@ -203,7 +203,9 @@ impl<'a> Filler<'a> {
                 (None, Some(variants))
             }
         };
-        let mut expectation = self.template.expectation(filling, cells);
+        let mut expectation = self
+            .template
+            .expectation(filling, row.map(|(source, row)| (row, &*source.rows.label_columns)));
         if let Some((_, row)) = row {
             expectation = with_labels_of(row, expectation);
         }

@@ -3,19 +3,29 @@
 use std::collections::HashMap;
 
 use crate::case::{Case, Id};
+use crate::judge::{Labels, Rule};
+use crate::output::label_key;
 use crate::random::Key;
 use crate::suite::Test;
 
 /// The part of the hash that cases with one expectation share.
 pub(super) fn prefix(test: &Test, case: &Case) -> Key {
-    let expectation =
-        serde_json::to_string(&case.expectation).expect("an expectation is plain data");
+    // Neither the case of a label nor the order of a list changes what is expected.
+    let mut expectation = case.expectation.map(|label| label_key(label));
+    if let Rule::Label { allowed: Labels::AnyOf(labels) | Labels::NoneOf(labels), .. } =
+        &mut expectation.rule
+    {
+        labels.sort_unstable();
+    }
+    let expectation = serde_json::to_string(&expectation).expect("an expectation is plain data");
     Key::default().text(&test.name).text(&expectation)
 }
 
 pub(super) fn content(prefix: &Key, case: &Case) -> Key {
     let key = prefix.clone().number(u64::from(case.original.is_some()));
-    let variants = case.variants.iter().flatten().map(|variant| &variant.input);
+    let mut variants: Vec<_> =
+        case.variants.iter().flatten().map(|variant| &variant.input).collect();
+    variants.sort_unstable_by_key(|input| input.texts());
     case.original.iter().chain(variants).fold(key, |key, input| input.add_to(key))
 }
 

@@ -145,7 +145,8 @@ impl Cases<'_> {
     /// The next case of `source` that is new and has something to judge.
     fn useful(&mut self, source: &mut Finisher<'_>) -> Option<Finished> {
         let templated = matches!(self.test.inputs, Inputs::Templates(..));
-        for finished in source.take(if templated { MAX_MISSES } else { usize::MAX }) {
+        let rows = self.test.source().map_or(0, |source| source.rows.rows.len());
+        for finished in source.take(if templated { MAX_MISSES + rows } else { usize::MAX }) {
             // Two rows with one text are two cases; two fillings with one text are one.
             let line = finished.case.origin.row.as_ref().map_or(0, |row| row.line);
             if templated && !self.drawn.insert((finished.digest, line)) {

@@ -15,6 +15,9 @@ pub(crate) use prediction::test_prediction;
 pub(crate) use prediction::{Estimate, Prediction, Probabilities};
 pub(crate) use scales::Scales;
 
+/// How far past a limit still counts as on it. In binary, 0.8 − 0.7 is a little more than 0.1.
+pub(crate) const ROUNDING: f64 = 1e-12;
+
 /// What became of a case, or of one of its variants.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "verdict", content = "reason", rename_all = "snake_case")]

@@ -1,6 +1,6 @@
 //! Every comparison that a verdict rests on, made so as to notice when it is too close to call.
 
-use super::{Estimate, Labels, Prediction};
+use super::{Estimate, Labels, Prediction, ROUNDING};
 
 /// Compares estimates, and remembers whether exact arithmetic might have tipped any comparison.
 #[derive(Debug, Default)]
@@ -18,6 +18,7 @@ impl Scales {
     }
 
     pub fn at_most(&mut self, estimate: Estimate, limit: f64) -> bool {
+        let limit = limit + ROUNDING;
         self.close |= estimate.low <= limit && limit < estimate.high;
         estimate.value <= limit
     }

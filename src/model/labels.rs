@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Answer, ModelInfo, Neutral};
 use crate::error::{Error, Location, Result, quoted};
-use crate::judge::{Estimate, Prediction, Probabilities};
+use crate::judge::{Estimate, Prediction, Probabilities, ROUNDING};
 use crate::output::{Classes, Output, find_label, label_key, most_probable};
 
 /// How far single-label probabilities may be from summing to 1.
@@ -67,6 +67,14 @@ impl Binding {
             positions.push(known.unwrap_or(labels.len()));
             labels.extend(known.is_none().then(|| name.to_owned()));
         }
+        if naming.neutral.is_some()
+            && info.labels.is_empty()
+            && labels.len() == 2
+            && find_label(&labels, "neutral").is_none()
+        {
+            // It cannot be derived from labels alone, but tests may name it.
+            labels.push("neutral".to_owned());
+        }
         let derived = naming
             .neutral
             .filter(|_| !info.multi_label)
@@ -106,6 +114,13 @@ impl Binding {
     /// The run's name for each of the model's labels, in the model's order.
     pub fn in_model_order(&self) -> Vec<&str> {
         self.positions.iter().map(|&position| self.labels[position].as_str()).collect()
+    }
+
+    /// The same with a derived neutral class between the model's two, if there is one.
+    pub fn in_order_with_neutral(&self) -> Option<Vec<&str>> {
+        let neutral = &self.labels[self.derived?.positions[1]];
+        let &[first, second] = self.in_model_order().as_slice() else { return None };
+        Some(vec![first, neutral, second])
     }
 
     /// The run's spelling of `name`, if it is a label. With no list of labels, any name is one.
@@ -199,7 +214,7 @@ impl Binding {
         } else if probabilities.iter().any(|value| !(0.0..=1.0 + SUM_TOLERANCE).contains(value)) {
             Err("the model gave a probability outside 0 to 1; if these are logits, apply softmax"
                 .to_owned())
-        } else if !self.multi_label && (sum - 1.0).abs() > SUM_TOLERANCE {
+        } else if !self.multi_label && (sum - 1.0).abs() > SUM_TOLERANCE + ROUNDING {
             Err(format!("the model's probabilities sum to {sum:.4}, not 1"))
         } else {
             Ok(())
@@ -217,6 +232,12 @@ fn located(error: Error, location: Option<&Location>) -> Error {
 /// The model's labels after `map`.
 fn mapped_names<'a>(model_labels: &'a [String], map: &'a [Rename]) -> Result<Vec<&'a str>> {
     let mut names: Vec<_> = model_labels.iter().map(String::as_str).collect();
+    for (position, rename) in map.iter().enumerate() {
+        if map[..position].iter().any(|earlier| earlier.from == rename.from) {
+            return Err(Error::input(format!("the label `{}` is renamed twice", rename.from))
+                .with_help("give it one name"));
+        }
+    }
     for rename in map.iter().filter(|_| !model_labels.is_empty()) {
         let unknown = || {
             located(

@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::judge::Estimate;
+use crate::judge::{Estimate, ROUNDING};
 
 /// The probabilities of the second class between which, ends included, the label is neutral.
-const BAND: [f64; 2] = [1.0 / 3.0, 2.0 / 3.0];
+const BAND: [f64; 2] = [1.0 / 3.0 - ROUNDING, 2.0 / 3.0 + ROUNDING];
 
 /// How much of the probability goes to the neutral class.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]

@@ -20,6 +20,7 @@ pub(crate) use load::load;
 pub use test::TestResult;
 pub(crate) use test::{CaseResult, VariantResult};
 
+use crate::judge::Prediction;
 use crate::metrics;
 use crate::model::{History, Neutral};
 use crate::shard::Shard;
@@ -154,6 +155,16 @@ impl Results {
     pub(crate) fn names(&self) -> impl Iterator<Item = &String> {
         let tests = self.tests.iter().map(|test| &test.name);
         tests.chain(self.evaluations.iter().map(|evaluation| &evaluation.name))
+    }
+
+    /// Every valid answer.
+    pub(crate) fn predictions(&self) -> impl Iterator<Item = &Prediction> {
+        let cases = self.tests.iter().flat_map(|test| &test.cases);
+        let of_cases = cases.flat_map(|case| {
+            case.variants.iter().map(|variant| &variant.prediction).chain([&case.prediction])
+        });
+        let rows = self.evaluations.iter().flat_map(|evaluation| &evaluation.cases);
+        of_cases.chain(rows.map(|row| &row.prediction)).filter_map(Option::as_deref)
     }
 
     /// Why the model gave no valid answer, each cause with the number of cases and rows it struck.

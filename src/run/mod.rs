@@ -1,6 +1,7 @@
 //! Suite → cases → answers → verdicts → [`Results`]. It emits events, and prints nothing.
 
 mod ask;
+mod data_labels;
 mod names;
 mod options;
 mod rounds;
@@ -48,10 +49,7 @@ pub fn run(suite: &Suite, options: &Options) -> Result<Results> {
     let underway = tests.iter().map(|test| Ok(Underway::new(test, expand::cases(test, sampling)?)));
     let mut underway = underway.collect::<Result<Vec<_>>>()?;
     let mut plan = Plan::new(&suite.served, &suite.naming, options)?;
-    let draw = |underway: &mut [Underway<'_>]| -> Vec<Vec<Case>> {
-        underway.iter_mut().map(|test| test.draw(options.margin, options.shard)).collect()
-    };
-    let mut round = draw(&mut underway);
+    let round = rounds::draw(&mut underway, options);
     let mut rows: Vec<_> =
         evaluations.iter().map(|evaluation| expand::rows(evaluation, sampling)).collect();
     if plan.settings.needs_listing() {
@@ -87,27 +85,8 @@ pub fn run(suite: &Suite, options: &Options) -> Result<Results> {
         .collect();
 
     let mut asker = Asker::new(&serving, watcher);
-    let mut row_inputs = rows.iter().flatten().map(|row| &row.text);
-    loop {
-        for (test, cases) in underway.iter().zip(&mut round) {
-            names.bind(test.test, cases)?;
-        }
-        // The rows go with the first round, so that progress knows of all the work from the start.
-        let mut inputs: Vec<_> = round.iter().flatten().flat_map(Case::inputs).collect();
-        row_inputs.by_ref().for_each(|input| inputs.push(input));
-        asker.ask(inputs.into_iter(), precision)?;
-        let sizes: Vec<_> = round.iter().map(Vec::len).collect();
-        let mut judged =
-            verdicts::judge_cases(round.into_iter().flatten().collect(), &mut asker, precision)?
-                .into_iter();
-        for (test, size) in underway.iter_mut().zip(sizes) {
-            test.results.extend(judged.by_ref().take(size));
-        }
-        round = draw(&mut underway);
-        if round.iter().all(Vec::is_empty) {
-            break;
-        }
-    }
+    let row_inputs = rows.iter().flatten().map(|row| &row.text).collect();
+    rounds::judge_all(&mut underway, round, row_inputs, &names, &mut asker, options)?;
     let mut evaluated = Vec::new();
     for (evaluation, mut rows) in evaluations.iter().zip(rows.drain(..)) {
         let top_k = top_k(evaluation, serving.binding.labels().len());
@@ -149,19 +128,40 @@ pub fn run(suite: &Suite, options: &Options) -> Result<Results> {
         comparison: None,
     };
     names.review(suite, &results, watcher);
-    if let count @ 1.. = results
-        .tests
-        .iter()
-        .filter(|test| test.filtered_by.contains_key(&Reason::NeedsProbabilities))
-        .count()
+    if results.predictions().next().is_some()
+        && results.predictions().all(|prediction| prediction.probabilities.is_none())
     {
-        watcher.notice(format!(
-            "the model gives only labels, so it cannot be judged on {} that need probabilities",
-            counted(count, "test")
-        ));
+        results.model.neutral = None;
+        warn_of_labels_alone(&results, options.neutral.or(suite.naming.neutral).is_some(), watcher);
+    }
+    if options.shard.is_some()
+        && !GateResult::of_each(&results.tests, &results.evaluations).is_empty()
+    {
+        watcher.notice("gates are not checked on a shard");
     }
     results.notices = std::mem::take(&mut notices.lock().expect("a listener does not panic"));
     Ok(results)
+}
+
+/// Says what a model that gives no probabilities could not be asked.
+fn warn_of_labels_alone(results: &Results, wants_neutral: bool, watcher: &Watcher) {
+    let unjudged = results
+        .tests
+        .iter()
+        .filter(|test| test.filtered_by.contains_key(&Reason::NeedsProbabilities));
+    if let count @ 1.. = unjudged.count() {
+        watcher.notice(format!(
+            "the model gives only labels, so it cannot be judged on {} of probabilities",
+            counted(count, "test")
+        ));
+    }
+    if wants_neutral
+        && !results.predictions().any(|prediction| prediction.label.eq_ignore_ascii_case("neutral"))
+    {
+        watcher.notice(
+            "`neutral` needs probabilities, and the model gives only labels: it never said neutral, so it fails every case that expects that",
+        );
+    }
 }
 
 /// `watcher`, with each notice also kept in `notices`.

@@ -1,34 +1,22 @@
 //! The labels of tests and of data, put in the run's terms once the model is known.
 
-use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
 
+use super::data_labels::{DataLabels, some};
 use crate::case::Case;
-use crate::error::{Error, Result, quoted, suggestion};
+use crate::error::{Error, Result, suggestion};
 use crate::event::Watcher;
 use crate::judge::{Expectation, Labels, Rule};
 use crate::model::Binding;
 use crate::results::Results;
 use crate::suite::{Evaluation, Gate, Source, Suite, Test};
-use crate::text::counted;
-
-/// By how much of the rows another order of integer labels must win to be worth a warning.
-const FAR_BETTER: f64 = 0.2;
-const MIN_ROWS_TO_COMPARE_ORDERS: usize = 10;
 
 pub(super) struct Names<'a> {
     binding: &'a Binding,
     /// By the name of the source.
     sources: IndexMap<&'a str, DataLabels<'a>>,
-}
-
-struct DataLabels<'a> {
-    source: &'a Source,
-    /// The run's name for each. One that the model lacks keeps its own.
-    names: IndexMap<&'a str, String>,
-    by_position: bool,
 }
 
 impl<'a> Names<'a> {
@@ -51,7 +39,26 @@ impl<'a> Names<'a> {
             binding.labels().to_vec()
         };
         if !known.is_empty() {
-            suite.mentions.iter().try_for_each(|mention| mention.check(&known))?;
+            let is_generic = |label: &String| {
+                label.to_lowercase().trim_start_matches("label_").parse::<u32>().is_ok()
+            };
+            suite.mentions.iter().try_for_each(|mention| mention.check(&known)).map_err(
+                |error| {
+                    let cure = match known.iter().all(is_generic) {
+                        _ if binding.labels().is_empty() => {
+                            "these are the data's: list all that there are under `labels`"
+                                .to_owned()
+                        }
+                        true => format!(
+                            "such names are never guessed: pass `--label-map {}=NAME,…`",
+                            known[0]
+                        ),
+                        false => return error,
+                    };
+                    let help = format!("{} ({cure})", error.help().unwrap_or_default());
+                    error.with_help(help)
+                },
+            )?;
         }
         Ok(Names { binding, sources })
     }
@@ -76,11 +83,18 @@ impl<'a> Names<'a> {
     /// Puts the expectation of each case in the run's labels.
     pub fn bind(&self, test: &Test, cases: &mut [Case]) -> Result<()> {
         let data = test.source().and_then(|source| self.sources.get(&*source.name));
-        let mut resolve = |label: &String| {
+        let resolve = |label: &String, case: &Case| {
             let known =
                 self.binding.resolve(label).or_else(|| data?.names.get(label.as_str()).cloned());
             known.ok_or_else(|| {
-                Error::unknown("label", label, self.binding.labels()).at(&test.location)
+                let row = test.source().zip(case.origin.row.as_ref());
+                let place = row.map_or(String::new(), |(source, row)| {
+                    format!("{}:{}: ", source.rows.name, row.line)
+                });
+                let help = suggestion(label, self.binding.labels());
+                Error::input(format!("{place}unknown label `{label}`"))
+                    .with_help(help)
+                    .at(&test.location)
             })
         };
         let mut last: Option<(Arc<Expectation>, Arc<Expectation>)> = None;
@@ -88,7 +102,7 @@ impl<'a> Names<'a> {
             if last.as_ref().is_none_or(|(written, _)| *written != case.expectation) {
                 last = Some((
                     case.expectation.clone(),
-                    Arc::new(case.expectation.try_map(&mut resolve)?),
+                    Arc::new(case.expectation.try_map(&mut |label| resolve(label, case))?),
                 ));
             }
             case.expectation = last.as_ref().expect("it was just set").1.clone();
@@ -102,20 +116,8 @@ impl<'a> Names<'a> {
             data.compare_orders(&scored_pairs(suite, results, data.source), watcher);
         }
         if self.binding.labels().is_empty() {
-            let cases = results.tests.iter().flat_map(|test| &test.cases);
-            let of_cases = cases.flat_map(|case| {
-                case.variants.iter().map(|variant| &variant.prediction).chain([&case.prediction])
-            });
-            let of_rows = results
-                .evaluations
-                .iter()
-                .flat_map(|evaluation| &evaluation.cases)
-                .map(|row| &row.prediction);
-            let answered: IndexSet<_> = of_cases
-                .chain(of_rows)
-                .flatten()
-                .map(|prediction| prediction.label.clone())
-                .collect();
+            let answered: IndexSet<_> =
+                results.predictions().map(|prediction| prediction.label.clone()).collect();
             let expected = suite
                 .mentions
                 .iter()
@@ -143,111 +145,6 @@ pub(super) fn labels_of_data(suite: &Suite) -> Vec<String> {
     let mut labels: Vec<_> = labels.into_iter().map(str::to_owned).collect();
     labels.sort_by_key(|label| label.parse::<i64>().ok());
     labels
-}
-
-/// The first few names.
-fn some(names: impl ExactSizeIterator<Item = impl AsRef<str>>) -> String {
-    const MOST: usize = 8;
-    let more = if names.len() > MOST { ", …" } else { "" };
-    format!("{}{more}", quoted(names.take(MOST)))
-}
-
-impl<'a> DataLabels<'a> {
-    fn new(source: &'a Source, binding: &Binding, watcher: &Watcher) -> Result<DataLabels<'a>> {
-        let (file, labels, order) = (&source.rows.name, source.labels(), binding.in_model_order());
-        let by_name: Vec<_> = labels.iter().map(|label| binding.resolve_either(label)).collect();
-        let unmatched = || {
-            Error::input(format!("the labels of `{file}` ({}) are not the model's ({})", some(labels.iter()), some(binding.labels().iter())))
-                .with_help("say which is which with `--label-map MODEL=DATA,…` or a source's `label_map`, or name another column with `--label`")
-        };
-        if by_name.iter().all(Option::is_none) && !labels.is_empty() {
-            let position = |label: &&'a str| {
-                Some((
-                    label.parse::<usize>().ok().filter(|&position| position < order.len())?,
-                    *label,
-                ))
-            };
-            let mut positions: Vec<_> =
-                labels.iter().map(position).collect::<Option<_>>().ok_or_else(unmatched)?;
-            positions.sort_unstable();
-            let names = positions
-                .into_iter()
-                .map(|(position, label)| (label, order[position].to_owned()))
-                .collect();
-            let data = DataLabels { source, names, by_position: true };
-            watcher.notice(format!(
-                "the labels of `{file}` are numbers, read in the model's order: {}",
-                listed(data.names.iter())
-            ));
-            return Ok(data);
-        }
-        let lacking: IndexSet<_> = labels
-            .iter()
-            .zip(&by_name)
-            .filter(|(_, name)| name.is_none())
-            .map(|(label, _)| *label)
-            .collect();
-        let lost = source.rows.rows.iter().filter(|row| {
-            !row.labels.is_empty()
-                && row.labels.iter().all(|label| lacking.contains(label.as_str()))
-        });
-        if let lost @ 1.. = lost.count() {
-            let near = suggestion(lacking[0], binding.labels());
-            let cure = if near.starts_with("did you mean") {
-                near
-            } else {
-                "`--drop-label` leaves them out".to_owned()
-            };
-            watcher.notice(format!(
-                "the model lacks {} of `{file}`, so it is wrong on {}; {cure}",
-                some(lacking.iter()),
-                counted(lost, "row")
-            ));
-        }
-        let names = labels
-            .iter()
-            .zip(by_name)
-            .map(|(label, name)| (*label, name.unwrap_or_else(|| (*label).to_owned())))
-            .collect();
-        Ok(DataLabels { source, names, by_position: false })
-    }
-
-    /// `pairs` are of a true and a predicted label, both in the run's terms.
-    fn compare_orders(&self, pairs: &[(&str, &str)], watcher: &Watcher) {
-        let mut counts: HashMap<(&str, &str), usize> = HashMap::new();
-        pairs.iter().for_each(|pair| *counts.entry(*pair).or_default() += 1);
-        let mut cells: Vec<_> = counts.into_iter().collect();
-        cells.sort_unstable_by_key(|&(pair, count)| (std::cmp::Reverse(count), pair));
-        // The largest cells of the confusion matrix first: not always the best order, but near it.
-        let (mut other, mut taken, mut other_score) = (HashMap::new(), HashSet::new(), 0);
-        for ((truth, predicted), count) in cells {
-            if !other.contains_key(truth) && taken.insert(predicted) {
-                other.insert(truth, predicted);
-                other_score += count;
-            }
-        }
-        let share = |count: usize| count as f64 / pairs.len() as f64;
-        let (score, other_score) = (
-            share(pairs.iter().filter(|(truth, predicted)| truth == predicted).count()),
-            share(other_score),
-        );
-        if pairs.len() >= MIN_ROWS_TO_COMPARE_ORDERS && other_score - score >= FAR_BETTER {
-            let order = listed(
-                self.names
-                    .iter()
-                    .filter_map(|(number, name)| Some((number, other.get(name.as_str())?))),
-            );
-            watcher.notice(format!(
-                "the numbers in `{}` may be in another order: the model is right on {:.1}% of the rows, but would be on {:.1}% with {order}; \
-                 if that is what they mean, say so with `--label-map` or a source's `label_map`",
-                self.source.rows.name, 100.0 * score, 100.0 * other_score
-            ));
-        }
-    }
-}
-
-fn listed(pairs: impl Iterator<Item = (impl std::fmt::Display, impl std::fmt::Display)>) -> String {
-    pairs.map(|(number, name)| format!("{number} = {name}")).collect::<Vec<_>>().join(", ")
 }
 
 /// The true and the predicted label of each row of `source` that the run scored.

@@ -1,12 +1,17 @@
-//! One test on its way through a run: its cases are drawn and judged in rounds.
+//! Tests on their way through a run: their cases are drawn and judged in rounds.
 
+use super::ask::Asker;
+use super::names::Names;
+use super::{Options, verdicts};
 use crate::case::Case;
+use crate::error::Result;
 use crate::expand::Cases;
 use crate::judge::Verdict;
 use crate::metrics::Margin;
 use crate::results::CaseResult;
 use crate::shard::Shard;
 use crate::suite::Test;
+use crate::text::Input;
 
 /// Under a margin, a test gives up once it has drawn this many cases and judged under 1 in 20.
 const PATIENCE: usize = 2_000;
@@ -17,13 +22,50 @@ pub(super) struct Underway<'a> {
     pub results: Vec<CaseResult>,
 }
 
+/// The next cases of each test.
+pub(super) fn draw(tests: &mut [Underway<'_>], options: &Options) -> Vec<Vec<Case>> {
+    tests.iter_mut().map(|test| test.draw(options.margin, options.shard)).collect()
+}
+
+/// Judges `round`, and then further ones until every test is done.
+///
+/// `others` are asked with the first round, so that progress knows of all the work from the start.
+pub(super) fn judge_all(
+    tests: &mut [Underway<'_>],
+    mut round: Vec<Vec<Case>>,
+    mut others: Vec<&Input>,
+    names: &Names<'_>,
+    asker: &mut Asker<'_>,
+    options: &Options,
+) -> Result<()> {
+    loop {
+        for (test, cases) in tests.iter().zip(&mut round) {
+            names.bind(test.test, cases)?;
+        }
+        asker.ask(
+            round.iter().flatten().flat_map(Case::inputs).chain(std::mem::take(&mut others)),
+            options.precision(),
+        )?;
+        let sizes: Vec<_> = round.iter().map(Vec::len).collect();
+        let cases = round.into_iter().flatten().collect();
+        let mut judged = verdicts::judge_cases(cases, asker, options.precision())?.into_iter();
+        for (test, size) in tests.iter_mut().zip(sizes) {
+            test.results.extend(judged.by_ref().take(size));
+        }
+        round = draw(tests, options);
+        if round.iter().all(Vec::is_empty) {
+            return Ok(());
+        }
+    }
+}
+
 impl<'a> Underway<'a> {
     pub fn new(test: &'a Test, cases: Cases<'a>) -> Underway<'a> {
         Underway { test, cases, results: Vec::new() }
     }
 
     /// The cases of the next round: all that are left, or as many as `margin` asks for.
-    pub fn draw(&mut self, margin: Option<Margin>, shard: Option<Shard>) -> Vec<Case> {
+    fn draw(&mut self, margin: Option<Margin>, shard: Option<Shard>) -> Vec<Case> {
         let wanted = margin.map_or(usize::MAX, |margin| self.still_needed(margin));
         self.cases
             .by_ref()

@@ -123,6 +123,14 @@ pub(super) fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
+/// Why a file could not be made, without the name of its draft.
+pub(crate) fn cause(error: &io::Error) -> String {
+    match error.kind() {
+        io::ErrorKind::NotFound => "its folder does not exist".to_owned(),
+        kind => kind.to_string(),
+    }
+}
+
 /// Writes a file whole or not at all: into a neighbour, which then takes its place.
 pub(crate) fn write_whole(
     path: &Path,
@@ -152,7 +160,7 @@ pub(crate) fn write_whole(
         draft.persist(&target).map(drop).map_err(|error| error.error)
     };
     attempt().map_err(|error| {
-        Error::input(format!("cannot write `{}`: {}", path.display(), error.kind()))
+        Error::input(format!("cannot write `{}`: {}", path.display(), cause(&error)))
             .with_help("name a file in a folder that exists, is writable and has room")
     })
 }

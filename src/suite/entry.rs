@@ -23,9 +23,12 @@ impl<'a> Entry<'a> {
     pub fn read(node: &'a Node, frame: &Frame, loader: &Loader) -> Result<Entry<'a>> {
         let fields = loader.fields.as_deref().unwrap_or_default();
         let is_field = |key: &str| fields.iter().any(|field| field == key);
-        // A field may be called `text` too, but its value is not a mapping.
+        // A field may be called `text` too. Its value is no mapping, and a pack knows nothing of it.
+        let plain_of_pack = frame.author_of(node).includer.is_some()
+            && fields.iter().all(|field| field == "text" || node.get(field).is_none());
         let wrapped = |key: &&str| {
-            node.get(key).is_some_and(|value| !is_field(key) || value.as_map().is_some())
+            node.get(key)
+                .is_some_and(|value| !is_field(key) || value.as_map().is_some() || plain_of_pack)
         };
         let wrapper = ["original", "text"].into_iter().find(wrapped);
         if node.as_map().is_none() || (wrapper.is_none() && !fields.is_empty()) {
@@ -40,7 +43,11 @@ impl<'a> Entry<'a> {
             node.text()?;
         }
         let keys = node.mapping(KEYS).map_err(|error| match node.as_map() {
-            Some([(key, _)]) if key.as_text().is_some_and(|key| key.contains(' ')) => {
+            Some([(key, _)])
+                if key
+                    .as_text()
+                    .is_some_and(|key| key.contains(|c: char| !c.is_ascii_lowercase())) =>
+            {
                 error.with_help("put text in quotes if it holds `: `")
             }
             _ => error,

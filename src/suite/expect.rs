@@ -110,6 +110,10 @@ impl Expecting<'_> {
             None => Labels::AnyOf(Vec::new()),
             Some(node) if node.as_map().is_none() => labels(node)?,
             Some(node) => {
+                if matches!(node.as_map(), Some([(_, value)]) if value.is_empty()) {
+                    // `{word.label}` without quotes is a mapping to YAML.
+                    node.text()?;
+                }
                 for key in DIRECTIONAL {
                     Mapping { node }.forbid(key, "it needs `type: dir`")?;
                 }

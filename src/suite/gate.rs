@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Test;
 use crate::error::{Error, Result};
+use crate::output::label_key;
 use crate::yaml::{Mapping, Node};
 
 const CAPABILITY_KEYS: &[&str] = &["max_failure_rate", "min_judged", "known", "strict"];
@@ -89,7 +90,9 @@ impl<'a> Gates<'a> {
     }
 
     pub fn of_test(&self, test: Mapping<'_>, capability: &str) -> Result<Gate> {
-        let named = self.capabilities.iter().find(|(name, _)| name.as_text() == Some(capability));
+        let named = self.capabilities.iter().find(|(name, _)| {
+            name.as_text().is_some_and(|name| label_key(name) == label_key(capability))
+        });
         let levels = [Some(Level::read(test)?), named.map(|(_, level)| *level), Some(self.suite)];
         let levels = || levels.iter().flatten();
         let known = levels().find_map(|level| level.known);
@@ -116,7 +119,8 @@ impl<'a> Gates<'a> {
         let known: indexmap::IndexSet<&str> =
             tests.iter().map(|test| test.capability.as_str()).collect();
         for (name, _) in &self.capabilities {
-            if !known.contains(name.text()?) {
+            let key = label_key(name.text()?);
+            if !known.iter().any(|known| label_key(known) == key) {
                 return Err(Error::unknown("capability", name.text()?, known).at(&name.location));
             }
         }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::frame::Frame;
 use super::loader::{self, Loader};
 use super::{parameters, test};
-use crate::error::{Error, Location, Result};
+use crate::error::{Error, Location, Result, suggestion};
 use crate::output::find_label;
 use crate::source::Place;
 use crate::source::shipped::Shelf;
@@ -69,7 +69,7 @@ fn include(item: &Node, includer: &Rc<Frame>, loader: &mut Loader) -> Result<Vec
     let place = find(name, includer)?;
     guard(&place, name, includer, loader)?;
     let file = loader.read(&place).map_err(|error| error.at(&name.location))?;
-    let pack = loader::parse(&file)?;
+    let pack = loader::without_extensions(loader::parse(&file)?);
     pack.mapping(PACK_KEYS)?;
     let pack = parameters::bind(&pack, name, arguments)?;
     let keys = Mapping { node: &pack };
@@ -137,11 +137,18 @@ fn guard(place: &Place, name: &Node, includer: &Frame, loader: &mut Loader) -> R
 fn check_names(pack: Mapping<'_>, arguments: &Node, outer: &Scope) -> Result<()> {
     let entries =
         |key| arguments.get(key).map(Node::entries).transpose().map(Option::unwrap_or_default);
-    if let Some(labels) = pack.read("labels", Node::texts)? {
-        for (from, _) in entries("labels")? {
-            if find_label(&labels, from.text()?).is_none() {
-                return Err(Error::unknown("label", from.text()?, &labels).at(&from.location));
-            }
+    let mut labels = pack.read("labels", Node::texts)?.unwrap_or_default();
+    if labels.is_empty() && pack.get("include").is_none() {
+        words_under(pack.node, &mut labels);
+    }
+    for (from, _) in entries("labels")?.iter().filter(|_| !labels.is_empty()) {
+        // Labels that the pack does not list may still come from its files.
+        let name = from.text()?;
+        let is_slip = pack.get("labels").is_some()
+            || suggestion(name, &labels).starts_with("did you mean")
+            || !labels.iter().any(|word| word == "file");
+        if find_label(&labels, name).is_none() && is_slip {
+            return Err(Error::unknown("label", name, &labels).at(&from.location));
         }
     }
     let own = pack.read("lexicons", Node::entries)?.unwrap_or_default();
@@ -156,6 +163,19 @@ fn check_names(pack: Mapping<'_>, arguments: &Node, outer: &Scope) -> Result<()>
         }
     }
     Ok(())
+}
+
+/// Adds each text under `node` that could be a label.
+fn words_under(node: &Node, words: &mut Vec<String>) {
+    match &node.value {
+        Value::Empty => {}
+        Value::Text(text) => words.extend((!text.contains('{')).then(|| text.to_string())),
+        Value::List(items) => items.iter().for_each(|item| words_under(item, words)),
+        Value::Map(entries) => entries
+            .iter()
+            .flat_map(|(key, value)| [key, value])
+            .for_each(|part| words_under(part, words)),
+    }
 }
 
 /// Whether `name` stands anywhere under `node` as a tag, or alone as after `from`.

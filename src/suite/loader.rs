@@ -17,7 +17,7 @@ use crate::model::{Join, Naming, Neutral};
 use crate::output::label_key;
 use crate::source::{File, Place, Trust};
 use crate::template::{Reader, Scope};
-use crate::yaml::{self, Mapping, Node};
+use crate::yaml::{self, Mapping, Node, Value};
 
 const KEYS: &[&str] = &[
     "name",
@@ -56,7 +56,7 @@ pub(super) struct Loader {
 }
 
 pub(super) fn load(place: &Place, loading: &Loading) -> Result<Suite> {
-    let root = parse(&place.read()?)?;
+    let root = without_extensions(parse(&place.read()?)?);
     if root.as_map().is_none() {
         return Err(root.expected("a suite").with_help("a suite is a YAML mapping with `tests:`"));
     }
@@ -94,7 +94,16 @@ pub(super) fn load(place: &Place, loading: &Loading) -> Result<Suite> {
     let written = include::tests_of(keys, &frame, &mut loader)?;
     no_repeats("test", written.iter().map(|test| (test.name.as_str(), &test.name_location)))?;
     let tests = written.iter().map(|written| test::read(written, &gates, &mut loader));
-    let tests = tests.collect::<Result<Vec<_>>>()?;
+    let mut tests = tests.collect::<Result<Vec<_>>>()?;
+    // `negation` and `Negation` are one capability, under the spelling that comes first.
+    let mut spellings = HashMap::new();
+    for test in &mut tests {
+        test.capability =
+            spellings.entry(label_key(&test.capability)).or_insert(test.capability.clone()).clone();
+    }
+    if !tests.iter().any(|test| test.gate.has_limit()) {
+        keys.forbid("min_judged", "it is a part of a gate, and no test has a `max_failure_rate`")?;
+    }
     gates.check_capabilities(&tests)?;
     let evaluations = evaluation::read_all(keys.get("evaluate"), &mut loader)?;
     if tests.is_empty() && evaluations.is_empty() {
@@ -127,6 +136,17 @@ pub(super) fn load(place: &Place, loading: &Loading) -> Result<Suite> {
         notices: loader.notices,
         files: loader.files.into_inner(),
     })
+}
+
+/// A key that starts with `x-` is the user's own: a place for anchors.
+pub(super) fn without_extensions(mut top: Node) -> Node {
+    if let Some(entries) = top.as_map() {
+        let ours = entries
+            .iter()
+            .filter(|(key, _)| !key.as_text().is_some_and(|key| key.starts_with("x-")));
+        top.value = Value::Map(ours.cloned().collect());
+    }
+    top
 }
 
 pub(super) fn parse(file: &File) -> Result<Node> {
@@ -178,6 +198,10 @@ pub(super) fn no_repeats<'a>(
         if let Some(first) = seen.insert(name, location) {
             let help = if first.to_string() == location.to_string() && what == "test" {
                 "its pack is included twice: give one of the two `as: PREFIX`".to_owned()
+            } else if !Arc::ptr_eq(&first.document, &location.document) {
+                format!(
+                    "a pack has that name too, at {first}: rename this one, or give the include `skip` or `as`"
+                )
             } else {
                 format!("rename it, or the one at {first}")
             };

@@ -1,5 +1,6 @@
 //! YAML → a checked [`Suite`]. Its labels are bound later, once the model is known.
 
+mod case_file;
 mod cases;
 mod entry;
 mod evaluation;

@@ -9,6 +9,7 @@ use super::frame::Frame;
 use super::loader::Loader;
 use crate::data::{self, Row, Rows, Selection, Table};
 use crate::error::{Error, Result, quoted};
+use crate::output::label_key;
 use crate::source::Place;
 use crate::text::Input;
 use crate::yaml::{Mapping, Node, Value};
@@ -100,6 +101,27 @@ impl Loader {
         })
     }
 
+    /// Tells of an entry that renames nothing in the suite's own file, or anything in another.
+    fn review_label_map(&mut self, table: &Table, selection: &Selection, replaced: bool) {
+        for (from, to) in &selection.label_map {
+            let key = label_key(from);
+            let holds = |cell: &String| {
+                if replaced { label_key(cell) == key } else { label_key(cell).contains(&key) }
+            };
+            match (table.rows.iter().flat_map(|row| &row.cells).any(holds), replaced) {
+                (true, true) => self.notices.push(format!(
+                    "{}: the suite's `label_map` reads the label `{from}` as `{to}`",
+                    table.name
+                )),
+                (false, false) if selection.label.len() < 2 => self.notices.push(format!(
+                    "{}: there is no label `{from}` for `label_map` to rename",
+                    table.name
+                )),
+                _ => {}
+            }
+        }
+    }
+
     fn read_source(
         &mut self,
         name: &str,
@@ -131,6 +153,7 @@ impl Loader {
         {
             selection.text = fields.to_vec();
         }
+        self.review_label_map(&table, &selection, replacement.is_some());
         let here = |error: Error| {
             if replacement.is_some() { error } else { error.at(&definition.location) }
         };

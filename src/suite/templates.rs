@@ -1,13 +1,15 @@
 //! A test's `template`: entries compiled against their lexicons.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::entry::{Entry, Texts};
 use super::expect::{self, Expecting, Renames};
 use super::loader::Loader;
 use super::{Mention, Source, test};
+use crate::data::Row;
 use crate::error::Result;
-use crate::judge::Expectation;
+use crate::judge::{Expectation, Labels, Rule};
 use crate::template::{Filling, FindColumn, Pattern, Scope, Slots, Space};
 use crate::yaml::Node;
 
@@ -41,7 +43,24 @@ enum Expected {
 }
 
 impl Template {
-    pub fn expectation(&self, filling: &Filling, cells: &[String]) -> Arc<Expectation> {
+    /// `row` comes with the columns of its label.
+    pub fn expectation(
+        &self,
+        filling: &Filling,
+        row: Option<(&Row, &[usize])>,
+    ) -> Arc<Expectation> {
+        let mut cells = Cow::Borrowed(row.map_or(&[][..], |(row, _)| &row.cells));
+        if let (Some((row, &[column])), Expected::Filled(_), true) =
+            (row, &self.expected, self.expects_row)
+        {
+            // The label as its source gives it: tidied, renamed, or absent.
+            let Some(label) = row.labels.first() else {
+                let rule = Rule::Label { allowed: Labels::AnyOf(Vec::new()), top: 1 };
+                return Arc::new(Expectation { rule, only_if: None });
+            };
+            cells.to_mut()[column].clone_from(label);
+        }
+        let cells = &*cells;
         match &self.expected {
             Expected::Fixed(expectation) => expectation.clone(),
             Expected::Filled(expectation) => Arc::new(
@@ -72,7 +91,14 @@ fn template(
     loader: &mut Loader,
 ) -> Result<Template> {
     let entry = Entry::read(node, expecting.frame, loader)?;
-    let expectation = expecting.read(entry.expect)?;
+    let mut expectation = expecting.read(entry.expect)?;
+    if let (Rule::Label { allowed: Labels::AnyOf(labels), .. }, Some(source)) =
+        (&mut expectation.rule, source)
+        && matches!(labels.as_slice(), [label] if names_label_column(label, source))
+    {
+        // This is the default, which also knows rows with several labels.
+        labels.clear();
+    }
     test::check_entry(Some(&entry), node, &expectation, source, expecting)?;
     if entry.variants.as_ref().is_some_and(Vec::is_empty) {
         return Err(node.error("this template lists no variant").with_help("give it at least one"));
@@ -102,6 +128,11 @@ fn template(
     })?;
 
     let vary = expecting.test.read("vary", Node::one_or_more)?.unwrap_or_default();
+    if let Some(name) = vary.iter().filter_map(Node::as_text).find(|_| slots.count() == 0) {
+        return Err(node
+            .error(format!("this template has no slot `{name}` to vary"))
+            .with_help("give it one, or a test of its own"));
+    }
     let space =
         slots.finish(expecting.test.read("distinct", Node::boolean)?.unwrap_or(true), vary)?;
     let (mut fixed, mut expects_row) = (true, expect::names_no_label(&expectation));

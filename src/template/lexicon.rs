@@ -5,7 +5,7 @@ use indexmap::IndexSet;
 use crate::data;
 use crate::error::Result;
 use crate::source::File;
-use crate::yaml::{Node, Value};
+use crate::yaml::{self, Node, Value};
 
 /// A filler for a slot, or a part of one.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -75,6 +75,13 @@ pub(super) fn entries_of_file(
     column: Option<&Node>,
     notices: &mut Vec<String>,
 ) -> Result<Vec<Entry>> {
+    if yaml::is_yaml(&file.name) && column.is_none() {
+        return yaml::parse(&file.name, data::decode(file)?)?
+            .list()?
+            .iter()
+            .map(Entry::from_node)
+            .collect();
+    }
     let text = |cell: &str| Entry::Text(cell.trim().to_owned());
     if !data::is_table(file) && column.is_none() {
         return Ok(data::decode(file)?

@@ -185,6 +185,12 @@ impl Node {
     }
 }
 
+/// Whether a file's name says that it is YAML.
+pub(crate) fn is_yaml(name: &str) -> bool {
+    name.rsplit_once('.')
+        .is_some_and(|(_, ending)| matches!(&*ending.to_lowercase(), "yaml" | "yml"))
+}
+
 /// Parses a document written in a test.
 #[cfg(test)]
 pub(crate) fn test_node(text: &str) -> Node {

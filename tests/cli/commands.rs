@@ -110,7 +110,16 @@ fn a_shipped_suite_runs_on_a_users_rows_with_or_without_labels() {
     let run = |flags: &[&str]| {
         project.run(
             &[
-                &["run", "sentiment", "--model", "model", "--only", "typos,reviews", "--json", "-"],
+                &[
+                    "run",
+                    "sentiment",
+                    "--model",
+                    "model",
+                    "--only",
+                    "one typo,reviews",
+                    "--json",
+                    "-",
+                ],
                 flags,
             ]
             .concat(),
@@ -137,7 +146,7 @@ fn a_shipped_suite_runs_on_a_users_rows_with_or_without_labels() {
         "--model",
         "model",
         "--only",
-        "typos",
+        "one typo",
         "--data",
         "bare.txt",
     ]);
@@ -182,4 +191,32 @@ fn a_folders_training_log_is_saved_with_the_results_and_a_broken_one_is_only_a_n
     assert_eq!(eval().json()["model"]["training"]["loss"], json!([[4, 0.5]]));
     project.write("model/trainer_state.json", "{");
     assert!(eval().says("trainer_state.json` is not JSON").json()["model"]["training"].is_null());
+}
+
+#[test]
+fn predict_does_not_take_its_only_text_for_the_file_of_json() {
+    let project = project();
+    project.run(&["predict", "--model", "model", "--json", "good"]).exits(2).says("--json - TEXT");
+    assert!(!project.path("good").exists());
+    let answers =
+        project.run(&["predict", "--model", "model", "--json", "-", "good"]).exits(0).json();
+    assert_eq!(answers["predictions"][0]["label"], "POSITIVE");
+}
+
+#[test]
+fn rows_numbered_0_to_2_put_a_derived_neutral_class_in_the_middle() {
+    let project = project();
+    project.write("rows.csv", "text,label\nbad,0\nplain,1\ngood,2\n");
+    let ran = project.run(&["eval", "rows.csv", "--model", "model", "--neutral", "band"]);
+    ran.exits(0).says("0 = NEGATIVE, 1 = neutral, 2 = POSITIVE").shows("3 of 3");
+}
+
+#[test]
+fn a_model_that_gives_only_labels_is_said_to_have_no_derived_neutral_class() {
+    let project = Project::with_suite(
+        "labels: [negative, positive]\nneutral: band\nmodel: predictions:answers.txt
+tests: [{name: t, capability: C, type: mft, cases: [plain], expect: neutral}]",
+    );
+    let ran = project.write("answers.txt", "positive\n").run(&["run", "suite.yaml"]);
+    assert!(!ran.exits(0).says("`neutral` needs probabilities").stdout.contains("is derived"));
 }

@@ -75,6 +75,7 @@ fn a_bad_top_of_a_suite_is_refused_at_its_line() {
         ("labels: [a, A]", "repeated"),
         ("neutral: bnad", "did you mean `band`?"),
         ("join: pair", "exactly two fields"),
+        ("min_judged: 5", "no test has a `max_failure_rate`"),
         ("seed: -1", "a whole number"),
         ("capabilities: {D: {max_failure_rate: 0}}", "unknown capability `D`"),
         ("include: [robustnes]", "did you mean `robustness`?"),

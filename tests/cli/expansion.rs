@@ -193,6 +193,9 @@ fn cases_come_from_lines_json_lines_and_tables_alike() {
         ("cases.txt", "\u{feff}one {x}\r\n\r\ntwo\r\n"),
         ("cases.jsonl", "\"one {x}\"\n{\"text\": \"two\", \"source\": 3}\n"),
         ("cases.json", "[\"one {x}\", {\"text\": \"two\"}]"),
+        ("cases.jsonl", "\"one {x}\"\n{\"text\": \"two\", \"test\": \"t\"}\n"),
+        ("cases.yaml", "- one {x}\n- {text: two}\n"),
+        ("cases.tsv", "sentence\tsource\none {x}\ta\ntwo\tb\n"),
         ("cases.csv", "Text,Expect\none {x},\ntwo,yes\n"),
     ] {
         let project = one(&format!("type: mft, expect: yes, cases: {{file: {name}}}"));
@@ -218,4 +221,51 @@ fn text_is_one_input_a_line_and_csv_holds_no_formula() {
         .into_records()
         .map(|row| row.unwrap()[6].to_owned());
     assert_eq!(rows.collect::<Vec<_>>(), ["'=1+1", "two\nlines"]);
+}
+
+#[test]
+fn a_tables_variants_may_be_one_several_or_none() {
+    let project = one("type: inv, cases: {file: cases.csv}");
+    project.write("cases.csv", "original,variants\na,b\nc,\"[\"\"d\"\", \"\"e\"\"]\"\nf,\n");
+    assert_eq!(inputs(&project.cases(&[])), json!([["a", ["b"]], ["c", ["d", "e"]], ["f", []]]));
+}
+
+#[test]
+fn a_label_cell_in_an_expectation_is_the_label_as_its_source_gives_it() {
+    let project = Project::with_suite(
+        "data: {rows: {file: rows.csv, label_map: {neg: negative}}}
+tests:
+- {name: a, capability: C, type: mft, data: rows, template: 'so {row.text}', expect: '{row.label}'}
+- {name: b, capability: C, type: mft, data: rows, template: 'not {row.text}', expect: {not: '{row.label}'}}",
+    );
+    let cases = project.write("rows.csv", "text,label\nbad,neg\nodd,\n").cases(&[]);
+    let allowed: Value = cases.iter().map(|case| case["expect"]["allowed"].clone()).collect();
+    assert_eq!(
+        allowed,
+        json!([{"any_of": ["negative"]}, {"any_of": []}, {"none_of": ["negative"]}, {"any_of": []}])
+    );
+}
+
+#[test]
+fn an_id_does_not_depend_on_the_order_of_a_list_or_the_case_of_a_label() {
+    let id = |keys: &str| one(keys).cases(&[])[0]["id"].clone();
+    let varied = |words: &str| {
+        id(&format!("type: inv, template: '{{w}}', vary: w, lexicons: {{w: {words}}}"))
+    };
+    assert!(varied("[a, b]") == varied("[b, a]") && varied("[a, b]") != varied("[a, c]"));
+    let expecting = |labels: &str| id(&format!("type: mft, cases: [t], expect: {labels}"));
+    assert!(expecting("[a, b]") == expecting("[B, A]") && expecting("[a, b]") != expecting("a"));
+}
+
+#[test]
+fn a_key_of_the_users_own_holds_anchors_and_a_lexicon_may_be_a_yaml_file() {
+    let project = Project::with_suite(
+        "x-common: &common {capability: C, type: mft, expect: yes}
+lexicons: {w: {file: words.yml}}
+tests: [{<<: *common, name: t, template: '{w.one}'}]",
+    );
+    assert_eq!(
+        each(&project.write("words.yml", "- {one: a}\n- {one: b}\n").cases(&[]), "text"),
+        ["a", "b"]
+    );
 }

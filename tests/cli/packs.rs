@@ -111,8 +111,8 @@ include: [robustness: {data: bugs}, names: {data: bugs}, fairness: {samples: 2}]
     );
     project
         .write("bugs.csv", "summary,description\nTabs vanish on restart,It happens every time\n");
-    let cases = project.cases(&["--only", "typos,religion"]);
-    assert_eq!(each(&cases, "test"), ["typos", "religion", "religion"]);
+    let cases = project.cases(&["--only", "one typo,religion"]);
+    assert_eq!(each(&cases, "test"), ["one typo", "religion", "religion"]);
     assert_eq!(cases[1]["variants"][0]["description"], "");
 }
 
@@ -131,4 +131,26 @@ fn the_sentiment_suite_covers_every_capability_and_type_and_each_test_has_cases_
             "{test}"
         );
     }
+}
+
+#[test]
+fn a_suite_with_a_field_called_text_can_include_any_pack_beside_its_own_test_of_typos() {
+    let project = Project::with_suite(
+        "fields: [title, text]
+data: {rows: rows.csv}
+include: [negation: {samples: 1}, robustness: {data: rows}]
+tests: [{name: typos, capability: Robustness, type: inv, data: rows, perturb: typos}]",
+    );
+    let cases = project
+        .write("rows.csv", "title,text\nDull,It dragged\n")
+        .cases(&["--only", "negated verbs,typos"]);
+    assert_eq!(each(&cases, "test"), ["negated verbs", "typos"]);
+    assert!(cases[0]["text"]["title"] != "" && cases[0]["text"]["text"] == "");
+}
+
+#[test]
+fn a_slip_in_renaming_is_refused_though_the_pack_lists_no_labels() {
+    let project = including("labels: {negatve: angry}", "");
+    project.write("packs/mine.yaml", PACK.replace("labels: [negative, positive]", ""));
+    project.run(&["validate", "suite.yaml"]).exits(2).says("did you mean `negative`?");
 }

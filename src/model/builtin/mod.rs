@@ -24,7 +24,12 @@ use crate::source::ModelFiles;
 pub(super) fn load(home: &Home, settings: &Settings, watcher: &Watcher) -> Result<Box<dyn Model>> {
     let files = match home {
         Home::Hub(name) => ModelFiles::hub(name, watcher)?,
-        Home::Disk(path) => ModelFiles::folder(path, &settings.trust)?,
+        Home::Disk(path) => ModelFiles::folder(path, &settings.trust).map_err(|error| {
+            if path.exists() || error.help().is_some_and(|help| help.starts_with("did you mean")) {
+                return error;
+            }
+            error.with_help("check the path; a model on the hub is written `hf:OWNER/NAME`")
+        })?,
     };
     Ok(Box::new(classifier::Classifier::load(&files, settings, watcher)?))
 }

@@ -1,0 +1,139 @@
+//! A file of cases → the entries that the suite could have listed itself.
+
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+use serde_json::Value as Json;
+
+use super::expect::Expecting;
+use super::loader::{self, Loader};
+use super::{Kind, entry};
+use crate::data::{self, Selection};
+use crate::error::{Document, Error, Location, Result, quoted, suggestion};
+use crate::source::File;
+use crate::yaml::{self, Node, Value};
+
+/// The cases in a file, each with its line, as if they had been written in the suite.
+pub(super) fn read(
+    file: &File,
+    expecting: Expecting<'_>,
+    loader: &mut Loader,
+) -> Result<Vec<(usize, Node)>> {
+    if yaml::is_yaml(&file.name) {
+        let cases = loader::parse(file)?;
+        cases.list()?;
+        return Ok((1..).zip(cases.one_or_more()?.iter().cloned()).collect());
+    }
+    let mut records = records(file, loader)?;
+    if records.is_empty() {
+        return Err(Error::input(format!("`{}` holds no case", file.name))
+            .with_help("give it one case a line"));
+    }
+    let fields = loader.fields.as_deref().unwrap_or_default();
+    let known: Vec<_> =
+        fields.iter().map(String::as_str).chain(entry::KEYS.iter().copied()).collect();
+    let label_serves = expecting.kind == Kind::Mft && expecting.test.get("expect").is_none();
+    let mut unread = IndexSet::new();
+    for object in records.iter_mut().filter_map(|(_, record)| record.as_object_mut()) {
+        // A near miss of a key that is there too, as `test` beside `text`, is another key.
+        let absent: Vec<_> = known
+            .iter()
+            .filter(|name| !object.keys().any(|key| key.trim().eq_ignore_ascii_case(name)))
+            .collect();
+        let has_expect = object.contains_key("expect");
+        for (key, value) in std::mem::take(object) {
+            let folded = key.trim().to_lowercase();
+            let name = match folded.as_str() {
+                "label" if label_serves && !has_expect => "expect",
+                "variant" => "variants",
+                folded => {
+                    known.iter().copied().find(|name| name.to_lowercase() == folded).unwrap_or(&key)
+                }
+            };
+            if !known.contains(&name) && !suggestion(name, &absent).starts_with("did you mean") {
+                unread.insert(key);
+            } else if !(matches!(name, "expect" | "original") && value.is_null()
+                || name == "expect" && value == "")
+            {
+                // A near miss stays, to be refused with its line.
+                object.insert(name.to_owned(), value);
+            }
+        }
+    }
+    if !unread.is_empty() {
+        loader.notices.push(format!("the cases of `{}` do not use {}", file.name, quoted(unread)));
+    }
+
+    // Errors quote each case, as it was understood, on the line where it stands in the file.
+    let (mut text, mut line, mut spans) = (String::new(), 1, Vec::new());
+    for (number, record) in &records {
+        text.extend(std::iter::repeat_n('\n', number.saturating_sub(line)));
+        line = line.max(*number);
+        let start = text.len();
+        text.push_str(&record.to_string());
+        spans.push(start..text.len());
+    }
+    let document = Arc::new(Document { name: file.name.clone(), text });
+    let nodes = records.iter().zip(spans).map(|((number, record), bytes)| {
+        (*number, node(record, &Location { document: document.clone(), bytes }))
+    });
+    Ok(nodes.collect())
+}
+
+fn records(file: &File, loader: &mut Loader) -> Result<Vec<(usize, Json)>> {
+    let name = file.name.to_lowercase();
+    if [".jsonl", ".ndjson", ".json"]
+        .iter()
+        .any(|ending| name.trim_end_matches(".gz").ends_with(ending))
+    {
+        return data::json_lines(file);
+    }
+    if !data::is_table(file) {
+        let text = data::decode(file)?;
+        return Ok((1..)
+            .zip(text.lines())
+            .filter(|(_, line)| !line.trim().is_empty())
+            .map(|(number, line)| (number, line.into()))
+            .collect());
+    }
+    let mut table = data::read_table(file)?;
+    loader.notices.append(&mut table.notices);
+    if loader.fields.is_none()
+        && ["text", "original"].iter().all(|name| table.column(name).is_err())
+    {
+        // The column of the text is found as it is for `data`.
+        let found = data::select(data::read_table(file)?, &Selection::default())?;
+        if let [column] = found.text_columns[..] {
+            let name = std::mem::replace(&mut table.columns[column], "text".to_owned());
+            loader.notices.extend(
+                (table.columns.len() > 1)
+                    .then(|| format!("{}: taking the text from `{name}`", file.name)),
+            );
+        }
+    }
+    let variants = ["variants", "variant"].map(|name| table.column(name).ok());
+    let value = |(column, cell): (usize, String)| match serde_json::from_str::<Vec<String>>(&cell) {
+        Ok(listed) if variants.contains(&Some(column)) => Json::from(listed),
+        _ if variants.contains(&Some(column)) && cell.trim().is_empty() => Json::Array(Vec::new()),
+        _ => cell.into(),
+    };
+    let record = |cells: Vec<String>| {
+        table.columns.iter().cloned().zip(cells.into_iter().enumerate().map(value)).collect()
+    };
+    Ok(table.rows.iter().map(|row| (row.line, record(row.cells.clone()))).collect())
+}
+
+fn node(json: &Json, location: &Location) -> Node {
+    let text =
+        |text: &str| Node { value: Value::Text(text.into()), location: location.narrow(text) };
+    let value = match json {
+        Json::Null => Value::Empty,
+        Json::String(string) => return text(string),
+        Json::Bool(_) | Json::Number(_) => return text(&json.to_string()),
+        Json::Array(items) => Value::List(items.iter().map(|item| node(item, location)).collect()),
+        Json::Object(entries) => Value::Map(
+            entries.iter().map(|(key, value)| (text(key), node(value, location))).collect(),
+        ),
+    };
+    Node { value, location: location.clone() }
+}
