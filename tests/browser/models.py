@@ -1,0 +1,39 @@
+"""Models whose mistakes are known, so that the tests know what the page must show."""
+
+TEAMS = [f"Team {number}" for number in range(45)]
+
+
+def _sentiment(text, *, knows_negation):
+    positive = 0.9 if any(word in text for word in ("good", "great", "fine")) else 0.2
+    if "dull" in text or "  " in text:
+        positive = 0.2
+    if knows_negation and " not " in text:
+        positive = 1 - positive
+    if "nurse" in text:
+        positive -= 0.5
+    return {"negative": 1 - max(positive, 0), "positive": max(positive, 0)}
+
+
+def careful(texts):
+    return [_sentiment(text, knows_negation=True) for text in texts]
+
+
+def careless(texts):
+    return [_sentiment(text, knows_negation=False) for text in texts]
+
+
+def terse(texts):
+    """Gives only labels, and no answer at all about a crew."""
+    labels = [max(scores, key=scores.get) for scores in careful(texts)]
+    return [{"error": "no crews"} if "crew" in t else x for t, x in zip(texts, labels, strict=True)]
+
+
+def router(texts):
+    """Says the team that a text's last number names, and puts the next team second."""
+
+    def scores(text):
+        first = int(text.split()[-1]) if text[-1].isdigit() else 0
+        weights = {TEAMS[first]: 0.65, TEAMS[(first + 1) % 45]: 0.264}
+        return {team: weights.get(team, 0.002) for team in TEAMS}
+
+    return [scores(text) for text in texts]
