@@ -71,6 +71,7 @@ def test_a_test_says_why_it_fails(visit, report):
     expect(groups).to_contain_text("The widest gap is 0.500")
     expect(groups.locator("tr", has_text="nurse")).to_contain_text("100.0%")
     page = visit(report, {"test": "added complaint"})
+    page.get_by_text("No replacement fails more than chance explains").click()
     link(page, "adding").click()
     expect(page.locator(".chip")).to_contain_text("Then it was dull.")
     expect(page.locator(".case")).to_have_count(1)
@@ -122,6 +123,20 @@ def test_errors_and_a_model_without_probabilities_are_shown(visit, make):
     expect(page.locator(".case").first.locator(".bar")).to_have_text(["negative"])
     link(page, "Errored 4").click()
     expect(page.locator(".case").first).to_contain_text("no crews")
+
+
+def test_a_list_that_is_stored_in_parts_is_whole_and_in_order(visit, make):
+    suite = """
+labels: [negative, positive]
+tests: [{name: long, capability: C, type: mft, cases: {file: cases.txt}, expect: positive}]
+"""
+    cases = "\n".join(f"bad {number} {'x' * 20_000}" for number in range(130))
+    files = {"suite.yaml": suite, "cases.txt": cases}
+    path = make("run", "suite.yaml", models=[("--model", "careful")], files=files, exits=0)
+    assert 'id="test-0-0+1"' in path.read_text(encoding="utf-8")
+    page = visit(path, {"test": "long"})
+    link(page, "Last").click()
+    expect(page.locator(".text")).to_contain_text([f"bad {n} " for n in range(125, 130)])
 
 
 def test_without_scripts_the_plain_report_shows(visit, report):

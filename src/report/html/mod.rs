@@ -24,6 +24,7 @@ use crate::results::Results;
 const STYLES: &[&str] = &[
     include_str!("style/theme.css"),
     include_str!("style/page.css"),
+    include_str!("style/controls.css"),
     include_str!("style/tables.css"),
     include_str!("style/cases.css"),
     include_str!("style/charts.css"),
@@ -47,6 +48,7 @@ const SCRIPTS: &[&str] = &[
     include_str!("script/evaluation.js"),
     include_str!("script/why.js"),
     include_str!("script/test.js"),
+    include_str!("script/tests.js"),
     include_str!("script/search.js"),
     include_str!("script/overview.js"),
     include_str!("script/main.js"),

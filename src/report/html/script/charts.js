@@ -13,7 +13,12 @@ function plot({ name, xTitle, yTitle, ticks, dots, guide, yWords = (share) => `$
     svg("text.end", { x: PLOT.left - 6, y: plotY(share) + 4 }, yWords(share)),
   ];
   const dot = ({ x, y, interval, radius = 4, title, label }) => [
-    svg("line.range", { x1: plotX(x), x2: plotX(x), y1: plotY(interval[0]), y2: plotY(interval[1]) }),
+    svg("line.range", {
+      x1: plotX(x),
+      x2: plotX(x),
+      y1: plotY(interval[0]),
+      y2: plotY(interval[1]),
+    }),
     svg("circle", { cx: plotX(x), cy: plotY(y), r: radius }, svg("title", title)),
     label && svg("text.strong", { x: plotX(x), y: plotY(interval[1]) - 8 }, label),
   ];
@@ -31,7 +36,11 @@ function plot({ name, xTitle, yTitle, ticks, dots, guide, yWords = (share) => `$
 }
 
 const numbersOf = (content) => h("details", h("summary", "The numbers"), content);
-const intervalColumn = { title: "95% interval", style: "number.muted", cell: ({ interval }) => span(interval) };
+const intervalColumn = {
+  title: "95% interval",
+  style: "number.muted",
+  cell: ({ interval }) => span(interval),
+};
 
 function topKCard({ curve, top_k: asked }) {
   if (curve.length < 2) return null;
@@ -76,12 +85,21 @@ function calibrationCard({ calibration, rows }) {
     })),
   });
   const columns = [
-    { title: "Probability", cell: (bin) => narrowing({ bin: bin.position, show: "all" }, {}, binName(bin)) },
+    {
+      title: "Probability",
+      cell: (bin) => narrowing({ bin: bin.position, show: "all" }, {}, binName(bin)),
+    },
     countColumn("Rows", (bin) => bin.rows),
     shareColumn("Mean", (bin) => bin.confidence),
     shareColumn("Accuracy", (bin) => bin.accuracy),
     intervalColumn,
   ];
-  const hint = "Below the dashed line the model is too sure of itself. A larger dot holds more rows.";
-  return card("Calibration", hint, chart, numbersOf(table("Calibration", columns, calibration.bins)));
+  const hint =
+    "Below the dashed line the model is too sure of itself. A larger dot holds more rows.";
+  return card(
+    "Calibration",
+    hint,
+    chart,
+    numbersOf(table("Calibration", columns, calibration.bins)),
+  );
 }

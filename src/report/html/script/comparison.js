@@ -1,7 +1,8 @@
 // How the run differs from its baseline: in all, and for one test.
 
 function changeBadge({ status, known, unchecked, fails, paired }) {
-  if (status === "regressed") return isAbsent(known) ? badge("bad", "regression") : badge("warn", "worse, but known");
+  if (status === "regressed")
+    return isAbsent(known) ? badge("bad", "regression") : badge("warn", "worse, but known");
   if (unchecked) return badge(fails ? "bad" : "warn", "gated, not paired");
   if (status === "improved") return badge("good", "improvement");
   return badge("quiet", paired > 0 ? "within noise" : "not compared");
@@ -9,23 +10,39 @@ function changeBadge({ status, known, unchecked, fails, paired }) {
 
 /** An evaluation has a change for each k, and may share its name with a test. */
 const changeKey = ({ capability, title }) => (isAbsent(capability) ? `evaluation ${title}` : title);
-const changeLink = (change, words) => (change.changed > 0 ? h("a", { href: address({ change: changeKey(change) }) }, words) : words);
+const changeLink = (change, words) =>
+  change.changed > 0 ? h("a", { href: address({ change: changeKey(change) }) }, words) : words;
 const changeRemark = ({ unchecked, remark }) => [unchecked, remark].filter(Boolean).join("; ");
 
 /** For the page of the test, or else the evaluation, named `name`. */
 function changeLines(name, isTest) {
   const line = (change) => {
     const { title, paired, before, after, newly_failing: failing, newly_passing: passing } = change;
-    const counts = changeLink(change, `${grouped(failing)} newly failing, ${grouped(passing)} newly passing`);
-    const moved = paired > 0 && [`${percent(before)} in the baseline, ${percent(after)} now: `, counts];
-    return h("li", changeBadge(change), h("span", !isTest && [named(title), ": "], joined([moved, changeRemark(change)], "; ")));
+    const counts = changeLink(
+      change,
+      `${grouped(failing)} newly failing, ${grouped(passing)} newly passing`,
+    );
+    const moved = paired > 0 && [
+      `${percent(before)} in the baseline, ${percent(after)} now: `,
+      counts,
+    ];
+    return h(
+      "li",
+      changeBadge(change),
+      h("span", !isTest && [named(title), ": "], joined([moved, changeRemark(change)], "; ")),
+    );
   };
-  return run.comparison?.changes.filter((change) => change.name === name && isAbsent(change.capability) !== isTest).map(line);
+  return run.comparison?.changes
+    .filter((change) => change.name === name && isAbsent(change.capability) !== isTest)
+    .map(line);
 }
 
 function comparisonCard({ baseline, headline, notes, changes }) {
-  const gravity = ({ fails, status }) => 2 * fails + (status === "regressed" || status === "improved");
-  const moved = changes.filter((change) => change.changed > 0 || changeRemark(change)).sort((a, b) => gravity(b) - gravity(a));
+  const gravity = ({ fails, status }) =>
+    2 * fails + (status === "regressed" || status === "improved");
+  const moved = changes
+    .filter((change) => change.changed > 0 || changeRemark(change))
+    .sort((a, b) => gravity(b) - gravity(a));
   const name = (change) => [
     changeLink(change, named(change.title)),
     " ",
@@ -42,21 +59,41 @@ function comparisonCard({ baseline, headline, notes, changes }) {
     { title: "Points", key: ({ change }) => change, cell: (change) => change.points ?? "–" },
     { title: "95% interval", style: "number.muted", cell: ({ interval }) => interval },
   ];
-  const tone = changes.some(({ fails }) => fails) ? "bad" : changes.some(({ paired }) => paired > 0) ? "good" : "warn";
+  const tone = changes.some(({ fails }) => fails)
+    ? "bad"
+    : changes.some(({ paired }) => paired > 0)
+      ? "good"
+      : "warn";
   const same = changes.length - moved.length;
   return card(
     ["Compared with ", h("code", named(baseline))],
     null,
-    h("p.finding", sign(tone), " ", headline, changes.some((change) => change.fails && change.unchecked) && "; some gated rates could not be paired", "."),
+    h(
+      "p.finding",
+      sign(tone),
+      " ",
+      headline,
+      changes.some((change) => change.fails && change.unchecked) &&
+        "; some gated rates could not be paired",
+      ".",
+    ),
     notes.map((note) => h("p.hint", withCode(note))),
     moved.length > 0 && table("Changes", columns, moved),
-    same > 0 && h("p.hint", `No case changed its verdict in ${counted(same, moved.length > 0 ? "other rate" : "rate")}.`),
+    same > 0 &&
+      h(
+        "p.hint",
+        `No case changed its verdict in ${counted(same, moved.length > 0 ? "other rate" : "rate")}.`,
+      ),
   );
 }
 
 function changePage(change) {
   const { name, title, capability, evidence } = change;
-  const view = (key) => ({ key, title: `Newly ${key}`, keeps: ({ shift }) => shift === `newly_${key}` });
+  const view = (key) => ({
+    key,
+    title: `Newly ${key}`,
+    keeps: ({ shift }) => shift === `newly_${key}`,
+  });
   const { element, update } = list({
     owner: change,
     noun: "case",
@@ -69,9 +106,20 @@ function changePage(change) {
     h("h1", named(title)),
     h(
       "dl.stats",
-      stat(`${measure} before`, percent(change.before), `of ${counted(change.paired, "paired case")}`),
-      stat(`${measure} now`, percent(change.after), [changeBadge(change), evidence && [" ", withCode(evidence)]]),
-      stat("Change in points", change.points ?? "–", change.interval && `95% interval ${change.interval}`),
+      stat(
+        `${measure} before`,
+        percent(change.before),
+        `of ${counted(change.paired, "paired case")}`,
+      ),
+      stat(`${measure} now`, percent(change.after), [
+        changeBadge(change),
+        evidence && [" ", withCode(evidence)],
+      ]),
+      stat(
+        "Change in points",
+        change.points ?? "–",
+        change.interval && `95% interval ${change.interval}`,
+      ),
     ),
     changeRemark(change) && h("p.lead", changeRemark(change)),
     element,

@@ -3,37 +3,70 @@
 const MOST_LABELS = 60;
 /** With more labels than this, the columns are numbered and the cells are small. */
 const FEW_LABELS = 8;
-const MOVES = new Map([["ArrowUp", [-1, 0]], ["ArrowDown", [1, 0]], ["ArrowLeft", [0, -1]], ["ArrowRight", [0, 1]]]);
+const MOVES = new Map([
+  ["ArrowUp", [-1, 0]],
+  ["ArrowDown", [1, 0]],
+  ["ArrowLeft", [0, -1]],
+  ["ArrowRight", [0, 1]],
+]);
 
 function confusionCard({ labels: all, confusion }) {
   const labels = all.slice(0, MOST_LABELS);
   const isDense = labels.length > FEW_LABELS;
-  const counts = new Map(confusion.map(([truth, predicted, count]) => [truth * all.length + predicted, count]));
-  const readout = h("p.readout", { "aria-hidden": "true" }, "Choose a cell to list its rows. The arrow keys move between cells.");
+  const counts = new Map(
+    confusion.map(([truth, predicted, count]) => [truth * all.length + predicted, count]),
+  );
+  const readout = h(
+    "p.readout",
+    { "aria-hidden": "true" },
+    "Choose a cell to list its rows. The arrow keys move between cells.",
+  );
 
   const cell = (truth, row) => (predicted, column) => {
     const count = counts.get(row * all.length + column) ?? 0;
     const share = count > 0 ? count / truth.rows : 0;
     const words = `${truth.label} → ${predicted.label}: ${counted(count, "row")}, ${percent(share)} of the label`;
     const point = () => fill(readout, words);
-    const attributes = { tabindex: row + column === 0 ? 0 : -1, "aria-label": words, onfocus: point, onpointerenter: point };
-    const link = narrowing({ label: truth.label, predicted: predicted.label }, attributes, count > 0 && grouped(count));
-    const shade = count === 0 ? "none" : row === column ? `hit-${Math.ceil(3 * share)}` : heat(share);
+    const attributes = {
+      tabindex: row + column === 0 ? 0 : -1,
+      "aria-label": words,
+      onfocus: point,
+      onpointerenter: point,
+    };
+    const link = narrowing(
+      { label: truth.label, predicted: predicted.label },
+      attributes,
+      count > 0 && grouped(count),
+    );
+    const shade =
+      count === 0 ? "none" : row === column ? `hit-${Math.ceil(3 * share)}` : heat(share);
     return h(`td.${shade}${row === column ? ".diagonal" : ""}`, link);
   };
   const number = (position) => isDense && h("span.ordinal", position + 1);
   const head = ({ label }, position) =>
-    h("th", { scope: "col", title: label }, number(position), h(isDense ? "span.unseen" : "span.name", named(label)));
+    h(
+      "th",
+      { scope: "col", title: label },
+      number(position),
+      h(isDense ? "span.unseen" : "span.name", named(label)),
+    );
   const row = (truth, position) => {
     const name = h("span.name", named(truth.label));
-    return h("tr", h("th", { scope: "row", title: truth.label }, name, number(position)), labels.map(cell(truth, position)));
+    return h(
+      "tr",
+      h("th", { scope: "row", title: truth.label }, name, number(position)),
+      labels.map(cell(truth, position)),
+    );
   };
 
   // The matrix is one stop for Tab, however many cells it has.
   const onkeydown = (event) => {
     if (!MOVES.has(event.key) || event.altKey || event.metaKey) return;
     const [[down, across], from] = [MOVES.get(event.key), event.target.closest("td")];
-    const to = body.rows[from.parentElement.sectionRowIndex + down]?.cells[from.cellIndex + across]?.querySelector("a");
+    const to =
+      body.rows[from.parentElement.sectionRowIndex + down]?.cells[
+        from.cellIndex + across
+      ]?.querySelector("a");
     event.preventDefault();
     if (!to) return;
     [event.target.tabIndex, to.tabIndex] = [-1, 0];
@@ -41,8 +74,16 @@ function confusionCard({ labels: all, confusion }) {
   };
   const body = h("tbody", { onkeydown }, labels.map(row));
   const top = h("thead", h("tr", h("td.corner", "true ↓ predicted →"), labels.map(head)));
-  const matrix = h(isDense ? "table.confusion.dense" : "table.confusion", { "aria-label": "Confusion matrix" }, top, body);
-  const cut = all.length > labels.length ? ` These are the ${labels.length} commonest of ${grouped(all.length)} labels.` : "";
+  const matrix = h(
+    isDense ? "table.confusion.dense" : "table.confusion",
+    { "aria-label": "Confusion matrix" },
+    top,
+    body,
+  );
+  const cut =
+    all.length > labels.length
+      ? ` These are the ${labels.length} commonest of ${grouped(all.length)} labels.`
+      : "";
   const hint = `Shaded by the share of the true label's rows. The outlined diagonal is right.${cut}`;
   return card("Confusion matrix", hint, h("div.scroller", matrix), readout);
 }
@@ -50,7 +91,11 @@ function confusionCard({ labels: all, confusion }) {
 function mistakesCard({ labels, confusion }) {
   const mistakes = confusion
     .filter(([truth, predicted]) => truth !== predicted)
-    .map(([truth, predicted, count]) => ({ truth: labels[truth], predicted: labels[predicted].label, count }))
+    .map(([truth, predicted, count]) => ({
+      truth: labels[truth],
+      predicted: labels[predicted].label,
+      count,
+    }))
     .sort((a, b) => b.count - a.count);
   const pair = ({ truth, predicted }) =>
     narrowing({ label: truth.label, predicted }, {}, named(truth.label), " → ", named(predicted));
@@ -59,5 +104,8 @@ function mistakesCard({ labels, confusion }) {
     countColumn("Rows", ({ count }) => count),
     shareColumn("Of the label", ({ count, truth }) => count / truth.rows),
   ];
-  return mistakes.length > 0 && card("Commonest mistakes", null, table("Commonest mistakes", columns, mistakes));
+  return (
+    mistakes.length > 0 &&
+    card("Commonest mistakes", null, table("Commonest mistakes", columns, mistakes))
+  );
 }

@@ -1,6 +1,8 @@
 // The results, read from the blocks of JSON in the page.
 
-const [runs, disputes] = ["runs", "disputes"].map((id) => JSON.parse(document.getElementById(id).textContent));
+const [runs, disputes] = ["runs", "disputes"].map((id) =>
+  JSON.parse(document.getElementById(id).textContent),
+);
 
 function nameBlocks(owners, prefix) {
   owners.forEach((owner, position) => (owner.block = `${prefix}-${position}`));
@@ -12,7 +14,9 @@ runs.forEach((own, position) => {
   nameBlocks(own.tests, `test-${position}`);
   nameBlocks(own.evaluations, `evaluation-${position}`);
   nameBlocks(own.comparison?.changes ?? [], `change-${position}`);
-  own.tests = own.capabilities.flatMap(({ name }) => own.tests.filter((test) => test.capability === name));
+  own.tests = own.capabilities.flatMap(({ name }) =>
+    own.tests.filter((test) => test.capability === name),
+  );
 });
 
 /** The run on show. There are several only where models are side by side. */
@@ -20,10 +24,23 @@ let run = runs[0];
 
 const opened = new Map();
 
-/** The cases of a test, or the rows of an evaluation. They are read when first asked for. */
+/**
+ * The cases of a test, or the rows of an evaluation, which are read when first asked for.
+ * `all` promises them; while a long list is being read, `first` promises its beginning.
+ */
 function casesOf({ block }) {
-  if (!opened.has(block)) opened.set(block, unpack(document.getElementById(block)));
-  return opened.get(block);
+  if (opened.has(block)) return opened.get(block);
+  const part = (number) => document.getElementById(number > 0 ? `${block}+${number}` : block);
+  const first = unpack(part(0));
+  const rest = async () => {
+    const parts = [await first];
+    while (part(parts.length)) parts.push(await unpack(part(parts.length)));
+    cases.first = null;
+    return [].concat(...parts);
+  };
+  const cases = { first: part(1) && first, all: rest() };
+  opened.set(block, cases);
+  return cases;
 }
 
 async function unpack({ type, textContent }) {

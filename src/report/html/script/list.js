@@ -8,8 +8,13 @@ const PAGE = 25;
  * - `draw(item)`: its element.
  */
 function list({ owner, noun, views = [], filters = () => [], draw }) {
-  const search = searchBox(`Search ${noun}s`, "q");
-  const [tabs, chips, items, pager] = [h("div.tabs"), h("div.chips"), h("div.cases"), h("div.pager")];
+  const search = searchBox(`Search ${noun}s`);
+  const [tabs, chips, items, pager] = [
+    h("div.tabs"),
+    h("div.chips"),
+    h("div.cases"),
+    h("div.pager"),
+  ];
   const status = h("p.hint", { role: "status" }, `Reading the ${noun}s…`);
   const title = h("h2", `${noun[0].toUpperCase()}${noun.slice(1)}s`);
   const tools = h("div.tools", title, tabs, search.box);
@@ -17,22 +22,49 @@ function list({ owner, noun, views = [], filters = () => [], draw }) {
 
   async function update(state) {
     search.show(state);
-    const all = await casesOf(owner);
     const active = filters(state).filter(Boolean);
-    if (state.case) active.push({ keys: [], words: `${noun} ${state.case}`, keeps: ({ id }) => id === state.case });
+    if (state.case)
+      active.push({
+        keys: [],
+        words: `${noun} ${state.case}`,
+        keeps: ({ id }) => id === state.case,
+      });
     const finds = searcher(state.q);
-    const matching = all.filter((item) => active.every(({ keeps }) => keeps(item)) && finds(item));
+    const matches = (item) => active.every(({ keeps }) => keeps(item)) && finds(item);
+
+    const cases = casesOf(owner);
+    if (cases.first && !state.page) {
+      const view = state.show ? views.find(({ key }) => key === state.show) : views[0];
+      const early = (await cases.first).filter(
+        (item) => (view?.keeps(item) ?? true) && matches(item),
+      );
+      fill(items, early.slice(0, PAGE).map(draw));
+    }
+    const all = await cases.all;
+    const matching = all.filter(matches);
 
     const every = { key: "all", title: "All", keeps: () => true };
     const offered = [...views.filter(({ keeps }) => all.some(keeps)), every];
     const groups = offered.map((view) => ({ ...view, kept: matching.filter(view.keeps) }));
     const { key, kept } =
-      groups.find(({ key }) => key === state.show) ?? groups.find(({ kept }) => kept.length > 0) ?? groups[0];
+      groups.find(({ key }) => key === state.show) ??
+      groups.find(({ kept }) => kept.length > 0) ??
+      groups[0];
     const tab = (view) =>
-      choice(view.key, { show: view.key }, view.key === key, view.title, " ", h("b", grouped(view.kept.length)));
+      choice(
+        view.key,
+        { show: view.key },
+        view.key === key,
+        view.title,
+        " ",
+        h("b", grouped(view.kept.length)),
+      );
     refill(tabs, groups.length > 1 && groups.map(tab));
     const lifted = (keys) => Object.fromEntries(keys.map((name) => [name, null]));
-    fill(chips, active.map(({ keys, words }) => chip(lifted(keys), words)));
+    fill(
+      chips,
+      active.map(({ keys, words }) => chip(lifted(keys), words)),
+    );
 
     const pages = Math.max(1, Math.ceil(kept.length / PAGE));
     const page = Math.min(pages, Math.max(1, Number.parseInt(state.page, 10) || 1));
@@ -47,11 +79,24 @@ function list({ owner, noun, views = [], filters = () => [], draw }) {
         ? h("a.button", { href: amended({ page: to }), onclick: () => element.focus() }, words)
         : h("span.button", { "aria-hidden": "true" }, words);
     const place = h("span", `Page ${grouped(page)} of ${grouped(pages)}`);
-    fill(pager, pages > 1 && [step(1, "First"), step(page - 1, "Previous"), place, step(page + 1, "Next"), step(pages, "Last")]);
+    fill(
+      pager,
+      pages > 1 && [
+        step(1, "First"),
+        step(page - 1, "Previous"),
+        place,
+        step(page + 1, "Next"),
+        step(pages, "Last"),
+      ],
+    );
   }
   return { element, update };
 }
 
 function verdictView(key) {
-  return { key, title: key[0].toUpperCase() + key.slice(1), keeps: ({ verdict }) => verdict === key };
+  return {
+    key,
+    title: key[0].toUpperCase() + key.slice(1),
+    keeps: ({ verdict }) => verdict === key,
+  };
 }

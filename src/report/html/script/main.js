@@ -7,7 +7,12 @@ const PAGE_KEYS = ["model", "test", "evaluation", "change", "dispute", "overview
 const overviewAddress = () => address({ overview: "" });
 
 function missingPage(noun, name) {
-  const words = [`This report has no ${noun} named “`, named(name), "”. ", h("a", { href: overviewAddress() }, "See what it has.")];
+  const words = [
+    `This report has no ${noun} named “`,
+    named(name),
+    "”. ",
+    h("a", { href: overviewAddress() }, "See what it has."),
+  ];
   return { title: "Not found", trail: [], content: [h("h1", "Not found"), h("p", words)] };
 }
 
@@ -19,17 +24,23 @@ function pageFor(state) {
   };
   if ("test" in state) return find("test", run.tests, testPage);
   if ("evaluation" in state) return find("evaluation", run.evaluations, evaluationPage);
-  if ("change" in state) return find("change", run.comparison?.changes ?? [], changePage, changeKey);
+  if ("change" in state)
+    return find("change", run.comparison?.changes ?? [], changePage, changeKey);
   if ("dispute" in state) return find("dispute", disputes, disputePage, changeKey);
   if ("search" in state) return ["search", searchPage];
   if (runs.length > 1 && !state.model) return ["models", modelsPage];
   const isOneEvaluation = run.tests.length === 0 && run.evaluations.length === 1 && !run.comparison;
-  if (isOneEvaluation && !("overview" in state)) return pageFor({ evaluation: run.evaluations[0].name });
+  if (isOneEvaluation && !("overview" in state))
+    return pageFor({ evaluation: run.evaluations[0].name });
   return ["overview", overviewPage];
 }
 
 function drawTrail({ title, trail: steps }, { model }) {
-  const home = h("a.home", { href: runs.length > 1 ? "#" : overviewAddress() }, named(run.suite.name));
+  const home = h(
+    "a.home",
+    { href: runs.length > 1 ? "#" : overviewAddress() },
+    named(run.suite.name),
+  );
   const own = runs.length > 1 && model && h("a", { href: overviewAddress() }, modelName(run));
   const here = title !== undefined && h("span", { "aria-current": "page" }, named(title));
   fill(trail, joined([home, own, ...steps, here], " / "));
@@ -69,14 +80,21 @@ function showOrExplain() {
   show().catch((error) => {
     current = null;
     const cure = "It needs a browser from 2024 or later, and the whole file.";
-    fill(main, h("h1", "This part of the report cannot be shown"), h("p", cure), h("p", h("code", String(error))));
+    fill(
+      main,
+      h("h1", "This part of the report cannot be shown"),
+      h("p", cure),
+      h("p", h("code", String(error))),
+    );
     reportError(error);
   });
 }
 
 function switchTheme() {
   const { dataset } = document.documentElement;
-  const isDark = dataset.theme ? dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+  const isDark = dataset.theme
+    ? dataset.theme === "dark"
+    : matchMedia("(prefers-color-scheme: dark)").matches;
   dataset.theme = isDark ? "light" : "dark";
 }
 
@@ -89,7 +107,11 @@ function searchOnSlash(event) {
 
 const actions = [
   searchLink,
-  h("button", { onclick: switchTheme, "aria-label": "Switch between light and dark", title: "Light or dark" }, h("span.moon")),
+  h(
+    "button",
+    { onclick: switchTheme, "aria-label": "Switch between light and dark", title: "Light or dark" },
+    h("span.moon"),
+  ),
 ];
 document.getElementById("plain").replaceWith(h("header.masthead", h("div", trail, actions)), main);
 addEventListener("hashchange", showOrExplain);

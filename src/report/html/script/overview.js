@@ -2,7 +2,10 @@
 
 function headline() {
   const total = (key) => sum(run.tests, (test) => test[key]);
-  const [judged, failing] = [total("passed") + total("failed"), run.tests.filter((test) => test.failed > 0)];
+  const [judged, failing] = [
+    total("passed") + total("failed"),
+    run.tests.filter((test) => test.failed > 0),
+  ];
   const binding = run.gates.filter(({ known }) => isAbsent(known));
   const missed = binding.filter(({ met }) => !met).length;
   const aside = ["filtered", "errored"].filter(total).map((key) => `${grouped(total(key))} ${key}`);
@@ -12,9 +15,14 @@ function headline() {
     run.tests.length > 0 && [
       stat("Tests", grouped(run.tests.length), `${grouped(failing.length)} with failures`),
       stat("Cases judged", grouped(judged), aside.length > 0 && `and ${aside.join(", ")}`),
-      stat("Cases failed", grouped(total("failed")), judged > 0 && `${percent(total("failed") / judged)} of those judged`),
+      stat(
+        "Cases failed",
+        grouped(total("failed")),
+        judged > 0 && `${percent(total("failed") / judged)} of those judged`,
+      ),
     ],
-    binding.length > 0 && stat("Gates met", `${binding.length - missed} of ${binding.length}`, verdict),
+    binding.length > 0 &&
+      stat("Gates met", `${binding.length - missed} of ${binding.length}`, verdict),
     run.evaluations.slice(0, 1).map(({ name, top_k: [first] }) => {
       const link = h("a", { href: address({ evaluation: name }) }, named(name));
       return first && stat(`Top-${first.k} accuracy`, percent(first.share), link);
@@ -24,105 +32,109 @@ function headline() {
 
 function heatMap(showTests) {
   const cell = (capability, type, rate) => {
-    const tests = run.tests.filter((test) => test.capability === capability && (!type || test.type === type));
+    const tests = run.tests.filter(
+      (test) => test.capability === capability && (!type || test.type === type),
+    );
     if (tests.length === 0) return h("td.none", h("span.unseen", "no tests"));
     const isOne = tests.length === 1;
     const href = address(isOne ? { test: tests[0].name } : { capability, type });
-    const link = h("a", { href, onclick: !isOne && showTests }, h("b", percent(rate)), " ", h("small", counted(tests.length, "test")));
+    const link = h(
+      "a",
+      { href, onclick: !isOne && showTests },
+      h("b", percent(rate)),
+      " ",
+      h("small", counted(tests.length, "test")),
+    );
     return h(`td.${heat(rate)}`, link);
   };
   const row = ({ name, types, failure_rate: rate }) =>
-    h("tr", h("th", { scope: "row" }, named(name)), [...TYPES.keys()].map((type) => cell(name, type, types[type])), cell(name, null, rate));
+    h(
+      "tr",
+      h("th", { scope: "row" }, named(name)),
+      [...TYPES.keys()].map((type) => cell(name, type, types[type])),
+      cell(name, null, rate),
+    );
   const head = (title, gloss) => h("th", { scope: "col" }, title, " ", h("small", gloss));
   const heads = [...TYPES.values()].map(({ short, gloss }) => head(short, gloss));
-  const top = h("thead", h("tr", h("th", h("span.unseen", "Capability")), heads, head("All", "mean of its tests")));
+  const top = h(
+    "thead",
+    h("tr", h("th", h("span.unseen", "Capability")), heads, head("All", "mean of its tests")),
+  );
   const shades = ["none", "under 10%", "10%", "25%", "50%", "75% and up"];
-  const legend = h("p.legend", { "aria-hidden": "true" }, shades.map((words, shade) => h("span", h(`i.heat-${shade}`), words)));
-  return card("Failure rate by capability", null, h("table.heat", top, h("tbody", run.capabilities.map(row))), legend);
+  const legend = h(
+    "p.legend",
+    { "aria-hidden": "true" },
+    shades.map((words, shade) => h("span", h(`i.heat-${shade}`), words)),
+  );
+  return card(
+    "Failure rate by capability",
+    null,
+    h("table.heat", top, h("tbody", run.capabilities.map(row))),
+    legend,
+  );
 }
 
 function worstCard() {
   // Chosen by the low end of the interval, so that one failure in one case does not lead.
-  const worst = run.tests.filter((test) => test.failed > 0).sort((a, b) => b.interval[0] - a.interval[0]);
+  const worst = run.tests
+    .filter((test) => test.failed > 0)
+    .sort((a, b) => b.interval[0] - a.interval[0]);
   // About as many as stand beside the heat map.
-  const shown = worst.slice(0, Math.max(4, run.capabilities.length)).sort((a, b) => b.rate - a.rate);
+  const shown = worst
+    .slice(0, Math.max(4, run.capabilities.length))
+    .sort((a, b) => b.rate - a.rate);
   const item = (test) =>
-    h("li", h("span", testLink(test), " ", h("small", named(test.capability))), h("b", percent(test.rate)), testMeter(test));
+    h(
+      "li",
+      h("span", testLink(test), " ", h("small", named(test.capability))),
+      h("b", percent(test.rate)),
+      testMeter(test),
+    );
   return worst.length > 0 && card("Where it fails most", null, h("ol.worst", shown.map(item)));
 }
 
 function gatesCard() {
-  const line = (gate) => gateLine(gate, h("a", { href: address({ [gate.page]: gate.scope }) }, named(gate.title)));
+  const line = (gate) =>
+    gateLine(gate, h("a", { href: address({ [gate.page]: gate.scope }) }, named(gate.title)));
   const met = run.gates.filter((gate) => gate.met && isAbsent(gate.known));
-  const rest = run.gates.filter((gate) => !met.includes(gate)).sort((a, b) => isAbsent(b.known) - isAbsent(a.known));
-  const folded = met.length > 0 && h("details", h("summary", `${counted(met.length, "gate")} met`), h("ul.lines", met.map(line)));
+  const rest = run.gates
+    .filter((gate) => !met.includes(gate))
+    .sort((a, b) => isAbsent(b.known) - isAbsent(a.known));
+  const folded =
+    met.length > 0 &&
+    h("details", h("summary", `${counted(met.length, "gate")} met`), h("ul.lines", met.map(line)));
   return run.gates.length > 0 && card("Gates", null, h("ul.lines", rest.map(line)), folded);
 }
 
 function errorsCard() {
-  const columns = [{ title: "Cause", cell: ([cause]) => named(cause) }, countColumn("Cases", ([, count]) => count)];
+  const columns = [
+    { title: "Cause", cell: ([cause]) => named(cause) },
+    countColumn("Cases", ([, count]) => count),
+  ];
   const hint = "The model gave no valid answer for these, so no rate counts them.";
-  return run.errors.length > 0 && card(badge("warn", "Errors"), hint, table("Errors", columns, run.errors));
-}
-
-function testRow(test) {
-  const gates = gatesOf("test", test.name).filter((gate) => !gate.met || !isAbsent(gate.known));
-  const flags = [...gates.map(gateBadge), test.errored > 0 && badge("warn", `${grouped(test.errored)} errored`)];
-  return h(
-    "tr",
-    h("th", { scope: "row" }, testLink(test), " ", joined(flags, " "), test.reason && h("p.note", withCode(test.reason))),
-    h("td.words", typeTag(test.type)),
-    h("td.number.optional", grouped(test.failed), h("span.muted", ` of ${grouped(test.passed + test.failed)}`)),
-    h("td.number", h("b", percent(test.rate))),
-    h("td.gauge", testMeter(test)),
-    h("td.number.muted.optional", span(test.interval)),
+  return (
+    run.errors.length > 0 &&
+    card(badge("warn", "Errors"), hint, table("Errors", columns, run.errors))
   );
-}
-
-function testList() {
-  const search = searchBox("Find a test", "q");
-  const [tabs, order, chips, rows] = [h("div.tabs"), h("div.tabs"), h("div.chips"), h("div")];
-  const status = h("p.hint", { role: "status" });
-  const element = h("section.card.list", { tabindex: -1 }, h("div.tools", h("h2", "Tests"), tabs, order, search.box), chips, status, rows);
-  const titles = [["words", "Test"], ["words", "Type"], ["number.optional", "Failed"], ["number", "Rate"], ["gauge", h("span.unseen", "Rate as a bar")], ["number.optional", "95% interval"]];
-
-  function update(state) {
-    search.show(state);
-    const { capability, type, q = "", sort } = state;
-    const pattern = literal(q, "iu");
-    const tests = run.tests.filter(
-      (test) =>
-        (capability ?? test.capability) === test.capability &&
-        (type ?? test.type) === test.type &&
-        [test.name, test.capability, test.description ?? ""].some((text) => pattern.test(text)),
-    );
-    const types = [...TYPES].map(([key, { short }]) => choice(key, { type: key }, type === key, short));
-    refill(tabs, choice("all", { type: null }, !type, "All"), types);
-    const byRate = sort === "rate";
-    refill(order, choice("suite", { sort: null }, !byRate, "By capability"), choice("rate", { sort: "rate" }, byRate, "Worst first"));
-    fill(chips, capability !== undefined && chip({ capability: null }, named(capability)));
-    fill(status, counted(tests.length, "test"), q && [". ", h("a", { href: address({ search: "", q }) }, "Search every case for this")]);
-    const group = ({ name }) => {
-      const own = tests.filter((test) => test.capability === name);
-      const title = h("tr.group", h("th", { scope: "rowgroup", colspan: titles.length }, named(name)));
-      return own.length > 0 && h("tbody", title, own.map(testRow));
-    };
-    const bodies = byRate ? h("tbody", tests.sort((a, b) => (b.rate ?? -1) - (a.rate ?? -1)).map(testRow)) : run.capabilities.map(group);
-    const head = h("thead", h("tr", titles.map(([style, title]) => h(`th.${style}`, { scope: "col" }, title))));
-    fill(rows, tests.length > 0 && h("table.rows.tests", head, bodies));
-  }
-  return { element, update };
 }
 
 function evaluationCard(evaluation) {
   const href = address({ evaluation: evaluation.name });
-  const hint = [`${counted(evaluation.rows, "labelled row")}. `, h("a", { href }, "See its mistakes, labels and calibration")];
-  return card(["Evaluation: ", h("a", { href }, named(evaluation.name))], hint, h("dl.stats.flat", accuracyStats(evaluation)));
+  const hint = [
+    `${counted(evaluation.rows, "labelled row")}. `,
+    h("a", { href }, "See its mistakes, labels and calibration"),
+  ];
+  return card(
+    ["Evaluation: ", h("a", { href }, named(evaluation.name))],
+    hint,
+    h("dl.stats.flat", accuracyStats(evaluation)),
+  );
 }
 
 function aboutCard() {
   const { model, options, inference, timing } = run;
-  const neutral = "derived: the model has two classes, and counts as neutral where it gives each between 1/3 and 2/3";
+  const neutral =
+    "derived: the model has two classes, and counts as neutral where it gives each between 1/3 and 2/3";
   const facts = [
     ["Model", h("code", named(model.spec))],
     ["Fingerprint", model.fingerprint && h("code", model.fingerprint)],
@@ -131,26 +143,50 @@ function aboutCard() {
     ["Seed", run.seed],
     ["Only", options.only.length > 0 && joined(options.only.map(named), ", ")],
     ["Samples", options.samples && `at most ${counted(options.samples, "case")} of each test`],
-    ["Distinct inputs", `${grouped(inference.inputs)}, of which ${grouped(inference.truncated)} ran past what the model reads`],
-    ["Time", `${timing.load_seconds.toFixed(1)} s to load, ${timing.predict_seconds.toFixed(1)} s to predict, with ${counted(inference.cached, "answer")} from the cache`],
+    [
+      "Distinct inputs",
+      `${grouped(inference.inputs)}, of which ${grouped(inference.truncated)} ran past what the model reads`,
+    ],
+    [
+      "Time",
+      `${timing.load_seconds.toFixed(1)} s to load, ${timing.predict_seconds.toFixed(1)} s to predict, with ${counted(inference.cached, "answer")} from the cache`,
+    ],
     ...run.notices.map((notice) => ["Notice", named(notice)]),
     ["Made by", `checklist ${run.version}`],
   ];
-  return card("About this run", null, h("dl.facts", facts.map(([name, value]) => value && [h("dt", name), h("dd", value)])));
+  return card(
+    "About this run",
+    null,
+    h(
+      "dl.facts",
+      facts.map(([name, value]) => value && [h("dt", name), h("dd", value)]),
+    ),
+  );
 }
 
 function overviewPage() {
   const tests = testList();
-  const shard = run.shard && h("p", badge("warn", `shard ${run.shard}`), " This holds a part of the cases, so gates are not checked.");
+  const shard =
+    run.shard &&
+    h(
+      "p",
+      badge("warn", `shard ${run.shard}`),
+      " This holds a part of the cases, so gates are not checked.",
+    );
   const content = [
-    h("p.kicker", modelName(run)),
+    h("p.kicker", modelName(run), run.model.neutral && " with a derived neutral class"),
     h("h1", named(run.suite.name)),
     prose(run.suite.description),
     shard,
     headline(),
     errorsCard(),
     run.comparison && comparisonCard(run.comparison),
-    run.tests.length > 0 && h("div.columns.uneven", heatMap(() => tests.element.focus()), worstCard()),
+    run.tests.length > 0 &&
+      h(
+        "div.columns.uneven",
+        heatMap(() => tests.element.focus()),
+        worstCard(),
+      ),
     gatesCard(),
     run.tests.length > 0 && tests.element,
     run.evaluations.map(evaluationCard),

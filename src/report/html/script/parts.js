@@ -24,7 +24,11 @@ function gateBadge({ met, known }) {
 
 function gateLine(gate, title) {
   const known = !isAbsent(gate.known) && h("span.muted", " Known: ", named(gate.known));
-  return h("li", gateBadge(gate), h("span", title && [title, ": "], withCode(gate.standing), ".", known));
+  return h(
+    "li",
+    gateBadge(gate),
+    h("span", title && [title, ": "], withCode(gate.standing), ".", known),
+  );
 }
 
 /** A bar for a share, with a whisker for its interval and a tick for its limit. */
@@ -48,7 +52,8 @@ function stat(name, value, detail) {
 }
 
 /** One of the program's sentences, in which backticks mark code. */
-const withCode = (sentence) => sentence.split(/`([^`]+)`/).map((part, position) => (position % 2 ? h("code", part) : part));
+const withCode = (sentence) =>
+  sentence.split(/`([^`]+)`/).map((part, position) => (position % 2 ? h("code", part) : part));
 
 const prose = (text) => text && h("p.lead", named(text.trim().replace(/\s+/g, " ")));
 
@@ -64,15 +69,22 @@ function scroller(name, content) {
 function table(name, columns, items, firstRows = 12) {
   const [body, more] = [h("tbody"), h("div.more")];
   let [rows, shown] = [items, items.length <= firstRows + 2 ? items.length : firstRows];
-  const cell = (item) => ({ cell, style }, position) =>
-    position === 0 ? h("th", { scope: "row" }, cell(item)) : h(`td.${style ?? "number"}`, cell(item));
+  const cell =
+    (item) =>
+    ({ cell, style }, position) =>
+      position === 0
+        ? h("th", { scope: "row" }, cell(item))
+        : h(`td.${style ?? "number"}`, cell(item));
   const grow = () => {
     shown += 200;
     draw();
     body.closest(".scroller").focus({ preventScroll: true });
   };
   const draw = () => {
-    fill(body, rows.slice(0, shown).map((item) => h("tr", columns.map(cell(item)))));
+    fill(
+      body,
+      rows.slice(0, shown).map((item) => h("tr", columns.map(cell(item)))),
+    );
     const rest = rows.length - shown;
     fill(more, rest > 0 && h("button", { onclick: grow }, `Show more (${grouped(rest)} left)`));
   };
@@ -86,7 +98,11 @@ function table(name, columns, items, firstRows = 12) {
       draw();
     };
     const content = key ? h("button.sort", { onclick: sort }, title) : title;
-    const head = h(`th.${position === 0 ? "words" : (style ?? "number")}`, { scope: "col" }, content);
+    const head = h(
+      `th.${position === 0 ? "words" : (style ?? "number")}`,
+      { scope: "col" },
+      content,
+    );
     return head;
   });
   draw();
@@ -97,16 +113,26 @@ const countColumn = (title, key) => ({ title, key, cell: (item) => grouped(key(i
 const shareColumn = (title, key) => ({ title, key, cell: (item) => percent(key(item)) });
 const meterColumn = (title, cell) => ({ title: h("span.unseen", title), style: "gauge", cell });
 
-/** A search box that keeps its text in the address under `key`. */
-function searchBox(name, key) {
-  let timer;
+/** A search box that keeps its text in the address. */
+function searchBox(name) {
+  let timer = null;
+  const settle = () => {
+    timer = null;
+    if (box.isConnected) amend({ q: box.value || null });
+  };
   const oninput = () => {
     clearTimeout(timer);
-    timer = setTimeout(() => box.isConnected && amend({ [key]: box.value || null }), 150);
+    timer = setTimeout(settle, 150);
   };
-  const box = h("input", { type: "search", placeholder: name, "aria-label": name, "aria-keyshortcuts": "/", oninput });
-  const show = (state) => {
-    if (document.activeElement !== box) box.value = state[key] ?? "";
+  const box = h("input", {
+    type: "search",
+    placeholder: name,
+    "aria-label": name,
+    "aria-keyshortcuts": "/",
+    oninput,
+  });
+  const show = ({ q = "" }) => {
+    if (timer === null && box.value !== q) box.value = q;
   };
   return { box, show };
 }
@@ -119,12 +145,17 @@ function refill(element, ...children) {
 }
 
 function choice(key, changes, isCurrent, ...words) {
-  return h("a", { href: amended(changes), "data-key": key, "aria-current": isCurrent && "true" }, words);
+  return h(
+    "a",
+    { href: amended(changes), "data-key": key, "aria-current": isCurrent && "true" },
+    words,
+  );
 }
 
 /** A filter that is in force, as a link that lifts it. */
 function chip(changes, ...words) {
-  const onclick = (event) => event.currentTarget.closest("[tabindex]").focus({ preventScroll: true });
+  const onclick = (event) =>
+    event.currentTarget.closest("[tabindex]").focus({ preventScroll: true });
   const cross = h("span", { role: "img", "aria-label": "remove this filter" }, "✕");
   return h("a.chip", { href: amended(changes), onclick }, h("span", words), cross);
 }

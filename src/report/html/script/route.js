@@ -7,7 +7,9 @@ function route() {
 /** It stays with the model on show, unless `state` names another. */
 function address(state) {
   const entries = Object.entries({ model: runs.length > 1 && run.number, ...state });
-  return `#${new URLSearchParams(entries.filter(([, value]) => !isAbsent(value)))}`;
+  const fragment = String(new URLSearchParams(entries.filter(([, value]) => !isAbsent(value))));
+  // An empty fragment would scroll to the top.
+  return `#${fragment || "&"}`;
 }
 
 /** The present address with some changes, back on the first page of its list. */
@@ -24,5 +26,9 @@ function amend(changes) {
 function narrowing(changes, attributes, ...children) {
   const { test, evaluation } = route();
   const onclick = () => document.querySelector(".list").focus();
-  return h("a", { href: address({ test, evaluation, ...changes }), onclick, ...attributes }, children);
+  return h(
+    "a",
+    { href: address({ test, evaluation, ...changes }), onclick, ...attributes },
+    children,
+  );
 }

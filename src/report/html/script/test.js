@@ -1,7 +1,9 @@
 // The page of one test.
 
-const testLink = (test, state) => h("a", { href: address({ test: test.name, ...state }) }, named(test.name));
-const testMeter = (test) => meter("bad", test.rate, test.interval, gatesOf("test", test.name)[0]?.limit);
+const testLink = (test, state) =>
+  h("a", { href: address({ test: test.name, ...state }) }, named(test.name));
+const testMeter = (test) =>
+  meter("bad", test.rate, test.interval, gatesOf("test", test.name)[0]?.limit);
 
 function caseFilters({ slot, filler = "", template, from, to }) {
   const fills = ({ fillers }) => fillers?.some(([name, word]) => name === slot && word === filler);
@@ -11,19 +13,30 @@ function caseFilters({ slot, filler = "", template, from, to }) {
       words: [named(`{${slot}}`), " = ", named(filler)],
       keeps: (item) => fills(item) || item.variants?.some(fills),
     },
-    template !== undefined && { keys: ["template"], words: named(template), keeps: (item) => item.template === template },
+    template !== undefined && {
+      keys: ["template"],
+      words: named(template),
+      keeps: (item) => item.template === template,
+    },
     (from ?? to) !== undefined && {
       keys: ["from", "to"],
       words: replacementWords({ from, to }),
-      keeps: (item) => item.variants?.some(({ edits }) => edits?.some((edit) => (from ?? edit[0]) === edit[0] && (to ?? edit[1]) === edit[1])),
+      keeps: (item) =>
+        item.variants?.some(({ edits }) =>
+          edits?.some((edit) => (from ?? edit[0]) === edit[0] && (to ?? edit[1]) === edit[1]),
+        ),
     },
   ];
 }
 
 function neighbours(test) {
   const position = run.tests.indexOf(test);
-  const step = (to, words) => to && h("a.button", { href: address({ test: to.name }), title: to.name }, words);
-  const steps = [step(run.tests[position - 1], "← Previous test"), step(run.tests[position + 1], "Next test →")];
+  const step = (to, words) =>
+    to && h("a.button", { href: address({ test: to.name }), title: to.name }, words);
+  const steps = [
+    step(run.tests[position - 1], "← Previous test"),
+    step(run.tests[position + 1], "Next test →"),
+  ];
   return h("nav.steps", { "aria-label": "Other tests" }, steps);
 }
 
@@ -38,11 +51,21 @@ function testPage(test) {
   });
   const { long, gloss } = TYPES.get(type);
   const content = [
-    h("div.top", h("div", h("p.kicker", typeTag(type), ` ${long}: ${gloss}`), h("h1", named(name))), neighbours(test)),
+    h(
+      "div.top",
+      h("div", h("p.kicker", typeTag(type), ` ${long}: ${gloss}`), h("h1", named(name))),
+      neighbours(test),
+    ),
     prose(test.description),
     h(
       "dl.stats",
-      stat("Failure rate", percent(test.rate), test.interval ? [testMeter(test), `95% interval ${span(test.interval)}`] : "no case was judged"),
+      stat(
+        "Failure rate",
+        percent(test.rate),
+        test.interval
+          ? [testMeter(test), `95% interval ${span(test.interval)}`]
+          : "no case was judged",
+      ),
       stat("Failed", grouped(failed), `of ${grouped(passed + failed)} judged`),
       stat("Passed", grouped(passed)),
       filtered > 0 && stat("Filtered", grouped(filtered), "the test does not apply"),
@@ -58,5 +81,10 @@ function testPage(test) {
     whyCards(test),
     element,
   ];
-  return { title: name, trail: [h("a", { href: address({ capability }) }, named(capability))], content, update };
+  return {
+    title: name,
+    trail: [h("a", { href: address({ capability }) }, named(capability))],
+    content,
+    update,
+  };
 }

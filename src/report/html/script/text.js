@@ -2,7 +2,11 @@
 
 const LONG = 600;
 const CONTEXT = 120;
-const GLYPHS = new Map([["\n", "↵"], ["\r", "␍"], ["\t", "→"]]);
+const GLYPHS = new Map([
+  ["\n", "↵"],
+  ["\r", "␍"],
+  ["\t", "→"],
+]);
 
 /** Text with a symbol for each hidden character. */
 function spelt(text) {
@@ -10,7 +14,9 @@ function spelt(text) {
   let done = 0;
   for (const { 0: hidden, index } of text.matchAll(HIDDEN)) {
     const code = codePoint(hidden);
-    const symbol = GLYPHS.has(hidden) ? h("span.glyph", { title: code }, GLYPHS.get(hidden)) : h("span.code", code);
+    const symbol = GLYPHS.has(hidden)
+      ? h("span.glyph", { title: code }, GLYPHS.get(hidden))
+      : h("span.code", code);
     nodes.push(text.slice(done, index), symbol, hidden === "\n" && h("br"));
     done = index + 1;
   }
@@ -21,7 +27,10 @@ function spelt(text) {
 function changed(tag, text) {
   const dotted = text.trim() === "" || text.includes("  ");
   const pieces = dotted ? text.split(/( )/) : [text];
-  return h(tag, pieces.map((piece) => (piece === " " ? h("span.space", " ") : spelt(piece))));
+  return h(
+    tag,
+    pieces.map((piece) => (piece === " " ? h("span.space", " ") : spelt(piece))),
+  );
 }
 
 /** The start and the end of `text`, with a button for the rest. */
@@ -34,7 +43,11 @@ function folded(text, head, tail) {
     button.replaceWith(rest);
     rest.focus({ preventScroll: true });
   };
-  const button = h("button.fold", { onclick, "aria-label": `Show ${grouped(to - from)} more characters` }, "…");
+  const button = h(
+    "button.fold",
+    { onclick, "aria-label": `Show ${grouped(to - from)} more characters` },
+    "…",
+  );
   return [spelt(text.slice(0, from)), button, spelt(text.slice(to))];
 }
 

@@ -2,8 +2,14 @@
 
 /** Few, so that the cases are not pushed out of sight. */
 const FIRST_REASONS = 5;
+/** More, because the highest group is as telling as the lowest. */
+const FIRST_GROUPS = 30;
 
-const failedColumn = { title: "Failed", key: ({ failed }) => failed, cell: ({ failed, judged }) => [grouped(failed), h("span.muted", ` of ${grouped(judged)}`)] };
+const failedColumn = {
+  title: "Failed",
+  key: ({ failed }) => failed,
+  cell: ({ failed, judged }) => [grouped(failed), h("span.muted", ` of ${grouped(judged)}`)],
+};
 const contrastColumns = [
   failedColumn,
   shareColumn("Rate", ({ failed, judged }) => failed / judged),
@@ -18,12 +24,23 @@ function suspectsCard({ suspects, looked_at: lookedAt }) {
       : narrowing({ slot, filler: value }, {}, h("code", named(`{${slot}}`)), " = ", named(value));
   const hint = `These fail more than chance explains, allowing for the ${grouped(lookedAt)} that were looked at.`;
   const columns = [{ title: "Filler or template", cell: suspect }, ...contrastColumns];
-  return suspects.length > 0 && card("Fillers and templates that fail", hint, table("Fillers and templates", columns, suspects, FIRST_REASONS));
+  return (
+    suspects.length > 0 &&
+    card(
+      "Fillers and templates that fail",
+      hint,
+      table("Fillers and templates", columns, suspects, FIRST_REASONS),
+    )
+  );
 }
 
 function groupsCard({ slot, label, groups, gap, significant }) {
   const columns = [
-    { title: "Group", key: ({ filler }) => filler, cell: ({ filler }) => narrowing({ slot, filler }, {}, named(filler)) },
+    {
+      title: "Group",
+      key: ({ filler }) => filler,
+      cell: ({ filler }) => narrowing({ slot, filler }, {}, named(filler)),
+    },
     countColumn("Variants", ({ variants }) => variants),
     { title: "Mean score", key: ({ score }) => score, cell: ({ score }) => score.toFixed(3) },
     meterColumn("Score as a bar", ({ score }) => meter("accent", Math.min(1, Math.max(0, score)))),
@@ -34,7 +51,11 @@ function groupsCard({ slot, label, groups, gap, significant }) {
     [named(groups[0].filler), " to ", named(groups.at(-1).filler)],
     significant ? ": more than chance explains." : ", which chance could explain.",
   ];
-  return card(["Groups of ", h("code", named(`{${slot}}`))], hint, table(`Groups of ${slot}`, columns, groups));
+  return card(
+    ["Groups of ", h("code", named(`{${slot}}`))],
+    hint,
+    table(`Groups of ${slot}`, columns, groups, FIRST_GROUPS),
+  );
 }
 
 /** A side that is absent stands for any text. */
@@ -42,7 +63,10 @@ function replacementWords({ from, to }) {
   const side = (tag, text) => h("bdi.text", changed(tag, text));
   if (from === "" && to) return ["adding ", side("ins", to)];
   if (to === "" && from) return ["removing ", side("del", from)];
-  const [before, after] = [["del", from], ["ins", to]].map(([tag, text]) => (text ? side(tag, text) : text === "" ? "nothing" : "anything"));
+  const [before, after] = [
+    ["del", from],
+    ["ins", to],
+  ].map(([tag, text]) => (text ? side(tag, text) : text === "" ? "nothing" : "anything"));
   return [before, " → ", after];
 }
 
@@ -51,11 +75,19 @@ function replacementsCard({ replacements }) {
     narrowing({ from: own.from, to: own.to }, { class: "plain" }, replacementWords(own)),
     own.significant && [" ", badge("warn", "beyond chance")],
   ];
-  const hint = "Variants with each replacement, against the test's other variants.";
+  if (replacements.length === 0) return null;
   const columns = [{ title: "Replacement", cell: replacement }, ...contrastColumns];
-  return replacements.length > 0 && card("Replacements that fail most", hint, table("Replacements", columns, replacements, FIRST_REASONS));
+  const rows = table("Replacements", columns, replacements, FIRST_REASONS);
+  if (replacements.some(({ significant }) => significant)) {
+    const hint = "Variants with each replacement, against the test's other variants.";
+    return card("Replacements that fail most", hint, rows);
+  }
+  const summary = h("summary", "No replacement fails more than chance explains. See the worst");
+  return h("details.card.slim", summary, rows);
 }
 
 function whyCards({ why }) {
-  return why && h("div.columns", suspectsCard(why), why.groups.map(groupsCard), replacementsCard(why));
+  return (
+    why && h("div.columns", suspectsCard(why), why.groups.map(groupsCard), replacementsCard(why))
+  );
 }
