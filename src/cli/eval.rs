@@ -48,7 +48,7 @@ pub(super) struct Eval {
 impl Eval {
     pub fn execute(self, console: &Console) -> Result<Outcome> {
         let watcher = console.interruptible_watcher();
-        self.outputs.check([&*self.file])?;
+        self.outputs.check(self.model.paths().chain([&*self.file]))?;
         let mut table = data::read_table(&Place::from_argument(&self.file).read()?)?;
         let mut notices = std::mem::take(&mut table.notices);
         let mut rows =

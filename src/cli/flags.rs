@@ -168,6 +168,11 @@ impl ModelFlags {
         }
     }
 
+    /// What follows each spec's prefix, which may be a file, such as one of predictions.
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.model.iter().map(|spec| Path::new(spec.split_once(':').map_or(&**spec, |it| it.1)))
+    }
+
     pub fn names_a_model(&self) -> bool {
         !self.model.is_empty()
     }

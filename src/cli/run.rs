@@ -98,7 +98,7 @@ impl Run {
         let BaselineFlags { baseline, baseline_model, .. } = &self.against;
         match self.model.model.len() {
             0 | 1 => {
-                self.outputs.check(self.suite.paths())?;
+                self.outputs.check(self.suite.paths().chain(self.model.paths()))?;
                 // The JSON may replace the baseline, to be the next one. No other format may.
                 let others = self.outputs.destinations().filter(|(flag, _)| *flag != "--json");
                 outputs::check(others, baseline.as_deref())

@@ -5,8 +5,8 @@ use anstyle::Style;
 use super::difference::{Marked, compare, flat};
 use super::page::{BAD, DIM, GOOD, PLAIN, Page, STRONG, WIDTH, head, visible};
 use crate::judge::{Labels, Prediction, Rule, Target, Verdict};
-use crate::text::{Edit, Input, excerpt};
 use crate::results::{CaseResult, Results, TestResult, VariantResult};
+use crate::text::{Edit, Input, excerpt};
 
 /// With no more failing tests than this, each shows three cases; with more, one.
 const FEW_TESTS: usize = 12;

@@ -7,7 +7,7 @@ use std::path::Path;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::{CaseResult, EvaluationResult, FORMAT, Results, TestResult};
+use super::{CaseResult, Change, Comparison, EvaluationResult, FORMAT, Results, TestResult};
 use crate::data;
 use crate::error::{Error, Result};
 use crate::judge::Verdict;
@@ -101,6 +101,10 @@ fn agree(results: &Results) -> Check {
             .and_then(|()| evaluation_agrees(evaluation))
             .map_err(|fault| format!("the evaluation `{}` {fault}", evaluation.name))?;
     }
+    for change in results.comparison.iter().flat_map(Comparison::changes) {
+        change_agrees(change)
+            .map_err(|fault| format!("the comparison of `{}` {fault}", change.name))?;
+    }
     let shard = results.options.shard;
     require(shard.is_none_or(|shard| (1..=shard.of).contains(&shard.number)), "no such shard")
 }
@@ -142,6 +146,14 @@ fn case_agrees(case: &CaseResult) -> Check {
     let inputs = variants.iter().map(|variant| &variant.variant.input);
     let mut inputs = case.text.iter().chain(&case.original).chain(inputs);
     require(inputs.all(|input| !input.texts().is_empty()), "with an input that has no field")
+}
+
+fn change_agrees(change: &Change) -> Check {
+    // Reports add these up. No file that can be read holds so many cases.
+    let counts = [change.newly_failing, change.newly_passing, change.newly_errored];
+    require(counts.iter().all(|count| u32::try_from(*count).is_ok()), "counts too many cases")?;
+    let mut cases = change.cases.iter().flat_map(|case| [&case.before, &case.after]);
+    cases.try_for_each(case_agrees).map_err(|fault| format!("has a case {fault}"))
 }
 
 fn evaluation_agrees(evaluation: &EvaluationResult) -> Check {

@@ -83,6 +83,10 @@ fn paths_that_cannot_serve_are_refused_before_the_model_loads() {
         run(&project, &format!("run suite.yaml --model missing {flags}")).exits(2).says(message);
     }
     assert!(!project.path("out").exists());
+    project.write("answers.csv", "text,label\n");
+    run(&project, "eval rows.csv --model predictions:answers.csv --csv answers.csv")
+        .exits(2)
+        .says("reads that file");
 }
 
 #[test]
