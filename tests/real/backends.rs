@@ -6,10 +6,12 @@ use std::process::{Command, Stdio};
 
 use serde_json::Value;
 
-use crate::support::{SST2, checklist, data, output, python, repository, results};
+use crate::support::{checklist, data, output, python, repository, results};
 
 /// How far a probability may be from that of another implementation.
 const TOLERANCE: f64 = 1e-4;
+/// On a busy machine, importing Python's packages can outlast the usual limit.
+const PATIENT: [&str; 2] = ["--timeout", "600"];
 
 fn script(name: &str) -> String {
     repository("tests/real/backends").join(name).to_str().unwrap().to_owned()
@@ -53,7 +55,8 @@ fn a_scikit_learn_pipeline_scores_as_it_does_itself_even_when_it_is_retrained() 
                 "--python",
                 &python(),
             ]);
-            let found = results(&mut eval)["evaluations"][0]["top_k"]["1"].as_f64().unwrap();
+            let found =
+                results(eval.args(PATIENT))["evaluations"][0]["top_k"]["1"].as_f64().unwrap();
             assert!((found - own).abs() < 1e-12, "{spec}: {found} against {own}");
         }
         scores.push(own);
@@ -95,7 +98,7 @@ fn assert_same_verdicts(models: &[&[&str]]) {
     let cases = |flags: &[&str]| -> Vec<Value> {
         let mut run = checklist(scratch.path());
         run.args(["run", "sentiment", "--no-cache", "--samples", &samples, "--python", &python()]);
-        let found = results(run.args(flags));
+        let found = results(run.args(PATIENT).args(flags));
         items(&found, "tests").flat_map(|test| items(test, "cases")).cloned().collect()
     };
     let expected = cases(&["--exact"]);
@@ -123,16 +126,17 @@ fn assert_same_verdicts(models: &[&[&str]]) {
 
 #[test]
 fn the_default_model_gives_the_same_verdicts_through_onnx_python_and_http() {
-    let hosted = script("hosted.py");
+    let (hosted, exported) = (script("hosted.py"), tempfile::tempdir().unwrap());
     let mut server = Command::new(python())
         .arg(&hosted)
+        .arg(exported.path())
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .spawn()
         .unwrap();
     let port = BufReader::new(server.stdout.take().unwrap()).lines().next().unwrap().unwrap();
     assert_same_verdicts(&[
-        &["--model", &format!("onnx:hf:{SST2}")],
+        &["--model", &format!("onnx:{}", exported.path().display())],
         &["--model", &format!("python:{hosted}:predict")],
         &[
             "--model",
@@ -150,7 +154,7 @@ fn the_default_model_gives_the_same_verdicts_through_onnx_python_and_http() {
 #[cfg(feature = "torch")]
 #[test]
 fn the_default_model_gives_the_same_verdicts_through_torch() {
-    assert_same_verdicts(&[&["--model", &format!("torch:hf:{SST2}")]]);
+    assert_same_verdicts(&[&["--model", &format!("torch:hf:{}", crate::support::SST2)]]);
 }
 
 /// Has transformers write tiny models for `runtime`, and compares their answers with its own.

@@ -1,6 +1,7 @@
 """The default model in transformers: a `python:` model, or run as a script, a server on loopback.
 
-The server prints its port, speaks the shape of Hugging Face's, and ends when its input closes.
+The server first exports the model to ONNX in the folder that it is given. Then it prints its port,
+speaks the shape of Hugging Face's, and ends when its input closes.
 """
 
 import json
@@ -8,6 +9,7 @@ import sys
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
+import torch
 from transformers import pipeline
 
 MODEL = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
@@ -16,6 +18,21 @@ classifier = pipeline("text-classification", model=MODEL, device="cpu")
 
 def predict(texts):
     return classifier(texts, top_k=None, truncation=True, batch_size=len(texts))
+
+
+def export(folder):
+    names = ["input_ids", "attention_mask"]
+    example = classifier.tokenizer(["One.", "And two."], padding=True, return_tensors="pt")
+    torch.onnx.export(
+        classifier.model,
+        tuple(example[name] for name in names),
+        f"{folder}/model.onnx",
+        input_names=names,
+        dynamic_axes={name: {0: "batch", 1: "tokens"} for name in names},
+        dynamo=False,
+    )
+    classifier.model.config.save_pretrained(folder)
+    classifier.tokenizer.save_pretrained(folder)
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -33,6 +50,7 @@ class Handler(BaseHTTPRequestHandler):
 
 
 if __name__ == "__main__":
+    export(sys.argv[1])
     server = HTTPServer(("127.0.0.1", 0), Handler)
     threading.Thread(target=server.serve_forever, daemon=True).start()
     print(server.server_port, flush=True)
