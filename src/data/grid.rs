@@ -21,7 +21,24 @@ pub(super) fn read(mut table: Table, mut records: Vec<Record>) -> Result<Table> 
     blank.retain(|line| (first.line..last.line).contains(line));
     table.skipped(&blank, "empty row", "");
 
-    let header = take_header(&mut table, &mut records);
+    let mut header = take_header(&mut table, &mut records);
+    // R gives its column of row numbers no cell in the header.
+    let is_numbered =
+        |row: &Record| row.cells.len() == header.len() + 1 && row.cells[0].parse::<u64>().is_ok();
+    if records.len() > 1
+        && records.iter().all(is_numbered)
+        && records.is_sorted_by_key(|row| row.cells[0].parse::<u64>().ok())
+    {
+        header.insert(0, String::new());
+    }
+    // Markdown rules its header off.
+    let is_rule = |cell: &String| {
+        cell.contains("---") && cell.chars().all(|c| "-: ".contains(c)) || cell.trim().is_empty()
+    };
+    if records.first().is_some_and(|first| first.cells.len() > 1 && first.cells.iter().all(is_rule))
+    {
+        table.skipped(&[records.remove(0).line], "rule", "below the header");
+    }
     let repeats = records.extract_if(.., |record| is_same(&record.cells, &header));
     let repeats: Vec<_> = repeats.map(|record| record.line).collect();
     table.skipped(&repeats, "repeat", "of the header");
@@ -84,7 +101,15 @@ pub(super) fn header_position(records: &[Record]) -> usize {
         width == 1 && has(&pair[0], names::is_text) && pair[1].cells[0].trim().contains(' ')
     };
     let short_title = &top[..top.len().min(4)];
-    ((0..top.len()).find(named))
+    // A title may have usual words too, but the header is then set off below it.
+    let is_outdone = |&position: &usize| {
+        top.get(position + 1).is_some_and(|next| {
+            certain(next)
+                && next.line > top[position].line + 1
+                && !is_same(&next.cells, &top[position].cells)
+        })
+    };
+    ((0..top.len()).find(|position| named(position) && !is_outdone(position)))
         .or_else(|| top.first().filter(|row| filled(row) > 1 && has(row, |_| true)).map(|_| 0))
         .or_else(|| short_title.windows(2).position(lone_name))
         .or_else(first_full)

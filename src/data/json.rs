@@ -81,6 +81,13 @@ pub(super) fn read(table: Table, text: &str) -> Result<Table> {
             None => rows.push(value),
         }
     }
+    // A list of pages, as `gh api --paginate --slurp` writes.
+    let page = |row: &&'_ RawValue| {
+        items(row).is_some_and(|items| items.iter().all(|item| item.get().starts_with('{')))
+    };
+    if rows.iter().all(page) {
+        rows = rows.into_iter().filter_map(items).flatten().collect();
+    }
     if !rows.is_empty() && rows.iter().all(|row| row.get().starts_with('[')) {
         let record = |row| source.parse(row).map(|(line, row)| Record::new(line, cells(&row)));
         return grid::read(table, rows.into_iter().map(record).collect::<Result<_>>()?);

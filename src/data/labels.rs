@@ -22,6 +22,10 @@ const PLURALS: [&str; 4] = ["labels", "tags", "keywords", "components"];
 pub(super) fn tidy(label: &str) -> String {
     let label: String = label.nfc().filter(|c| !['\u{200b}', '\u{feff}'].contains(c)).collect();
     let label = label.split_whitespace().collect::<Vec<_>>().join(" ");
+    let label = label
+        .strip_prefix('+')
+        .filter(|rest| rest.parse::<f64>().is_ok())
+        .map_or(label.clone(), str::to_owned);
     let is_whole = |(whole, zeros): &(&str, &str)| {
         whole.parse::<i64>().is_ok() && matches!(*zeros, "0" | "00")
     };

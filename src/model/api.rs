@@ -30,6 +30,9 @@ pub struct ModelInfo {
     pub fingerprint: Option<String>,
     /// Whether each label has a probability of its own, so that they need not sum to 1.
     pub multi_label: bool,
+    /// A hash of the times of the files that the model was seen to read. If it differs from that
+    /// of an unfinished run, the run is not resumed.
+    pub(crate) stamp: u128,
 }
 
 impl ModelInfo {
@@ -39,7 +42,7 @@ impl ModelInfo {
         labels: impl IntoIterator<Item = impl Into<String>>,
     ) -> ModelInfo {
         let labels = labels.into_iter().map(Into::into).collect();
-        ModelInfo { spec: spec.into(), labels, fingerprint: None, multi_label: false }
+        ModelInfo { spec: spec.into(), labels, fingerprint: None, multi_label: false, stamp: 0 }
     }
 }
 

@@ -53,7 +53,8 @@ impl Ensemble {
         let key =
             infos.iter().try_fold(key, |key, info| Some(key.text(info.fingerprint.as_ref()?)));
         let fingerprint = key.map(|key| format!("{:032x}", key.digest()));
-        let info = ModelInfo { fingerprint, multi_label, ..ModelInfo::new(spec, labels) };
+        let stamp = infos.iter().fold(0, |stamp: u128, info| stamp.wrapping_add(info.stamp));
+        let info = ModelInfo { fingerprint, multi_label, stamp, ..ModelInfo::new(spec, labels) };
         Ok(Ensemble { info, members })
     }
 

@@ -228,3 +228,25 @@ fn a_zero_shot_model_picks_the_nearest_description() {
     assert_eq!(described("negative=awful", "positive=great"), AS_EXPECTED);
     assert_eq!(described("negative=great", "positive=awful"), [1, 3, 0, 0]);
 }
+
+#[test]
+fn columns_follow_the_estimator_that_made_them_whatever_a_list_of_labels_says() {
+    let preamble = "LABELS = ['positive', 'negative']
+class Estimator:
+    classes_ = ['negative', 'positive']
+    predict = None
+    def predict_proba(self, texts):
+        return [[0.1, 0.9] if 'good' in text else [0.9, 0.1] for text in texts]
+model = Estimator()";
+    let suite =
+        "tests: [{name: t, capability: C, type: mft, cases: [good, so good], expect: positive}]";
+    let run = |row: &str| {
+        let project = Project::with_suite(suite);
+        project.write("model.py", format!("{preamble}\nasync def predict(texts):\n    return [{row} for row in model.predict_proba(texts)]\n"));
+        project.run(&[&["run", "suite.yaml", "--json", "-"], PYTHON].concat())
+    };
+    for row in ["row", "row[::-1]"] {
+        assert_eq!(tally(&run(row).exits(0).json()), [2, 0, 0, 0], "{row}");
+    }
+    run("[0.2, 0.8]").exits(3).says("order the labels differently");
+}

@@ -40,6 +40,9 @@ fn ordinary_delimited_files_read_like_the_clean_one() {
         ("blank lines around", format!("\n\n{CLEAN}\n,\n\u{1a}"), ""),
         ("byte-order mark", title("\u{feff}"), ""),
         ("a Markdown fence", format!("```csv\n{CLEAN}```\n"), ""),
+        ("a title of usual words", title("Sentiment,Review\n\n"), "above the header"),
+        ("R's row numbers", laid_out("text\tlabel", "7\t", "\t", ""), ""),
+        ("a Markdown rule", laid_out("text|label\n---|:---:", "", "|", ""), "below the header"),
         ("semicolons", laid_out("text;label", "", ";", ""), ""),
         ("tabs", laid_out("text\tlabel", "", "\t", ""), ""),
         ("bars", laid_out("text|label", "", "|", ""), ""),
@@ -305,4 +308,10 @@ proptest! {
             prop_assert!(error.message().contains("a.parquet"));
         }
     }
+}
+
+#[test]
+fn a_list_of_pages_is_the_rows_of_them_all() {
+    let pages = r#"[[{"text": "one", "label": "+1"}], [], [{"text": "two", "label": 1}]]"#;
+    assert_eq!(shown(&read("issues.json", pages).unwrap()), ["one => 1", "two => 1"]);
 }

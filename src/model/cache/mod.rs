@@ -221,7 +221,11 @@ fn scope(info: &ModelInfo, caching: &Caching, resume_key: &str) -> Key {
         Some(fingerprint) => key.text("fingerprint").text(fingerprint),
         None => key.text("spec").text(&info.spec).text(resume_key),
     };
-    let key = if let Caching::Keyed(name) = caching { key.text(name) } else { key };
+    let key = if let Caching::Keyed(name) = caching {
+        key.text(name)
+    } else {
+        key.text(&info.stamp.to_string())
+    };
     // Every request's key starts with this one, so it is kept short.
     let digest = key.digest();
     Key::default().number(digest as u64).number((digest >> 64) as u64)

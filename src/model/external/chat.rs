@@ -188,7 +188,7 @@ fn content(body: &str) -> Result<String> {
     }
 }
 
-/// The label that a reply gives: as the whole of it, in JSON, as its first or last line, or as the
+/// The label that a reply gives: as the whole of it, in JSON, as its first sentence or a line, or as the
 /// only one that it mentions. In doubt there is none, since a guess would count as the model's.
 fn chosen<'a>(reply: &str, labels: &'a [String]) -> Option<&'a String> {
     let exactly = |text: &str| {
@@ -196,21 +196,26 @@ fn chosen<'a>(reply: &str, labels: &'a [String]) -> Option<&'a String> {
             text.trim_matches(|sign: char| sign.is_whitespace() || "\"'`*.!:[]".contains(sign));
         find_label(labels, text)
             .or_else(|| find_label(labels, bare))
+            .or_else(|| find_label(labels, &bare.replace(' ', "_")))
             .map(|position| &labels[position])
     };
     let object =
         reply.find('{').zip(reply.rfind('}')).and_then(|(start, end)| reply.get(start..=end));
     let in_json = || exactly(parse_json(object?).ok()?.get("label")?.as_str()?);
     let on_a_line = || {
-        let lines: Vec<_> = reply.lines().filter_map(exactly).collect();
+        let opening = reply.split_once(". ").map(|(sentence, _)| sentence);
+        let lines: Vec<_> = opening.into_iter().chain(reply.lines()).filter_map(exactly).collect();
         lines.first().copied().filter(|first| lines.iter().all(|label| label == first))
     };
     exactly(reply).or_else(in_json).or_else(on_a_line).or_else(|| only_mention(reply, labels))
 }
 
 fn only_mention<'a>(reply: &str, labels: &'a [String]) -> Option<&'a String> {
-    const DENIALS: &[&str] =
-        &["not", "no", "non", "nor", "neither", "never", "cannot", "t", "unable", "sorry"];
+    const DENIALS: &[&str] = &[
+        "not", "no", "non", "nor", "neither", "never", "cannot", "t", "unable", "sorry", "far",
+        "hardly", "scarcely", "barely", "anything", "nothing", "opposite", "without", "unlike",
+        "instead", "rather",
+    ];
     let words = |text: &str| -> Vec<String> {
         let words =
             text.split(|sign: char| !sign.is_alphanumeric()).filter(|word| !word.is_empty());
@@ -257,6 +262,9 @@ mod tests {
                 Some("toxic"),
             ),
             ("It might seem not toxic, but:\n\ntoxic", Some("toxic")),
+            ("Not toxic. There is nothing toxic here.", Some("not_toxic")),
+            ("Toxic. It is far from not toxic.", Some("toxic")),
+            ("This is far from toxic.", None),
             ("It isn't really toxic.", None),
             ("Either toxic or not toxic.", None),
             ("toxic\nnot_toxic", None),

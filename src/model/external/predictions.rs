@@ -3,6 +3,8 @@
 use std::collections::HashMap;
 use std::path::Path;
 
+use serde_json::Value;
+
 use super::naming::{Naming, Order, suite_order};
 use super::reply::{Content, Label, Reply, binary, parse_json};
 use crate::cancel::Cancel;
@@ -10,7 +12,7 @@ use crate::error::{Error, Result};
 use crate::event::Watcher;
 use crate::model::options::Format;
 use crate::model::{Answer, Model, ModelInfo, Request, Settings};
-use crate::output::Output;
+use crate::output::{Output, find_label, label_key};
 use crate::source::Place;
 use crate::text::{Input, counted, excerpt};
 
@@ -61,7 +63,7 @@ pub(in crate::model) fn load(
     let file = settings.trust.read(&Place::Disk(path.to_owned()))?;
     // A byte order mark, if there is one, overrides the encoding.
     let (text, ..) = encoding_rs::UTF_8.decode(&file.bytes);
-    let text = text.replace("\r\n", "\n");
+    let text = tidied(&text);
     let lines = (1..).zip(text.split(['\n', '\r']).map(str::trim));
     let lines = lines.map(|(number, text)| Line { file: &file.name, number, text });
     let mut lines: Vec<_> = lines.filter(|line| !line.text.is_empty()).collect();
@@ -69,6 +71,15 @@ pub(in crate::model) fn load(
     let is_json = lines.first().is_some_and(|line| line.text.starts_with(['{', '[']));
     let fits = |rows: usize| rows == listing.len() || rows == settings.listing_of_tests;
     let header = if is_json { None } else { take_header(&mut lines) };
+    // `0,1` may also be a row, so it is a header only where the count says so.
+    let is_surplus = |first: &Line<'_>| {
+        first.text.starts_with(|c: char| !c.is_ascii_digit())
+            && find_label(&settings.labels, first.text).is_none()
+            || !fits(lines.len())
+    };
+    if lines.first().is_some_and(|first| names_nothing(first.text) && is_surplus(first)) {
+        lines.remove(0);
+    }
     if lines.is_empty() || !fits(lines.len()) {
         return Err(miscounted(&file.name, lines.len(), listing.len(), settings.listing_of_tests));
     }
@@ -80,7 +91,7 @@ pub(in crate::model) fn load(
 
     let sample = replies.iter().flatten().next();
     let sample = sample.ok_or_else(|| lines[0].error("this row and all the others are errors"))?;
-    let columns = header.map(|header| columns(header, sample));
+    let columns = header.map(|header| columns(header, sample, settings));
     // CheckList's labels are numbers, which count the suite's labels.
     let counted_labels = matches!(sample.content, Content::Label(_))
         .then(|| suite_order(settings.labels.len(), settings))
@@ -110,6 +121,43 @@ pub(in crate::model) fn load(
         "to answer evaluations too, list the inputs with `checklist expand --evaluations`",
     );
     Ok(Box::new(Predictions { info: naming.info(&settings.spec), answers, unlisted }))
+}
+
+/// A row a line, without what pandas and pipelines add around the rows.
+fn tidied(text: &str) -> String {
+    let text = text.replace("\r\n", "\n");
+    if let Ok(Value::Array(rows)) = parse_json(&text)
+        && (rows.len() > 1 && !rows.iter().all(Value::is_f64) || text.trim().contains('\n'))
+    {
+        return rows.iter().map(|row| format!("{row}\n")).collect();
+    }
+    let mut lines: Vec<_> = text.lines().collect();
+    // pandas leaves the name of its index empty.
+    if let Some(separator) = text.chars().next().filter(|first| ",;\t".contains(*first)) {
+        lines
+            .iter_mut()
+            .for_each(|line| *line = line.split_once(separator).map_or("", |(_, rest)| rest));
+    }
+    // The score of the one label that is given tells nothing of the others.
+    if lines.first().is_some_and(|header| {
+        matches!(cells(&header.to_lowercase())[..], ["label", "score" | "confidence"])
+    }) {
+        lines.iter_mut().for_each(|line| {
+            *line = line.rsplit_once([',', ';', '\t', ' ']).map_or(*line, |(label, _)| label)
+        });
+    }
+    lines.join("\n")
+}
+
+/// Whether a line is a header that names no label: `prediction`, or pandas' `0,1`.
+fn names_nothing(line: &str) -> bool {
+    let cells = cells(line);
+    let counts =
+        cells.len() > 1 && (0..).zip(&cells).all(|(number, cell)| *cell == number.to_string());
+    let word = line.trim_matches('"').to_lowercase();
+    counts
+        || ["label", "labels", "class", "pred", "predicted", "prediction", "predictions"]
+            .contains(&&*word)
 }
 
 fn label_of(answer: &Result<Answer>) -> Option<&str> {
@@ -166,10 +214,24 @@ fn take_header<'a>(lines: &mut Vec<Line<'a>>) -> Option<Vec<&'a str>> {
     is_header.then(|| cells(lines.remove(0).text))
 }
 
-fn columns(header: Vec<&str>, sample: &Reply) -> Order {
+fn columns(header: Vec<&str>, sample: &Reply, settings: &Settings) -> Order {
+    let source = "the file's header".to_owned();
+    // A lone column holds the probability of the label that it names, such as `p_negative`.
+    if let ([name], Some(Order { mut labels, .. })) = (&header[..], suite_order(2, settings))
+        && let Content::Probabilities { .. } = sample.content
+        && labels.len() == 2
+    {
+        let words: Vec<_> = name
+            .split(|sign: char| !sign.is_alphanumeric())
+            .chain([*name])
+            .map(label_key)
+            .collect();
+        labels.sort_by_key(|label| words.contains(&label_key(label)));
+        return Order { source, labels };
+    }
     let has_label = matches!(sample.content, Content::Probabilities { stated: Some(_), .. });
     let labels = header.into_iter().skip(usize::from(has_label)).map(str::to_owned).collect();
-    Order { source: "the file's header".to_owned(), labels }
+    Order { source, labels }
 }
 
 fn text_rows(lines: &[Line<'_>], settings: &Settings) -> Result<Vec<Reply>> {
@@ -293,6 +355,10 @@ mod tests {
             "0.75\n0.125\n",
             "label,bad,good\ngood,0.25,0.75\nbad,0.875,0.125\n",
             "[0.25, 0.75]\n[0.875, 0.125]\n",
+            "[[0.25, 0.75], [0.875, 0.125]]",
+            "0,1\n0.25,0.75\n0.875,0.125\n0.5,0.5\n",
+            ",bad,good\n0,0.25,0.75\n1,0.875,0.125\n",
+            "p_good\n0.75\n0.125\n",
             "{\"text\": \"a\", \"probabilities\": {\"bad\": 0.25, \"good\": 0.75}}\n{\"good\": 0.125, \"bad\": 0.875}",
         ] {
             assert_eq!(first_two(content), expected, "{content}");
@@ -303,6 +369,7 @@ mod tests {
     fn a_header_outranks_the_order_of_the_suite() {
         let expected = Output::probabilities(&["good".into(), "bad".into()], vec![0.25, 0.75]);
         assert_eq!(first_two("good,bad\n0.25,0.75\n0.5,0.5\n")[0], expected);
+        assert_eq!(first_two("p(bad)\n0.75\n0.5\n")[0], expected);
     }
 
     #[test]
@@ -312,6 +379,9 @@ mod tests {
         for content in [
             &b"1\n0\n"[..],
             b"good\nbad\n",
+            b"prediction\ngood\nbad\ngood\n",
+            b"label,score\ngood,0.9\nbad,0.8\ngood,0.7\n",
+            b"[\"good\", \"bad\"]",
             b"\"good\"\n\"bad\"\n",
             b"{\"label\": 1}\n{\"label\": 0}",
             &utf16,

@@ -19,8 +19,8 @@ pub(super) trait Respondent: Send + 'static {
     fn deserves_second_try(&self) -> bool;
 }
 
-struct Probed<R> {
-    info: ModelInfo,
+pub(super) struct Probed<R> {
+    pub info: ModelInfo,
     naming: Naming,
     /// With the first question and its reply, which need not be paid for twice.
     state: Mutex<(R, Option<(Input, Reply)>)>,
@@ -28,24 +28,37 @@ struct Probed<R> {
 
 /// The model called `spec`. It fails to load if it cannot answer at all.
 pub(super) fn model(
-    mut respondent: impl Respondent,
+    respondent: impl Respondent,
     spec: &str,
     declared: &[Order],
     settings: &Settings,
     watcher: &Watcher,
 ) -> Result<Box<dyn Model>> {
-    let mut input = settings.probe.clone();
-    let mut sample = respondent.ask(&[&input], &watcher.cancel).remove(0);
-    if sample.is_err() && respondent.deserves_second_try() {
-        // One input that the model chokes on is an errored case, not the end of the run.
-        input.texts_mut().fill("This is fine.".to_owned());
-        sample = respondent.ask(&[&input], &watcher.cancel).remove(0).or(sample);
+    Ok(Box::new(Probed::new(respondent, spec, declared, settings, watcher)?))
+}
+
+impl<R: Respondent> Probed<R> {
+    /// See [`model`].
+    pub fn new(
+        mut respondent: R,
+        spec: &str,
+        declared: &[Order],
+        settings: &Settings,
+        watcher: &Watcher,
+    ) -> Result<Probed<R>> {
+        let mut input = settings.probe.clone();
+        let mut sample = respondent.ask(&[&input], &watcher.cancel).remove(0);
+        if sample.is_err() && respondent.deserves_second_try() {
+            // One input that the model chokes on is an errored case, not the end of the run.
+            input.texts_mut().fill("This is fine.".to_owned());
+            sample = respondent.ask(&[&input], &watcher.cancel).remove(0).or(sample);
+        }
+        watcher.cancel.check()?;
+        let sample = sample?;
+        let naming = Naming::learn(&sample, declared, settings, watcher);
+        let state = Mutex::new((respondent, Some((input, sample))));
+        Ok(Probed { info: naming.info(spec), naming, state })
     }
-    watcher.cancel.check()?;
-    let sample = sample?;
-    let naming = Naming::learn(&sample, declared, settings, watcher);
-    let state = Mutex::new((respondent, Some((input, sample))));
-    Ok(Box::new(Probed { info: naming.info(spec), naming, state }))
 }
 
 impl<R: Respondent> Model for Probed<R> {

@@ -17,6 +17,7 @@ use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 use crate::event::Watcher;
 use crate::model::{Model, Settings};
+use crate::random::Key;
 use crate::source::Place;
 use crate::source::child::Child;
 use crate::text::{Input, counted, excerpt};
@@ -44,9 +45,11 @@ pub(in crate::model) fn load(
         batch_size: options.batch_size.unwrap_or(DEFAULT_BATCH_SIZE),
         supervisor: Supervisor::new("Python"),
     };
-    let (child, orders) = python.start(watcher)?;
+    let (child, Ready { orders, stamps }) = python.start(watcher)?;
     python.supervisor.idle = Some(child);
-    probed::model(python, &settings.spec, &orders, settings, watcher)
+    let mut model = probed::Probed::new(python, &settings.spec, &orders, settings, watcher)?;
+    model.info.stamp = stamps.iter().fold(Key::default(), |key, stamp| key.text(stamp)).digest();
+    Ok(Box::new(model))
 }
 
 /// The programs to try, in order.
@@ -69,9 +72,17 @@ fn absolute(path: &Path) -> PathBuf {
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum Message {
-    Ready(Vec<Order>),
+    Ready(Ready),
     Rows(Value),
     Raised(String),
+}
+
+#[derive(Deserialize)]
+struct Ready {
+    /// The lists that may name the function's columns, the likeliest first.
+    orders: Vec<Order>,
+    /// The name, size and time of each file that the import read.
+    stamps: Vec<String>,
 }
 
 fn message(line: &str) -> Option<Message> {
@@ -111,12 +122,12 @@ impl Python {
             .with_help("name the interpreter with `--python` or `CHECKLIST_PYTHON`"))
     }
 
-    /// A process that has imported the file, and the orders of labels that it found there.
-    fn start(&mut self, watcher: &Watcher) -> Result<(Child, Vec<Order>)> {
+    /// A process that has imported the file, and what it found there.
+    fn start(&mut self, watcher: &Watcher) -> Result<(Child, Ready)> {
         let (mut child, interpreter) = self.spawn()?;
         let waiting = format!("waiting for Python to import `{}`", self.file.display());
         match receive_first(&mut child, self.import_limit, &waiting, watcher, message) {
-            Ok(Message::Ready(orders)) => Ok((child, orders)),
+            Ok(Message::Ready(ready)) => Ok((child, ready)),
             Ok(Message::Raised(exception)) if exception.starts_with("ModuleNotFoundError") => {
                 Err(Error::model(format!("Python cannot import the model: {exception}")).with_help(
                     format!(

@@ -70,6 +70,11 @@ pub(super) fn is_answer(value: &Value) -> bool {
     };
     let is_log = ["level", "levelname", "severity"].iter().any(|key| fields.contains_key(*key));
     LABEL_KEYS.iter().chain(PROBABILITY_KEYS).any(|key| fields.contains_key(*key))
+        || fields.len() > 1
+            && numbers(fields.values()).is_some_and(|shares| {
+                (shares.iter().sum::<f64>() - 1.0).abs() < 0.001
+                    && fields.values().all(Value::is_f64)
+            })
         || !is_log
             && (fields.contains_key("output") || fields.get("error").is_some_and(is_complaint))
 }
@@ -95,6 +100,9 @@ fn content(value: &Value) -> Option<Content> {
         Value::Array(items) => match items.as_slice() {
             // Pipelines wrap a lone answer in a list, and networks a lone probability.
             [only] => content(only),
+            [Value::String(name), Value::Number(_)] => {
+                Some(Content::Label(Label::Name(name.clone())))
+            }
             _ => probabilities(value, None),
         },
         _ => label(value).map(Content::Label),
@@ -228,6 +236,7 @@ mod tests {
             r#""a""#,
             r#"{"label": "a", "probabilities": null}"#,
             r#"[{"label": "a", "score": 0.9}]"#,
+            r#"["a", 0.9]"#,
         ] {
             assert_eq!(read(json).unwrap(), Content::Label(Label::Name("a".into())), "{json}");
         }
@@ -259,6 +268,8 @@ mod tests {
         for (json, expected) in [
             (r#"{"level": "warn", "error": "slow disk"}"#, false),
             (r#"{"loaded": 3}"#, false),
+            (r#"{"epoch": 1, "step": 0}"#, false),
+            (r#"{"bad": 0.25, "good": 0.75}"#, true),
             ("[1, 2]", false),
             ("42", false),
             (r#"{"error": "too long"}"#, true),

@@ -1,18 +1,20 @@
 """Serves one function of a user's file to `checklist`, in JSON Lines.
 
-Run as `python -c SOURCE FILE FUNCTION`. It first says which orders of labels it found. Then each
-line in is a list of inputs, and each line out holds their rows or an error.
+Run as `python -c SOURCE FILE FUNCTION`. It first says which orders of labels it found, and which
+files the import read. Then each line in is a list of inputs, and each line out holds their rows or
+an error.
 """
 
 from __future__ import annotations
 
+import asyncio
 import importlib.machinery
 import importlib.util
 import json
 import os
 import sys
 import traceback
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Coroutine, Iterable, Iterator, Mapping
 from enum import Enum
 from typing import Any, TextIO
 
@@ -48,6 +50,31 @@ def load(path: str) -> Any:
     vars(sys.modules["__main__"])["__getattr__"] = lambda key: getattr(module, key)
     spec.loader.exec_module(module)
     return module
+
+
+def load_and_stamp(path: str) -> tuple[Any, list[str]]:
+    """The module, and the size and time of each file that it read, by which a retraining shows."""
+    read: set[str] = set()
+    loading = True
+
+    def hear(event: str, arguments: tuple[Any, ...]) -> None:
+        if loading and event == "open":
+            name, _, flags = arguments
+            if not isinstance(name, int) and not flags & (os.O_WRONLY | os.O_RDWR):
+                read.add(os.path.abspath(os.fsdecode(name)))
+
+    sys.addaudithook(hear)
+    module = load(path)
+    loading = False
+    # A first run reads sources and a second their bytecode, so modules are stamped by their source.
+    sources = (
+        getattr(other, "__dict__", {}).get("__file__") for other in sys.modules.copy().values()
+    )
+    read.update(source for source in sources if isinstance(source, str))
+    lasting = (name for name in read if not name.endswith(".pyc"))
+    names = (name for name in lasting if not name.startswith(("/proc/", "/sys/")))
+    found = ((name, os.stat(name)) for name in sorted(names) if os.path.isfile(name))
+    return module, [f"{name!a} {stat.st_size} {stat.st_mtime_ns}" for name, stat in found]
 
 
 def find(module: Any, dotted: str) -> Callable[[list[Any]], Any]:
@@ -115,7 +142,57 @@ def label_orders(module: Any, function: Any) -> Iterator[dict[str, Any]]:
             yield {"source": source, "labels": names}
 
 
+class Columns:
+    """Names the columns when a list of labels and an estimator's `classes_` differ in order.
+
+    Either may be right, so the function's first answer is held against the estimator's own.
+    """
+
+    def __init__(self, module: Any, orders: list[dict[str, Any]]) -> None:
+        self.listed = orders[0] if orders and orders[0]["source"][1:-1] in LABEL_NAMES else None
+        names = self.listed["labels"] if self.listed else []
+        rivals = (order for order in orders if order["source"].endswith(".classes_`"))
+        rivals = (order for order in rivals if sorted(order["labels"]) == sorted(names))
+        self.rival = next((order for order in rivals if order["labels"] != names), None)
+        self.module = module
+        self.names: list[str] | None = None
+
+    def name(self, inputs: list[Any], rows: Any) -> Any:
+        if not (self.listed and self.rival and isinstance(rows, list) and rows):
+            return rows
+        width = len(self.listed["labels"])
+        if not all(isinstance(row, list) and len(row) == width for row in rows):
+            return rows
+        if not all(isinstance(value, (int, float)) for row in rows for value in row):
+            return rows
+        self.names = self.names or self.settle(self.listed, self.rival, inputs[0], rows[0])
+        return [dict(zip(self.names or self.rival["labels"], row)) for row in rows]
+
+    def settle(
+        self, listed: dict[str, Any], rival: dict[str, Any], first: Any, row: list[float]
+    ) -> list[str] | None:
+        """The order in which `row` is the estimator's answer; none while a tie fits both."""
+        estimator = getattr(self.module, rival["source"][1:].split(".")[0])
+        try:
+            own = dict(zip(rival["labels"], plain(estimator.predict_proba([first]))[0]))
+        except Exception:  # noqa: BLE001 (it may take features, not texts)
+            own = {}
+        fitting: list[list[str]] = [
+            order["labels"]
+            for order in (rival, listed)
+            if own and all(abs(own[a] - b) < 1e-6 for a, b in zip(order["labels"], row))
+        ]
+        if not fitting:
+            raise ValueError(
+                f"{listed['source']} and {rival['source']} order the labels differently; "
+                "return a dict for each input"
+            )
+        return fitting[0] if len(fitting) == 1 else None
+
+
 def rows_of(result: Any) -> Any:
+    if isinstance(result, Coroutine):
+        result = asyncio.run(result)
     rows = plain(result)
     # CheckList's wrappers return a pair: the predictions, and their probabilities.
     if isinstance(result, tuple) and len(rows) == 2 and all(isinstance(x, list) for x in rows):
@@ -139,15 +216,18 @@ def serve(path: str, dotted: str) -> None:
         print("\n" + json.dumps(message), file=replies, flush=True)
 
     try:
-        module = load(path)
+        module, stamps = load_and_stamp(path)
     except Exception as error:  # noqa: BLE001 (the user's code may raise anything)
         say({"raised": describe(error, path)})
         return
     function = find(module, dotted)
-    say({"ready": list(label_orders(module, function))})
+    orders = list(label_orders(module, function))
+    columns = Columns(module, orders)
+    say({"ready": {"orders": orders, "stamps": stamps}})
     for line in requests:
         try:
-            say({"rows": rows_of(function(json.loads(line)))})
+            rows = rows_of(function(json.loads(line)))
+            say({"rows": columns.name(json.loads(line), rows)})
         except Exception as error:  # noqa: BLE001 (the user's code may raise anything)
             say({"raised": describe(error, path)})
 

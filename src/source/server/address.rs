@@ -25,6 +25,10 @@ impl Address {
         for (_, value) in query(&url).filter(|(name, _)| sounds_secret(name)) {
             secrets.extend([value.to_owned(), decoded(value)]);
         }
+        // Any other value may be a key too, so it is hidden where it is echoed with its name.
+        for (name, value) in query(&url).filter(|(name, _)| !name.is_empty()) {
+            secrets.extend([format!("{name}={value}"), format!("{name}={}", decoded(value))]);
+        }
         let authorization = match (user, key) {
             (Some(user), _) => {
                 let (name, password) = user.split_once(':').unwrap_or((user, ""));
@@ -116,5 +120,6 @@ mod tests {
         assert_eq!(address.authorization.as_deref(), Some("Basic bWU6b3BlbiB1cA=="));
         let echo = r"open up, bWU6b3BlbiB1cA==, a\/bcd, mood".to_owned();
         assert_eq!(address.scrub(echo, 1), "***, ***, ***, mood");
+        assert_eq!(address.scrub("no page /?task=mood".to_owned(), 1), "no page /?***");
     }
 }

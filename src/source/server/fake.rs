@@ -12,6 +12,7 @@ pub struct Asked {
     /// How many came before it.
     pub number: usize,
     pub path: String,
+    #[allow(dead_code, reason = "only the tests of the binary, which share this file, read it")]
     pub authorization: Option<String>,
     pub body: Value,
 }
