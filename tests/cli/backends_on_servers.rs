@@ -8,8 +8,8 @@ use std::path::Path;
 use fake::{Fake, respond};
 use serde_json::json;
 
-use crate::backends::{AS_EXPECTED, SUITE};
 use crate::support::{Project, Ran, counts};
+use crate::words::{AS_EXPECTED, SUITE};
 
 const KEY: &str = "key-0123456789";
 

@@ -155,37 +155,3 @@ mod changeable {
         assert_eq!(counts(&project.results(&MODEL)["tests"][0]), [0, 600, 0, 0]);
     }
 }
-
-#[cfg(unix)]
-#[test]
-fn a_killed_run_is_resumed_only_while_the_files_that_python_read_are_the_same() {
-    let words: Vec<_> = (0..200).map(|number| format!("w{number}")).collect();
-    let project = Project::with_suite(&format!(
-        "tests: [{{name: t, capability: C, type: mft, expect: yes, cases: [{}]}}]",
-        words
-            .iter()
-            .map(|word| format!("{word} {}", "x".repeat(99)))
-            .collect::<Vec<_>>()
-            .join(", ")
-    ));
-    project.write(
-        "model.py",
-        "import os
-odd = open('weights.txt').read()
-def predict(texts):
-    if os.path.exists('die') and any(text.startswith('w199') for text in texts):
-        os.kill(os.getppid(), 9)
-    return ['no' if text.split()[0] == odd else 'yes' for text in texts]
-",
-    );
-    let model = ["--model", "python:model.py:predict"];
-    for (weights, failed) in [(None, 0), (Some("w5"), 1)] {
-        project.write("weights.txt", "none").write("die", "");
-        assert_eq!(project.run(&[&["run", "suite.yaml"], &model[..]].concat()).code, None);
-        std::fs::remove_file(project.path("die")).unwrap();
-        weights.inspect(|weights| _ = project.write("weights.txt", weights));
-        let results = project.results(&model);
-        assert_eq!(results["tests"][0]["failed"], failed);
-        assert_eq!(results["inference"]["cached"] == 0, weights.is_some());
-    }
-}

@@ -20,3 +20,4 @@ mod support;
 mod tiny_model;
 mod verdicts;
 mod why;
+mod words;

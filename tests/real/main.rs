@@ -7,5 +7,6 @@ mod engine;
 mod files;
 mod formats;
 mod published;
+mod python;
 mod suites;
 mod support;
