@@ -56,6 +56,8 @@ def main() -> None:
     options.work.mkdir(parents=True, exist_ok=True)
     os.environ["RAYON_NUM_THREADS"] = str(options.threads)
     os.environ["HF_HUB_DISABLE_PROGRESS_BARS"] = "1"
+    # Compiling its libraries at every start would triple Python's time to a first prediction.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     paths = (path.resolve() for path in (options.binary, options.data, options.work))
     binary, data, work = paths
     sizes = {"tweets": options.tweets, "reports": options.reports}
