@@ -168,9 +168,9 @@ impl ModelFlags {
         }
     }
 
-    /// What follows each spec's prefix, which may be a file, such as one of predictions.
+    /// See [`paths_in`].
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
-        self.model.iter().map(|spec| Path::new(spec.split_once(':').map_or(&**spec, |it| it.1)))
+        self.model.iter().flat_map(|spec| paths_in(spec))
     }
 
     pub fn names_a_model(&self) -> bool {
@@ -183,6 +183,12 @@ pub(super) struct JoinFlag {
     /// How the model reads two fields
     #[arg(long, value_name = "HOW", default_value = "space", help_heading = "Model")]
     pub join: Join,
+}
+
+/// The parts of a model's spec that may be files, such as one of predictions or of Python.
+pub(super) fn paths_in(spec: &str) -> impl Iterator<Item = &Path> {
+    let after_prefix = spec.split_once(':').map(|(_, rest)| rest);
+    spec.split([':', ',', ' ']).chain(after_prefix).map(Path::new)
 }
 
 fn pair(text: &str) -> Result<(String, String), &'static str> {

@@ -152,8 +152,27 @@ impl JsonFlag {
 }
 
 pub(super) fn json(value: &impl serde::Serialize, out: &mut dyn Write) -> io::Result<()> {
-    serde_json::to_writer(&mut *out, value)?;
+    value.serialize(&mut serde_json::Serializer::with_formatter(&mut *out, Inert))?;
     writeln!(out)
+}
+
+/// JSON that also escapes what a terminal would obey, such as a bidirectional override.
+struct Inert;
+
+impl serde_json::ser::Formatter for Inert {
+    fn write_string_fragment<W: ?Sized + Write>(
+        &mut self,
+        out: &mut W,
+        text: &str,
+    ) -> io::Result<()> {
+        if report::visible(text) == text {
+            return out.write_all(text.as_bytes());
+        }
+        text.chars().try_for_each(|c| match c.encode_utf8(&mut [0; 4]) {
+            own if report::visible(own) == *own => out.write_all(own.as_bytes()),
+            _ => write!(out, "\\u{:04x}", u32::from(c)),
+        })
+    }
 }
 
 pub(super) fn is_standard_output(path: &Path) -> bool {

@@ -47,6 +47,19 @@ impl Report {
         let Some(path) = failures else {
             return self.outputs.deliver(&results::load(&self.results)?, console);
         };
+        let earlier = hold_out
+            .as_ref()
+            .filter(|path| path.is_file())
+            .and_then(|path| Some((path, std::fs::read(path).ok()?)));
+        if let Some((path, _)) = earlier.filter(|(_, bytes)| {
+            !bytes.is_empty() && !String::from_utf8_lossy(bytes).contains(Failures::DESCRIPTION)
+        }) {
+            return Err(Error::input(format!(
+                "`{}` is not a held-out suite, and `--hold-out` would replace it",
+                path.display()
+            ))
+            .with_help("name a new file"));
+        }
         let (format, results) = (row_format(path)?, results::load(&self.results)?);
         let failures = Failures::of(&results, hold_out.as_ref().map(|_| *hold_out_share))?;
         write(path, |out| failures.write_rows(format, out))?;

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::flags::{ModelFlags, SuiteFlags};
+use super::flags::{self, ModelFlags, SuiteFlags};
 use super::outputs::{self, Outputs};
 use super::{Console, Outcome, several};
 use crate::compare::{SideBySide, check_related, compare};
@@ -12,7 +12,6 @@ use crate::results::{self, Results};
 use crate::run::{Options, run};
 use crate::shard::Shard;
 use crate::suite::Suite;
-use crate::text::counted;
 
 /// Runs a suite on a model, and reports failure rates by capability
 #[derive(clap::Args)]
@@ -79,26 +78,28 @@ impl Run {
             }
             None => (self.saved_baseline(&suite, &options)?, run(&suite, &options)?),
         };
-        results.comparison = (baseline.as_ref())
-            .map(|baseline| compare(baseline, &results, self.against.allow_unpaired));
-        let outcome = self.outputs.deliver(&results, console)?;
-
-        let ran_now = baseline.filter(|_| self.against.baseline_model.is_some());
-        let errors = ran_now.as_ref().map(Results::errors).unwrap_or_default();
-        let Some((cause, _)) = errors.first() else { return Ok(outcome) };
-        console.error(&Error::model(format!(
-            "{} got no valid answer from the baseline model, the first because {cause}",
-            counted(errors.values().sum(), "case")
-        )));
-        Ok(Outcome::SomeErrored)
+        results.comparison = baseline.map(|baseline| {
+            let mut comparison = compare(&baseline, &results, self.against.allow_unpaired);
+            if self.against.baseline_model.is_some() {
+                let errors = baseline.errors().into_iter();
+                comparison.baseline.errors = errors
+                    .map(|(cause, count)| (format!("of the baseline model: {cause}"), count))
+                    .collect();
+            }
+            comparison
+        });
+        self.outputs.deliver(&results, console)
     }
 
     /// Refuses, before any work, flags that do not go together and files that cannot be written.
     fn check(&self) -> Result<()> {
         let BaselineFlags { baseline, baseline_model, .. } = &self.against;
+        let inputs = self.suite.paths().chain(
+            self.model.model.iter().chain(baseline_model).flat_map(|spec| flags::paths_in(spec)),
+        );
         match self.model.model.len() {
             0 | 1 => {
-                self.outputs.check(self.suite.paths().chain(self.model.paths()))?;
+                self.outputs.check(inputs)?;
                 // The JSON may replace the baseline, to be the next one. No other format may.
                 let others = self.outputs.destinations().filter(|(flag, _)| *flag != "--json");
                 outputs::check(others, baseline.as_deref())
@@ -107,7 +108,7 @@ impl Run {
                 Err(Error::input("a baseline is compared with one `--model`, not with several")
                     .with_help("run each model against the baseline on its own"))
             }
-            models => several::check(&self.outputs, models, self.suite.paths()),
+            models => several::check(&self.outputs, models, inputs),
         }
     }
 

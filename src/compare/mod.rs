@@ -27,7 +27,7 @@ pub(crate) fn compare(baseline: &Results, current: &Results, allow_unpaired: boo
     let (mut changes, mut notes, mut left_out) = (Vec::new(), setting.notes(), HashSet::new());
     let earlier = Part::of_each(baseline, current).map(|part| (part.key(), part));
     let mut earlier: IndexMap<_, _> = earlier.collect();
-    for part in Part::of_each(current, current) {
+    for part in Part::of_each(current, baseline) {
         let before = earlier.shift_remove(&part.key());
         notes.extend(before.as_ref().and_then(|before| setting::loosened(before, &part)));
         changes.push(pairing::pair(before.as_ref(), Some(&part), setting));
@@ -58,6 +58,7 @@ pub(crate) fn compare(baseline: &Results, current: &Results, allow_unpaired: boo
             model: baseline.model.clone(),
             seed: baseline.seed,
             options: baseline.options.clone(),
+            errors: IndexMap::new(),
         },
         alpha: ALPHA,
         allow_unpaired,

@@ -1,7 +1,7 @@
 //! The cases of one test in two runs, matched by id and counted.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use super::setting::Setting;
@@ -24,8 +24,8 @@ pub(super) struct Part<'a> {
 }
 
 impl<'a> Part<'a> {
-    /// The parts of `results`. An evaluation is taken at the k that `model` has for it, if any.
-    pub fn of_each(results: &'a Results, model: &'a Results) -> impl Iterator<Item = Part<'a>> {
+    /// The parts of `results`. An evaluation is taken at each k that either run has for it.
+    pub fn of_each(results: &'a Results, other: &'a Results) -> impl Iterator<Item = Part<'a>> {
         let tests = results.tests.iter().map(|test| Part {
             name: &test.name,
             capability: Some(&test.capability),
@@ -39,10 +39,11 @@ impl<'a> Part<'a> {
             cases: Cow::Borrowed(&test.cases),
         });
         let evaluations = results.evaluations.iter().flat_map(|evaluation| {
-            let same = model.evaluations.iter().find(|other| other.name == evaluation.name);
-            let mut top_k: Vec<_> = same.unwrap_or(evaluation).top_k.keys().copied().collect();
+            let same = other.evaluations.iter().filter(|other| other.name == evaluation.name);
+            let mut top_k: BTreeSet<_> =
+                same.chain([evaluation]).flat_map(|it| it.top_k.keys().copied()).collect();
             if top_k.is_empty() {
-                top_k.push(1);
+                top_k.insert(1);
             }
             top_k.into_iter().map(|k| Part::of_evaluation(evaluation, k))
         });
@@ -119,7 +120,7 @@ pub(super) fn pair(before: Option<&Part>, after: Option<&Part>, setting: Setting
     };
     let failed_in_both = count(&mut change, before, after);
     measure(&mut change, failed_in_both);
-    assess(&mut change, after.cases.len(), setting);
+    assess(&mut change, before, after, setting);
     change
 }
 
@@ -166,9 +167,10 @@ fn measure(change: &mut Change, failed_in_both: usize) {
 }
 
 /// Says whether the pairs can speak for the test: they must be at least half of it.
-fn assess(change: &mut Change, cases: usize, setting: Setting) {
+fn assess(change: &mut Change, before: &Part, after: &Part, setting: Setting) {
+    let cases = after.cases.len();
     let shared = cases - change.added;
-    let unmatched = setting.unexplained(change.added, change.removed);
+    let unmatched = setting.unexplained(change.added, change.removed, before, after);
     change.edited = unmatched > 0 && !setting.draws_other_cases();
     let lost = change
         .cases

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::pairing::Part;
 use crate::error::quoted;
+use crate::metrics::Margin;
 use crate::output::label_key;
 use crate::results::{Results, RunOptions};
 use crate::text::counted;
@@ -24,9 +25,9 @@ impl Setting<'_> {
     }
 
     /// The larger count of cases without a partner, but for those that a smaller sample left out.
-    pub fn unexplained(self, added: usize, removed: usize) -> usize {
+    pub fn unexplained(self, added: usize, removed: usize, before: &Part, after: &Part) -> usize {
         let (old, new) = (&self.baseline.options, &self.current.options);
-        match (is_narrower(old, new), is_narrower(new, old)) {
+        match (was_cut(before, old, new), was_cut(after, new, old)) {
             (true, true) => added.min(removed),
             (true, false) => removed,
             (false, true) => added,
@@ -96,6 +97,17 @@ fn is_narrower(own: &RunOptions, other: &RunOptions) -> bool {
     own.margin.is_some()
         || own.samples.is_some_and(|own| other.samples.is_none_or(|other| own < other))
         || (own.shard.is_some() && own.shard != other.shard)
+}
+
+/// Whether `part` is as large as it would be if `own` had cut it short. A cap that a test does not
+/// reach excuses no missing case.
+fn was_cut(part: &Part, own: &RunOptions, other: &RunOptions) -> bool {
+    let size = part.cases.len();
+    let is_capped =
+        own.samples.is_some_and(|cap| size >= cap && other.samples.is_none_or(|other| cap < other));
+    let has_stopped =
+        own.margin.is_some() && part.capability.is_some() && size >= Margin::FIRST_LOOK;
+    is_capped || has_stopped || (own.shard.is_some() && is_narrower(own, other))
 }
 
 fn narrowing(options: &RunOptions) -> String {

@@ -7,16 +7,18 @@
 
 use super::wilson;
 
-const FIRST_LOOK: usize = 200;
-
 /// The half-width at which a test stops drawing cases.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Margin(pub f64);
 
 impl Margin {
+    /// No test stops before it has judged this many cases.
+    pub const FIRST_LOOK: usize = 200;
+
     /// How many more cases to judge before the next look; 0 when the test is done.
     pub fn still_needed(self, failed: usize, judged: usize) -> usize {
-        let mut looks = std::iter::successors(Some(FIRST_LOOK), |look| Some(look + look / 4));
+        let mut looks =
+            std::iter::successors(Some(Margin::FIRST_LOOK), |look| Some(look + look / 4));
         let look = looks.find(|&look| look >= judged).expect("the looks grow without end");
         if look > judged {
             look - judged

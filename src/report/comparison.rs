@@ -20,7 +20,7 @@ pub(crate) fn alone(results: &Results, comparison: &Comparison, examples: Option
     page.blank();
     let mut gates = results.gates.clone();
     if !comparison.missed_in_both.is_empty() {
-        page.paragraph(0, WARNING, "Gates that the baseline missed too, and so no change:");
+        page.paragraph(0, WARNING, "Gates that the baseline missed too:");
         comparison.missed_in_both.iter().for_each(|title| page.item(title));
         gates.retain(|gate| !gate.met && !comparison.missed_in_both.contains(&gate.title()));
     }

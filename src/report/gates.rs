@@ -6,7 +6,13 @@ use crate::text::counted;
 
 pub(super) fn draw(page: &mut Page, gates: &[GateResult]) {
     let (known, gates): (Vec<_>, Vec<_>) = gates.iter().partition(|gate| gate.known.is_some());
-    let (reached, unreached): (Vec<_>, Vec<_>) = known.into_iter().partition(|gate| gate.met);
+    let unreached: Vec<_> = known.iter().filter(|gate| !gate.met).collect();
+    // An evaluation has one `known` for all of its limits.
+    let is_test = |gate: &GateResult| gate.measure == Measure::FailureRate;
+    let is_reached = |gate: &&&GateResult| {
+        !unreached.iter().any(|other| other.scope == gate.scope && is_test(other) == is_test(gate))
+    };
+    let reached: Vec<_> = known.iter().filter(is_reached).collect();
     if !unreached.is_empty() {
         page.paragraph(0, WARNING, "Known to fail, and so not gating:");
     }

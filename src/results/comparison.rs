@@ -1,5 +1,6 @@
 //! How a run differs from a baseline, case by case. It can be drawn without the baseline's file.
 
+use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use super::{CaseResult, Measure, ModelSummary, RunOptions, SuiteSummary};
@@ -26,6 +27,9 @@ pub(crate) struct Baseline {
     pub model: ModelSummary,
     pub seed: u64,
     pub options: RunOptions,
+    /// If its model ran as a part of this run: why it gave no valid answer, and how often.
+    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
+    pub errors: IndexMap<String, usize>,
 }
 
 /// One test, or one top-k of an evaluation, in both runs. A wrongly labelled row is a failing case.

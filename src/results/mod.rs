@@ -176,6 +176,11 @@ impl Results {
         for cause in cases.chain(rows).flatten() {
             *causes.entry(&**cause).or_default() += 1;
         }
+        let of_baseline = self.comparison.iter().flat_map(|comparison| &comparison.baseline.errors);
+        // A saved count could be anything, and callers add them up.
+        causes.extend(
+            of_baseline.take(1 << 10).map(|(cause, count)| (cause.as_str(), (*count).min(1 << 20))),
+        );
         causes
     }
 }

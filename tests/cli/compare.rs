@@ -345,3 +345,51 @@ fn on_the_shipped_suite_a_model_made_worse_on_negation_regresses_there_alone() {
     assert_eq!(named.matches("\n  Negation: ").count(), regressed.len(), "{named}");
     assert_eq!(named.matches(" fail,").count(), regressed.len(), "{named}");
 }
+
+#[test]
+fn a_cap_that_cuts_nothing_does_not_excuse_deleted_cases() {
+    let body = tests(&[("t", "strict: true")]);
+    let project = with_baseline(&body);
+    against(&project, 0..4, &["--samples", "5"]).exits(0);
+    project.write("suite.yaml", suite(0..5, &body));
+    for flags in [["--samples", "1000"], ["--margin", "0.05"]] {
+        against(&project, 0..4, &flags).exits(1).shows("edited");
+    }
+}
+
+#[test]
+fn an_evaluation_is_compared_at_a_k_that_only_the_baseline_has() {
+    let body = |top_k: &str| {
+        format!("data: {{rows: rows.csv}}\nevaluate: [{{data: rows, top_k: {top_k}}}]")
+    };
+    let project = with_baseline(&body("[1, 2]"));
+    project.write("suite.yaml", suite(0..SIZE, &body("[1]")));
+    let results = against(&project, 0..4, &["--json", "-"]).exits(0).json();
+    assert_eq!(results["comparison"]["evaluations"][1]["measure"], json!({"top_k": 2}));
+}
+
+#[test]
+fn the_errors_of_a_baseline_model_are_saved_with_the_run() {
+    let project = with_baseline(&tests(&[("t", "")]));
+    save_broken(&project);
+    run(&project, "old", &["--baseline-model", "broken", "--json", "both.json"]).exits(3);
+    let again = project.run(&["report", "both.json", "--markdown"]).exits(3).says("baseline model");
+    assert!(!again.stdout.lines().next().unwrap().contains('✅'), "{}", again.stdout);
+}
+
+#[test]
+fn no_output_replaces_a_models_file_or_a_written_suite() {
+    let project = with_baseline(&tests(&[("t", "")]));
+    project.write("model.py", "kept");
+    for flag in ["--model", "--baseline-model"] {
+        run(&project, "old", &[flag, "python:model.py:f", "--json", "model.py"])
+            .exits(2)
+            .says("reads that file");
+    }
+    let hold_out = |path| {
+        project.run(&["report", "old.json", "--failures", "failures.csv", "--hold-out", path])
+    };
+    hold_out("suite.yaml").exits(2).says("is not a held-out suite");
+    hold_out("held.yaml").exits(0);
+    hold_out("held.yaml").exits(0);
+}

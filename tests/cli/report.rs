@@ -44,6 +44,11 @@ tests:
     TinyModel::sentiment().save(project.path("model"));
     let ran = Ran::of(project.command(&["run", "suite.yaml"]).env("CLICOLOR_FORCE", "1")).exits(1);
     assert!(!ran.stdout.contains("\x1b[2J") && !ran.stdout.contains(['\u{202e}', '\r']));
+    let saved = project.run(&["run", "suite.yaml", "--json"]);
+    assert!(
+        !saved.stdout.contains('\u{202e}')
+            && saved.json()["suite"]["name"].as_str().unwrap().contains('\u{202e}')
+    );
     for line in anstream::adapter::strip_str(&ran.stdout).to_string().lines() {
         assert!(line.width() <= 80, "{line}");
     }

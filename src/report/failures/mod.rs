@@ -38,6 +38,9 @@ pub(crate) struct Failures<'a> {
 }
 
 impl<'a> Failures<'a> {
+    /// What a held-out suite says of itself.
+    pub const DESCRIPTION: &'static str = "Failing cases that were kept out of the training rows.";
+
     /// `share` of each test's cases is kept back, if one is given.
     pub fn of(results: &'a Results, share: Option<f64>) -> Result<Failures<'a>> {
         let (mut lessons, mut omitted) = (Vec::new(), IndexMap::new());

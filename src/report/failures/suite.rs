@@ -11,10 +11,9 @@ use crate::results::Results;
 
 pub(super) fn yaml(results: &Results, lessons: &[Lesson<'_>]) -> String {
     let mut inputs = lessons.iter().flat_map(|lesson| &lesson.inputs);
-    let description = "Failing cases that were kept out of the training rows.";
     let head = [
         ("name", json!(format!("{}, held out", results.suite.name))),
-        ("description", json!(description)),
+        ("description", json!(super::Failures::DESCRIPTION)),
         ("model", json!(results.model.spec)),
         ("labels", json!(Some(&results.model.labels).filter(|labels| !labels.is_empty()))),
         ("neutral", json!(results.model.neutral)),
