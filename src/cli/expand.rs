@@ -205,9 +205,13 @@ fn table(
     fields: Option<&[String]>,
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    let mut sheet = Sheet::new(out);
+    let (mut sheet, is_terminal) = (Sheet::new(out), io::stdout().is_terminal());
     let mut row = |fixed: [&str; 6], texts: &[String]| {
-        sheet.row(fixed.into_iter().chain(texts.iter().map(String::as_str)))
+        let cells = fixed.into_iter().chain(texts.iter().map(String::as_str));
+        // A file gets the texts as they are, but a terminal must not obey them.
+        let cells: Vec<_> =
+            cells.map(|cell| if is_terminal { visible(cell) } else { cell.into() }).collect();
+        sheet.row(cells.iter().map(|cell| &**cell))
     };
     row(
         ["test", "capability", "type", "id", "role", "expect"],

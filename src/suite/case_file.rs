@@ -103,7 +103,10 @@ fn records(file: &File, loader: &mut Loader) -> Result<Vec<(usize, Json)>> {
     {
         // The column of the text is found as it is for `data`.
         let found = data::select(data::read_table(file)?, &Selection::default())?;
-        if let [column] = found.text_columns[..] {
+        let taken = ["expect", "label", "variant", "variants"].map(|name| table.column(name).ok());
+        if let [column] = found.text_columns[..]
+            && !taken.contains(&Some(column))
+        {
             let name = std::mem::replace(&mut table.columns[column], "text".to_owned());
             loader.notices.extend(
                 (table.columns.len() > 1)

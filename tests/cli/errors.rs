@@ -146,3 +146,12 @@ fn a_model_that_cannot_be_had_exits_with_3_and_one_that_is_not_named_with_2() {
         .exits(2)
         .says("--model");
 }
+
+#[test]
+fn a_table_of_cases_with_no_text_does_not_take_its_labels_for_one() {
+    let project = Project::with_suite(
+        "tests: [{name: t, capability: C, type: mft, expect: a, cases: {file: cases.csv}}]",
+    );
+    project.write("cases.csv", "expect\na\nb\na\n");
+    project.run(&["expand", "suite.yaml"]).exits(2).says("`text` is missing").says("cases.csv:2");
+}
