@@ -110,9 +110,9 @@ impl Error {
         self
     }
 
-    /// Says where, unless a more exact place is already known.
-    pub(crate) fn at(mut self, location: &Location) -> Error {
-        self.0.location.get_or_insert_with(|| location.clone());
+    /// Says where, if there is a place, unless a more exact one is already known.
+    pub(crate) fn at<'a>(mut self, location: impl Into<Option<&'a Location>>) -> Error {
+        self.0.location = self.0.location.take().or_else(|| location.into().cloned());
         self
     }
 
@@ -148,8 +148,23 @@ impl std::error::Error for Error {}
 
 /// The known name that `name` is most likely a slip for; failing that, the choices.
 pub(crate) fn suggestion(name: &str, known: impl IntoIterator<Item = impl AsRef<str>>) -> String {
-    const CLOSE_ENOUGH: f64 = 0.55;
     const MOST_LISTED: usize = 24;
+    let known: Vec<_> = known.into_iter().collect();
+    if known.is_empty() {
+        return "none is defined".to_owned();
+    }
+    correction(name, &known).unwrap_or_else(|| {
+        let more = if known.len() > MOST_LISTED { ", …" } else { "" };
+        format!("choose from {}{more}", quoted(known.iter().take(MOST_LISTED)))
+    })
+}
+
+/// ``did you mean `thing`?``, if `name` is near enough to one of `known` to be a slip for it.
+pub(crate) fn correction(
+    name: &str,
+    known: impl IntoIterator<Item = impl AsRef<str>>,
+) -> Option<String> {
+    const CLOSE_ENOUGH: f64 = 0.55;
     // Edit distance is quadratic, and no slip is this long.
     const LONGEST_COMPARED: usize = 200;
 
@@ -166,16 +181,8 @@ pub(crate) fn suggestion(name: &str, known: impl IntoIterator<Item = impl AsRef<
         if abbreviates { by_edits.max(CLOSE_ENOUGH) } else { by_edits }
     };
     let nearest = known.iter().rev().map(|candidate| (likeness(candidate.as_ref()), candidate));
-    match nearest.max_by(|a, b| a.0.total_cmp(&b.0)) {
-        None => "none is defined".to_owned(),
-        Some((score, candidate)) if score >= CLOSE_ENOUGH => {
-            format!("did you mean `{}`?", candidate.as_ref())
-        }
-        Some(_) => {
-            let more = if known.len() > MOST_LISTED { ", …" } else { "" };
-            format!("choose from {}{more}", quoted(known.iter().take(MOST_LISTED)))
-        }
-    }
+    let (score, candidate) = nearest.max_by(|a, b| a.0.total_cmp(&b.0))?;
+    (score >= CLOSE_ENOUGH).then(|| format!("did you mean `{}`?", candidate.as_ref()))
 }
 
 /// Names in backticks, with commas between them.

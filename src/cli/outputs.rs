@@ -8,7 +8,7 @@ use super::{Console, Outcome};
 use crate::error::{Error, Result};
 use crate::report;
 use crate::results::Results;
-use crate::source::write_whole;
+use crate::source::{cause, folder_of, write_whole};
 
 /// The flags of a command whose findings are [`Results`].
 #[derive(clap::Args)]
@@ -152,27 +152,8 @@ impl JsonFlag {
 }
 
 pub(super) fn json(value: &impl serde::Serialize, out: &mut dyn Write) -> io::Result<()> {
-    value.serialize(&mut serde_json::Serializer::with_formatter(&mut *out, Inert))?;
+    report::json::write(value, out)?;
     writeln!(out)
-}
-
-/// JSON that also escapes what a terminal would obey, such as a bidirectional override.
-struct Inert;
-
-impl serde_json::ser::Formatter for Inert {
-    fn write_string_fragment<W: ?Sized + Write>(
-        &mut self,
-        out: &mut W,
-        text: &str,
-    ) -> io::Result<()> {
-        if report::visible(text) == text {
-            return out.write_all(text.as_bytes());
-        }
-        text.chars().try_for_each(|c| match c.encode_utf8(&mut [0; 4]) {
-            own if report::visible(own) == *own => out.write_all(own.as_bytes()),
-            _ => write!(out, "\\u{:04x}", u32::from(c)),
-        })
-    }
 }
 
 pub(super) fn is_standard_output(path: &Path) -> bool {
@@ -215,16 +196,13 @@ fn writable(path: &Path) -> Result<Option<PathBuf>> {
     if path.exists() && !path.is_file() {
         return Ok(None);
     }
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
-    let real = path
-        .canonicalize()
-        .or_else(|_| Ok(folder.unwrap_or(Path::new(".")).canonicalize()?.join(name)));
+    let real = path.canonicalize().or_else(|_| Ok(folder_of(path).canonicalize()?.join(name)));
     let tried = real.and_then(|real: PathBuf| {
         tempfile::tempfile_in(real.parent().unwrap_or(&real))?;
         Ok(Some(real))
     });
     tried.map_err(|error: io::Error| {
-        refusal(path, &crate::source::cause(&error))
+        refusal(path, &cause(&error))
             .with_help("name a file in a folder that exists and is writable")
     })
 }

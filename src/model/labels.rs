@@ -88,7 +88,7 @@ impl Binding {
             .map(|position| &labels[position])
             .collect();
         if !missing.is_empty() && !info.labels.is_empty() {
-            return Err(located(lacking(info, &missing), naming.labels_location.as_ref()));
+            return Err(lacking(info, &missing).at(&naming.labels_location));
         }
         let (model_labels, map) = (info.labels.clone(), naming.map.clone());
         Ok(Binding {
@@ -222,13 +222,6 @@ impl Binding {
     }
 }
 
-fn located(error: Error, location: Option<&Location>) -> Error {
-    match location {
-        Some(location) => error.at(location),
-        None => error,
-    }
-}
-
 /// The model's labels after `map`.
 fn mapped_names<'a>(model_labels: &'a [String], map: &'a [Rename]) -> Result<Vec<&'a str>> {
     let mut names: Vec<_> = model_labels.iter().map(String::as_str).collect();
@@ -239,12 +232,8 @@ fn mapped_names<'a>(model_labels: &'a [String], map: &'a [Rename]) -> Result<Vec
         }
     }
     for rename in map.iter().filter(|_| !model_labels.is_empty()) {
-        let unknown = || {
-            located(
-                Error::unknown("model label", &rename.from, model_labels),
-                rename.location.as_ref(),
-            )
-        };
+        let unknown =
+            || Error::unknown("model label", &rename.from, model_labels).at(&rename.location);
         match find_label(model_labels, &rename.from) {
             Some(position) => names[position] = &rename.to,
             None if rename.optional => {}

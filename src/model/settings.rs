@@ -113,10 +113,7 @@ impl Settings {
 
     /// Points `error` at the spec, if a suite wrote it.
     pub(super) fn locate(&self, error: Error) -> Error {
-        match &self.location {
-            Some(location) => error.at(location),
-            None => error,
-        }
+        error.at(&self.location)
     }
 }
 

@@ -12,6 +12,7 @@ mod examples;
 mod failures;
 mod gates;
 mod html;
+pub(crate) mod json;
 mod junit;
 mod markdown;
 mod page;

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use indexmap::{IndexMap, IndexSet};
 
-use crate::error::{Error, Result, quoted, suggestion};
+use crate::error::{Error, Result, correction, quoted};
 use crate::event::Watcher;
 use crate::model::Binding;
 use crate::suite::Source;
@@ -64,12 +64,8 @@ impl<'a> DataLabels<'a> {
                 && row.labels.iter().all(|label| lacking.contains(label.as_str()))
         });
         if let lost @ 1.. = lost.count() {
-            let near = suggestion(lacking[0], binding.labels());
-            let cure = if near.starts_with("did you mean") {
-                near
-            } else {
-                "`--drop-label` leaves them out".to_owned()
-            };
+            let cure = correction(lacking[0], binding.labels())
+                .unwrap_or_else(|| "`--drop-label` leaves them out".to_owned());
             watcher.notice(format!(
                 "the model lacks {} of `{file}`, so it is wrong on {}; {cure}",
                 some(lacking.iter()),

@@ -104,9 +104,12 @@ pub fn run(suite: &Suite, options: &Options) -> Result<Results> {
 
     let tested: Vec<_> =
         underway.into_iter().map(|test| TestResult::new(test.test, test.results)).collect();
-    // A part of a test's cases can neither meet its gate nor miss it.
-    let gates =
-        options.shard.map_or_else(|| GateResult::of_each(&tested, &evaluated), |_| Vec::new());
+    let mut gates = GateResult::of_each(&tested, &evaluated);
+    if options.shard.is_some() && !gates.is_empty() {
+        // A part of a test's cases can neither meet its gate nor miss it.
+        gates.clear();
+        watcher.notice("gates are not checked on a shard");
+    }
     let mut results = Results {
         format: results::FORMAT,
         version: env!("CARGO_PKG_VERSION").to_owned(),
@@ -133,11 +136,6 @@ pub fn run(suite: &Suite, options: &Options) -> Result<Results> {
     {
         results.model.neutral = None;
         warn_of_labels_alone(&results, options.neutral.or(suite.naming.neutral).is_some(), watcher);
-    }
-    if options.shard.is_some()
-        && !GateResult::of_each(&results.tests, &results.evaluations).is_empty()
-    {
-        watcher.notice("gates are not checked on a shard");
     }
     results.notices = std::mem::take(&mut notices.lock().expect("a listener does not panic"));
     Ok(results)

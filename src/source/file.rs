@@ -6,7 +6,7 @@ use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
 use super::shipped::Shelf;
-use crate::error::{Error, Result, suggestion};
+use crate::error::{Error, Result, correction};
 
 /// The most that is read from one file, so that a device or a stray dump cannot fill the memory.
 const MAX_FILE_BYTES: u64 = 2 << 30;
@@ -111,15 +111,12 @@ fn missing_file_help(path: &Path) -> String {
     let mut names: Vec<_> =
         entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
     names.sort_unstable();
-    let help = suggestion(&path.file_name().unwrap_or_default().to_string_lossy(), names);
-    if help.starts_with("did you mean") {
-        help
-    } else {
-        "check the path; one in a suite is relative to the file that names it".to_owned()
-    }
+    correction(&path.file_name().unwrap_or_default().to_string_lossy(), names).unwrap_or_else(
+        || "check the path; one in a suite is relative to the file that names it".to_owned(),
+    )
 }
 
-pub(super) fn folder_of(path: &Path) -> &Path {
+pub(crate) fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 

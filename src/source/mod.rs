@@ -9,6 +9,6 @@ pub(crate) mod server;
 pub(crate) mod shipped;
 mod trust;
 
-pub(crate) use file::{File, Place, cause, write_whole};
+pub(crate) use file::{File, Place, cause, folder_of, write_whole};
 pub(crate) use model_files::ModelFiles;
 pub(crate) use trust::Trust;

@@ -9,7 +9,7 @@ use super::expect::Expecting;
 use super::loader::{self, Loader};
 use super::{Kind, entry};
 use crate::data::{self, Selection};
-use crate::error::{Document, Error, Location, Result, quoted, suggestion};
+use crate::error::{Document, Error, Location, Result, correction, quoted};
 use crate::source::File;
 use crate::yaml::{self, Node, Value};
 
@@ -50,7 +50,7 @@ pub(super) fn read(
                     known.iter().copied().find(|name| name.to_lowercase() == folded).unwrap_or(&key)
                 }
             };
-            if !known.contains(&name) && !suggestion(name, &absent).starts_with("did you mean") {
+            if !known.contains(&name) && correction(name, &absent).is_none() {
                 unread.insert(key);
             } else if !(matches!(name, "expect" | "original") && value.is_null()
                 || name == "expect" && value == "")
@@ -115,15 +115,19 @@ fn records(file: &File, loader: &mut Loader) -> Result<Vec<(usize, Json)>> {
         }
     }
     let variants = ["variants", "variant"].map(|name| table.column(name).ok());
-    let value = |(column, cell): (usize, String)| match serde_json::from_str::<Vec<String>>(&cell) {
-        Ok(listed) if variants.contains(&Some(column)) => Json::from(listed),
-        _ if variants.contains(&Some(column)) && cell.trim().is_empty() => Json::Array(Vec::new()),
-        _ => cell.into(),
+    let value = |(column, cell): (usize, String)| {
+        if !variants.contains(&Some(column)) {
+            cell.into()
+        } else if cell.trim().is_empty() {
+            Json::Array(Vec::new())
+        } else {
+            serde_json::from_str::<Vec<String>>(&cell).map_or_else(|_| cell.into(), Json::from)
+        }
     };
     let record = |cells: Vec<String>| {
         table.columns.iter().cloned().zip(cells.into_iter().enumerate().map(value)).collect()
     };
-    Ok(table.rows.iter().map(|row| (row.line, record(row.cells.clone()))).collect())
+    Ok(table.rows.into_iter().map(|row| (row.line, record(row.cells))).collect())
 }
 
 fn node(json: &Json, location: &Location) -> Node {

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::frame::Frame;
 use super::loader::{self, Loader};
 use super::{parameters, test};
-use crate::error::{Error, Location, Result, suggestion};
+use crate::error::{Error, Location, Result, correction};
 use crate::output::find_label;
 use crate::source::Place;
 use crate::source::shipped::Shelf;
@@ -145,7 +145,7 @@ fn check_names(pack: Mapping<'_>, arguments: &Node, outer: &Scope) -> Result<()>
         // Labels that the pack does not list may still come from its files.
         let name = from.text()?;
         let is_slip = pack.get("labels").is_some()
-            || suggestion(name, &labels).starts_with("did you mean")
+            || correction(name, &labels).is_some()
             || !labels.iter().any(|word| word == "file");
         if find_label(&labels, name).is_none() && is_slip {
             return Err(Error::unknown("label", name, &labels).at(&from.location));

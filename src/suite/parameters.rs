@@ -1,6 +1,6 @@
 //! A pack's `parameters`, and their replacement by an include's arguments.
 
-use crate::error::{Error, Result, suggestion};
+use crate::error::{Error, Result, correction};
 use crate::yaml::{Node, Value};
 
 /// The keys that any include takes, beside the pack's parameters.
@@ -61,7 +61,7 @@ fn argument<'a>(node: &Node, values: &[(&str, &'a Node)]) -> Result<Option<&'a N
     }
     let names = || values.iter().map(|(name, _)| name);
     let is_word = written.chars().all(|c| c.is_alphanumeric() || c == '_');
-    if is_word && suggestion(written, names()).starts_with("did you mean") {
+    if is_word && correction(written, names()).is_some() {
         return Err(Error::unknown("parameter", written, names()).at(&node.location));
     }
     Ok(None)

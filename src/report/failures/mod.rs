@@ -108,7 +108,7 @@ impl<'a> Failures<'a> {
                 writeln!(
                     out,
                     "{}",
-                    suite::flow(&columns.iter().zip(cells).collect::<IndexMap<_, _>>())
+                    super::json::flow(&columns.iter().zip(cells).collect::<IndexMap<_, _>>())
                 )
             });
         };

@@ -1,12 +1,11 @@
 //! The cases that are kept back, as a suite: each under its own test, with its own expectation.
 
 use indexmap::IndexMap;
-use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::labels::Lesson;
 use crate::judge::{Labels, Rule};
-use crate::report::page::visible;
+use crate::report::json::flow;
 use crate::results::Results;
 
 pub(super) fn yaml(results: &Results, lessons: &[Lesson<'_>]) -> String {
@@ -61,19 +60,4 @@ fn cases(lesson: &Lesson<'_>) -> Vec<Value> {
         None => {}
     }
     vec![json!({"original": lesson.original, "variants": lesson.inputs, "expect": expect})]
-}
-
-/// One line that is both JSON and YAML. What YAML forbids, or a terminal obeys, is escaped.
-pub(super) fn flow(value: &impl Serialize) -> String {
-    let json = serde_json::to_string(value).expect("its keys are strings");
-    let mut line = String::with_capacity(json.len());
-    for c in json.chars() {
-        let mut bytes = [0; 4];
-        let own = &*c.encode_utf8(&mut bytes);
-        match u16::try_from(c) {
-            Ok(unit) if unit >= 0xfffe || visible(own) != own => line += &format!("\\u{unit:04x}"),
-            _ => line.push(c),
-        }
-    }
-    line
 }
