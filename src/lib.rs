@@ -36,6 +36,7 @@ mod engine;
 mod error;
 mod event;
 mod expand;
+mod explore;
 mod judge;
 mod metrics;
 mod model;
@@ -50,6 +51,7 @@ mod source;
 mod suite;
 mod template;
 mod text;
+mod train;
 mod why;
 mod yaml;
 

@@ -4,14 +4,24 @@ mod backend_flags;
 mod cache;
 mod compare;
 mod console;
+mod data;
 mod eval;
 mod expand;
+mod explore;
+mod fetch;
 mod flags;
+mod init;
+mod list;
+mod mutate;
 mod outputs;
 mod predict;
+mod relations;
 mod report;
 mod run;
+mod schema;
 mod several;
+mod suggest;
+mod train;
 mod validate;
 
 use std::num::NonZeroUsize;
@@ -47,6 +57,16 @@ enum Command {
     Eval(eval::Eval),
     Report(report::Report),
     Compare(compare::Compare),
+    Init(init::Init),
+    List(list::List),
+    Schema(schema::Schema),
+    Suggest(suggest::Suggest),
+    Explore(explore::Explore),
+    Data(data::Data),
+    Fetch(fetch::Fetch),
+    Train(train::Train),
+    Mutate(mutate::Mutate),
+    Relations(relations::Relations),
     Cache(cache::Cache),
 }
 
@@ -73,6 +93,16 @@ pub fn main() -> ExitCode {
         Command::Eval(command) => command.execute(&console),
         Command::Report(command) => command.execute(&console),
         Command::Compare(command) => command.execute(&console),
+        Command::Init(command) => command.execute(&console),
+        Command::List(command) => command.execute(&console),
+        Command::Schema(command) => command.execute(&console),
+        Command::Suggest(command) => command.execute(&console),
+        Command::Explore(command) => command.execute(&console),
+        Command::Data(command) => command.execute(&console),
+        Command::Fetch(command) => command.execute(&console),
+        Command::Train(command) => command.execute(&console),
+        Command::Mutate(command) => command.execute(&console),
+        Command::Relations(command) => command.execute(&console),
         Command::Cache(command) => command.execute(),
     });
     ExitCode::from(

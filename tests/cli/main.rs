@@ -1,5 +1,7 @@
 //! The binary, driven as a user would. These tests need no network and no data from elsewhere.
 
+mod answers;
+mod authoring;
 mod backends;
 mod backends_on_servers;
 mod cache;
@@ -7,17 +9,23 @@ mod commands;
 mod compare;
 mod engine;
 mod errors;
+mod eval;
 mod expansion;
+mod explore;
 mod files;
 mod formats;
 mod gates;
+mod generation;
 mod html;
 mod hub;
+mod masks;
 mod packs;
 mod perturbations;
 mod report;
 mod support;
 mod tiny_model;
+mod train;
+mod triage;
 mod verdicts;
 mod why;
 mod words;

@@ -4,9 +4,16 @@
 
 mod backends;
 mod engine;
+mod explore;
 mod files;
 mod formats;
+mod generation;
+mod masks;
+mod meaning;
+mod neural;
 mod published;
 mod python;
 mod suites;
 mod support;
+mod train;
+mod triage;
