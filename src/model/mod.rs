@@ -16,6 +16,7 @@ mod runtime;
 mod settings;
 mod spec;
 mod tokenizer;
+pub(crate) mod trained;
 mod zero_shot;
 
 pub use api::{Answer, Model, ModelInfo, Precision, Request};
