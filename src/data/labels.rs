@@ -37,6 +37,11 @@ pub(super) fn key(label: &str) -> String {
     label_key(&tidy(label))
 }
 
+/// Whether a cell is a program's word for no value.
+pub(super) fn is_missing(cell: &str) -> bool {
+    MISSING.iter().any(|word| word.eq_ignore_ascii_case(cell))
+}
+
 /// The labels of each row of `table`, after `label_map`.
 pub(super) fn read(
     table: &mut Table,
@@ -57,7 +62,7 @@ pub(super) fn read(
             let mut labels: Vec<_> = values.map(tidy).filter(|label| !label.is_empty()).collect();
             missing.extend(labels.extract_if(.., |label| {
                 let key = label_key(label);
-                MISSING.contains(&key.as_str()) && !map.contains_key(&key)
+                is_missing(&key) && !map.contains_key(&key)
             }));
             labels
         });

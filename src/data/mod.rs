@@ -4,6 +4,8 @@
 //! texts and labels. Whatever either leaves out, it counts in a notice.
 
 mod columns;
+mod date;
+mod dates;
 mod delimited;
 mod encoding;
 mod format;
@@ -13,6 +15,7 @@ mod labels;
 mod names;
 mod objects;
 mod parquet;
+mod part;
 mod rows;
 #[cfg(test)]
 mod samples;
@@ -23,7 +26,10 @@ mod tests;
 mod unpack;
 mod workbook;
 
+pub(crate) use date::parse_date;
+pub(crate) use dates::Dates;
 pub(crate) use format::{decode, is_table, json_lines, read_table};
 pub(crate) use json::non_numbers_as_null;
+pub(crate) use part::Split;
 pub(crate) use rows::{Row, Rows, Selection, select};
 pub(crate) use table::Table;

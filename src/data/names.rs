@@ -54,6 +54,28 @@ pub(super) const LABELS: &[&[&str]] = &[
 pub(super) const IDS: &[&str] =
     &["issuekey", "bugid", "key", "number", "id", "idx", "pairid", "issueid", "tweetid", "uid"];
 
+/// Names of the date on which a row was written, the likeliest first. The date of a ticket's last
+/// change is none of them: it would put old tickets among new ones.
+pub(super) const DATES: &[&str] = &[
+    "created",
+    "createdat",
+    "creationtime",
+    "creationts",
+    "creationdate",
+    "createddate",
+    "createdon",
+    "datecreated",
+    "opened",
+    "opendate",
+    "openedat",
+    "reported",
+    "submitted",
+    "tweetcreated",
+    "date",
+    "datetime",
+    "timestamp",
+];
+
 /// The form in which two spellings of a name are equal: `Bug ID`, `bug_id` and ` bugId`.
 pub(super) fn folded(name: &str) -> String {
     name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
