@@ -48,6 +48,11 @@ impl SentenceEncoder {
         &self.0.fingerprint
     }
 
+    /// Whether `text` is within what the model reads. One that it cannot read fails in `embed`.
+    pub fn reads_whole(&self, text: &str) -> bool {
+        !self.0.tokenizer.encode_texts(text, None).is_ok_and(|encoded| encoded.truncated)
+    }
+
     /// One embedding or error for each input, in their order.
     pub fn embed(&self, inputs: &[&Input], cancel: &Cancel) -> Vec<Result<Embedded>> {
         let encoded = self.0.encode(inputs, cancel);
