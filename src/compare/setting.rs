@@ -7,6 +7,7 @@ use crate::error::quoted;
 use crate::metrics::Margin;
 use crate::output::label_key;
 use crate::results::{Results, RunOptions};
+use crate::suite::capability;
 use crate::text::counted;
 
 #[derive(Clone, Copy)]
@@ -39,8 +40,9 @@ impl Setting<'_> {
     pub fn leaves_out(self, part: &Part) -> bool {
         let only = &self.current.options.only;
         let mut asked = only.iter().flat_map(|names| names.split(',').chain([names.as_str()]));
-        let names = [Some(part.name), part.capability].map(|name| name.map(str::to_lowercase));
-        !only.is_empty() && !asked.any(|name| names.contains(&Some(name.trim().to_lowercase())))
+        let names = part.capability.into_iter().flat_map(capability::lineage).chain([part.name]);
+        let names: Vec<_> = names.map(capability::key).collect();
+        !only.is_empty() && !asked.any(|name| names.contains(&capability::key(name)))
     }
 
     pub fn notes(self) -> Vec<String> {

@@ -2,9 +2,11 @@
 
 use anstyle::Style;
 
-use super::page::{BAD, DIM, GOOD, PLAIN, Page, STRONG, WARNING, percent};
+use super::page::{BAD, DIM, GOOD, PLAIN, Page, STRONG, WARNING, nesting, percent};
 use super::{examples, gates};
+use crate::metrics;
 use crate::results::{Change, Comparison, GateResult, Measure, Results, Shift, Status, Unpaired};
+use crate::suite::capability;
 use crate::text::{counted, grouped};
 
 const NAME_WIDTH: usize = 32;
@@ -43,25 +45,45 @@ fn moved(change: &Change) -> bool {
 }
 
 fn table(page: &mut Page, comparison: &Comparison) {
-    let mut groups: indexmap::IndexMap<_, Vec<_>> = Default::default();
-    for change in comparison.changes().filter(|change| moved(change)) {
-        groups.entry(change.capability.as_deref()).or_default().push(change);
-    }
-    for (position, (capability, changes)) in groups.iter().enumerate() {
+    let tests = comparison.tests.iter();
+    let mut groups = capability::grouped(tests, |test| test.capability.as_deref().unwrap_or(""));
+    groups.retain(|_, tests| tests.iter().any(|test| moved(test)));
+    let evaluations: Vec<_> = comparison.evaluations.iter().filter(|it| moved(it)).collect();
+    if !groups.is_empty() || !evaluations.is_empty() {
         page.blank();
-        if position == 0 {
-            let titles = cells(["", "", "newly", "newly", "change", "95%"]);
-            page.row(0, "", NAME_WIDTH, DIM, &format!("{DIM}{titles}{DIM:#}"));
-            let titles = cells(["before", "after", "fail", "pass", "points", "interval"]);
-            let name = if capability.is_some() { "Failure rate" } else { "" };
-            page.row(0, name, NAME_WIDTH, DIM, &format!("{DIM}{titles}{DIM:#}"));
+        let titles = cells(["", "", "newly", "newly", "change", "95%"]);
+        page.row(0, "", NAME_WIDTH, DIM, &format!("{DIM}{titles}{DIM:#}"));
+        let titles = cells(["before", "after", "fail", "pass", "points", "interval"]);
+        let name = if groups.is_empty() { "" } else { "Failure rate" };
+        page.row(0, name, NAME_WIDTH, DIM, &format!("{DIM}{titles}{DIM:#}"));
+    }
+    for (position, (name, tests)) in groups.iter().enumerate() {
+        if position > 0 && capability::depth(name) == 0 {
+            page.blank();
         }
-        page.paragraph(0, STRONG, capability.unwrap_or("Accuracy"));
-        changes.iter().for_each(|change| row(page, change));
+        let is_own = |test: &Change| test.capability.as_deref() == Some(name);
+        // One that has others under it shows the mean of all its tests, whether they moved or not.
+        let means = [|test: &Change| test.before, |test: &Change| test.after]
+            .map(|rate| percent(metrics::mean(tests.iter().filter_map(|test| rate(test)))));
+        let means = cells([&means[0], &means[1], "", "", "", ""]);
+        let means = if tests.iter().all(|test| is_own(test)) { "" } else { &means };
+        page.capability(0, name, NAME_WIDTH, STRONG, means);
+        let own = tests.iter().filter(|test| is_own(test) && moved(test));
+        own.for_each(|test| row(page, 2 + nesting(name), test));
+    }
+    if !evaluations.is_empty() {
+        if !groups.is_empty() {
+            page.blank();
+        }
+        page.paragraph(0, STRONG, "Accuracy");
+        evaluations.iter().for_each(|change| row(page, 2, change));
     }
     let same = comparison.tests.iter().filter(|test| test.paired > 0 && !moved(test));
     if let count @ 1.. = same.count() {
-        let tests = counted(count, if groups.is_empty() { "test" } else { "other test" });
+        let tests = counted(
+            count,
+            if groups.is_empty() && evaluations.is_empty() { "test" } else { "other test" },
+        );
         page.blank();
         page.prose(0, &format!("In {tests}, no case is newly failing or newly passing."));
     }
@@ -82,7 +104,7 @@ fn cells([before, after, failing, passing, change, interval]: [&str; 6]) -> Stri
     format!("{before:>6} {after:>6} {failing:>5} {passing:>5} {change:>6} {interval:>15}")
 }
 
-fn row(page: &mut Page, change: &Change) {
+fn row(page: &mut Page, indent: usize, change: &Change) {
     let (style, word) = match change.status {
         Status::Regressed if change.known.is_some() => (WARNING, "worse, but `known`"),
         Status::Regressed => (BAD, "regression"),
@@ -101,11 +123,12 @@ fn row(page: &mut Page, change: &Change) {
         &interval(change),
     ]);
     // Counts of six digits push the row past the page, so the name gives way.
-    let width = (super::page::WIDTH.saturating_sub(cells.chars().count())).clamp(2, NAME_WIDTH);
-    page.row(2, &change.title(), width, style, &format!("{style}{cells}{style:#}"));
+    let width =
+        (super::page::WIDTH.saturating_sub(cells.chars().count())).clamp(indent, NAME_WIDTH);
+    page.row(indent, &change.title(), width, style, &format!("{style}{cells}{style:#}"));
     if !word.is_empty() {
         let evidence = evidence(change).map_or(String::new(), |why| format!(" ({why})"));
-        page.paragraph(4, style, &format!("{word}{evidence}"));
+        page.paragraph(indent + 2, style, &format!("{word}{evidence}"));
     }
 }
 

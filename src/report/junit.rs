@@ -8,6 +8,7 @@ use indexmap::IndexMap;
 use super::page::{Page, interval, percent, visible};
 use super::{comparison, evaluations, examples, gates, rates, why};
 use crate::results::{Measure, Results, TestResult, Unpaired};
+use crate::suite::capability::{last_part, lineage};
 use crate::text::{counted, excerpt, grouped};
 
 const EXAMPLES: usize = 3;
@@ -27,7 +28,8 @@ struct Case {
 }
 
 pub(crate) fn junit(results: &Results, examples: Option<usize>) -> String {
-    let mut suites: IndexMap<&str, Vec<Case>> = IndexMap::new();
+    let capabilities = results.capabilities.iter().map(|capability| (&*capability.name, vec![]));
+    let mut suites: IndexMap<&str, Vec<Case>> = capabilities.collect();
     for test in &results.tests {
         let case = of_test(results, test, examples.unwrap_or(EXAMPLES));
         suites.entry(&test.capability).or_default().push(case);
@@ -48,6 +50,7 @@ pub(crate) fn junit(results: &Results, examples: Option<usize>) -> String {
         list.push("the baseline has it, and this run does not".to_owned());
         suites.entry(change.capability.as_deref().unwrap_or(EVALUATIONS)).or_default().push(case);
     }
+    suites.retain(|_, cases| !cases.is_empty());
     document(results, suites)
 }
 
@@ -153,6 +156,9 @@ fn document(results: &Results, suites: IndexMap<&str, Vec<Case>>) -> String {
         format!(r#"<testsuites name="{name}" {all} time="{seconds:.3}">"#),
     ];
     for (capability, cases) in suites {
+        // Readers nest classes by their dots.
+        let class = lineage(capability).into_iter().map(last_part).collect::<Vec<_>>().join(".");
+        let class = escaped(&class);
         let (capability, skipped) = (escaped(capability), count(&cases, "skipped"));
         let own = totals(cases.iter());
         lines.extend([
@@ -168,7 +174,7 @@ fn document(results: &Results, suites: IndexMap<&str, Vec<Case>>) -> String {
             // Jenkins and GitLab would attach the file that this marker names.
             let output = output.join("\n").replace("[[ATTACHMENT|", "[[ATTACHMENT |");
             lines.push(format!(
-                r#"    <testcase name="{own}" classname="{name}.{capability}" time="0">"#
+                r#"    <testcase name="{own}" classname="{name}.{class}" time="0">"#
             ));
             lines.extend(outcome.map(|(element, message)| {
                 let message = escaped(&message);

@@ -7,6 +7,8 @@ use anstyle::{AnsiColor, Style};
 use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
+use crate::suite::capability;
+
 pub(super) const WIDTH: usize = 80;
 
 pub(super) const PLAIN: Style = Style::new();
@@ -58,6 +60,18 @@ impl Page {
         self.line(&format!("{:indent$}{style}{short}{style:#}{:padding$}{cells}", "", ""));
     }
 
+    /// A row that is named by a capability, and set in under those above it.
+    pub fn capability(
+        &mut self,
+        indent: usize,
+        name: &str,
+        width: usize,
+        style: Style,
+        cells: &str,
+    ) {
+        self.row(indent + nesting(name), capability::last_part(name), width, style, cells);
+    }
+
     /// The text with no styles, and no blank line at either end.
     pub fn plain(&self) -> String {
         anstream::adapter::strip_str(&self.0).to_string().trim_matches('\n').to_owned()
@@ -66,6 +80,11 @@ impl Page {
     pub fn finish(self) -> String {
         self.0
     }
+}
+
+/// The columns by which a capability is set in.
+pub(super) fn nesting(name: &str) -> usize {
+    2 * capability::depth(name)
 }
 
 /// `text`, made visible, in lines of at most `width` columns.

@@ -2,7 +2,7 @@
 
 use anstyle::Style;
 
-use super::page::{BAD, DIM, GOOD, PLAIN, Page, STRONG, WARNING, interval, percent};
+use super::page::{BAD, DIM, GOOD, PLAIN, Page, STRONG, WARNING, interval, nesting, percent};
 use crate::results::{Results, TestResult};
 use crate::suite::Kind;
 use crate::text::grouped;
@@ -34,19 +34,23 @@ pub(super) fn matrix(page: &mut Page, results: &Results) {
             capability.types.get(&kind).map_or(" ".repeat(9), |rate| rate_cell(*rate, 9))
         };
         let cells = Kind::NAMES.map(cell).concat() + &rate_cell(capability.failure_rate, 9);
-        page.row(2, &capability.name, CAPABILITY_WIDTH, PLAIN, &cells);
+        page.capability(2, &capability.name, CAPABILITY_WIDTH, PLAIN, &cells);
     }
     page.paragraph(0, DIM, "Each is a mean of tests. MFT: gets the label right. INV: keeps its label. DIR: moves the right way.");
 }
 
 pub(super) fn table(page: &mut Page, results: &Results) {
     for (position, capability) in results.capabilities.iter().enumerate() {
-        page.blank();
+        if capability.parent.is_none() {
+            page.blank();
+        }
         let titles = format!(
             "{DIM}{:>5}{:>8}{:>8}{:>8}{:>13}{DIM:#}",
             "type", "failed", "judged", "rate", "95% interval"
         );
-        page.row(0, &capability.name, NAME_WIDTH, STRONG, if position == 0 { &titles } else { "" });
+        let titles = if position == 0 { &titles } else { "" };
+        page.capability(0, &capability.name, NAME_WIDTH, STRONG, titles);
+        let indent = 2 + nesting(&capability.name);
         for test in results.tests.iter().filter(|test| test.capability == capability.name) {
             // A count of a million is wider than its column without its commas.
             let count = |count: usize| {
@@ -59,13 +63,17 @@ pub(super) fn table(page: &mut Page, results: &Results) {
                 rate_cell(test.failure_rate, 8),
                 interval(test.interval)
             );
-            page.row(2, &test.name, NAME_WIDTH, PLAIN, &cells);
+            page.row(indent, &test.name, NAME_WIDTH, PLAIN, &cells);
             if let Some(why) = super::why::line(test) {
-                page.paragraph(4, PLAIN, &why);
+                page.paragraph(indent + 2, PLAIN, &why);
             }
-            remarks(test).iter().for_each(|remark| page.paragraph(4, DIM, remark));
+            remarks(test).iter().for_each(|remark| page.paragraph(indent + 2, DIM, remark));
             if test.errored > 0 {
-                page.paragraph(4, BAD, &format!("{} errored", grouped(test.errored as u64)));
+                page.paragraph(
+                    indent + 2,
+                    BAD,
+                    &format!("{} errored", grouped(test.errored as u64)),
+                );
             }
         }
     }

@@ -1,6 +1,6 @@
 //! Several models on one suite: a column for each, then the cases on which they disagree.
 
-use super::page::{BAD, DIM, PLAIN, Page, STRONG, WIDTH, percent};
+use super::page::{BAD, DIM, PLAIN, Page, STRONG, WIDTH, nesting, percent};
 use super::{examples, gates};
 use crate::compare::{Disagreement, SideBySide};
 use crate::results::Results;
@@ -70,11 +70,11 @@ fn failure_rates(page: &mut Page, columns: &[Column]) {
     titles(page, "Failure rate", columns);
     for (position, capability) in first.capabilities.iter().enumerate() {
         let rates = cells(columns, |run| run.capabilities[position].failure_rate);
-        page.row(0, &capability.name, width, STRONG, &format!("{STRONG}{rates}{STRONG:#}"));
+        page.capability(0, &capability.name, width, STRONG, &format!("{STRONG}{rates}{STRONG:#}"));
         for (position, test) in first.tests.iter().enumerate() {
             if test.capability == capability.name {
                 let rates = cells(columns, |run| run.tests[position].failure_rate);
-                page.row(2, &test.name, width, PLAIN, &rates);
+                page.row(2 + nesting(&capability.name), &test.name, width, PLAIN, &rates);
             }
         }
     }

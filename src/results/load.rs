@@ -7,12 +7,15 @@ use std::path::Path;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::{CaseResult, Change, Comparison, EvaluationResult, FORMAT, Results, TestResult};
+use super::{
+    CapabilityResult, CaseResult, Change, Comparison, EvaluationResult, FORMAT, Results, TestResult,
+};
 use crate::data;
 use crate::error::{Error, Result};
 use crate::judge::Verdict;
 use crate::metrics;
 use crate::source::Place;
+use crate::suite::capability;
 use crate::text::excerpt;
 
 /// Reads what `--json` wrote. `-` is standard input.
@@ -23,12 +26,16 @@ pub(crate) fn load(path: &Path) -> Result<Results> {
         true => Cow::Borrowed(&*file.bytes),
         false => Cow::Owned(data::decode(&file)?.as_bytes().to_vec()),
     };
-    let results: Results =
+    let mut results: Results =
         serde_json::from_slice(&bytes).map_err(|error| diagnosis(&file.name, &bytes, &error))?;
     if results.format != FORMAT {
         return Err(other_format(&file.name, results.format.into()));
     }
     agree(&results).map_err(|fault| damaged(&file.name, &fault))?;
+    // A file from before capabilities nested lacks their roots.
+    if results.tests.iter().any(|test| capability::depth(&test.capability) > 0) {
+        results.capabilities = CapabilityResult::of_each(&results.tests);
+    }
     Ok(results)
 }
 

@@ -24,7 +24,7 @@ use crate::judge::Prediction;
 use crate::metrics;
 use crate::model::{History, Neutral};
 use crate::shard::Shard;
-use crate::suite::Kind;
+use crate::suite::{Kind, capability};
 
 /// The version of the saved shape.
 pub(crate) const FORMAT: u32 = 1;
@@ -43,7 +43,7 @@ pub struct Results {
     pub(crate) timing: Timing,
     pub(crate) inference: Inference,
     pub(crate) notices: Vec<String>,
-    /// In the order in which the tests first name them.
+    /// In the order in which the tests first name them, each followed by those under it.
     pub capabilities: Vec<CapabilityResult>,
     /// One for each `max_failure_rate`, and each entry of a `min_top_k` or `min_recall`.
     pub gates: Vec<GateResult>,
@@ -103,12 +103,15 @@ pub(crate) struct Inference {
     pub truncated: usize,
 }
 
-/// The tests of one capability together.
+/// The tests of one capability together, with those of the capabilities under it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct CapabilityResult {
-    /// As the tests name it.
+    /// As the tests name it. `Paraphrase/Question form` lies under `Paraphrase`.
     pub name: String,
+    /// The capability that it lies directly under.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) parent: Option<String>,
     /// The mean of its tests' rates, so that one large test does not drown the others.
     pub failure_rate: Option<f64>,
     /// The same for each type of test that it has.
@@ -117,10 +120,7 @@ pub struct CapabilityResult {
 
 impl CapabilityResult {
     pub(crate) fn of_each(tests: &[TestResult]) -> Vec<CapabilityResult> {
-        let mut groups: IndexMap<&str, Vec<&TestResult>> = IndexMap::new();
-        for test in tests {
-            groups.entry(&test.capability).or_default().push(test);
-        }
+        let groups = capability::grouped(tests.iter(), |test| &test.capability);
         let summary = |(name, tests): (&str, Vec<&TestResult>)| {
             let rate = |kind: Option<Kind>| {
                 metrics::mean(
@@ -136,6 +136,7 @@ impl CapabilityResult {
                 .filter(|kind| tests.iter().any(|test| test.kind == *kind));
             CapabilityResult {
                 name: name.to_owned(),
+                parent: capability::parent(name).map(str::to_owned),
                 failure_rate: rate(None),
                 types: kinds.map(|kind| (kind, rate(Some(kind)))).collect(),
             }

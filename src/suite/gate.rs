@@ -1,13 +1,12 @@
-//! What fails a build. A test's gate is set by the suite, its capability or itself: the nearest wins.
+//! What fails a build. A test's gate is set by the suite, its capabilities or itself: the nearest wins.
 
 use std::collections::BTreeMap;
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use super::Test;
+use super::{Test, capability};
 use crate::error::{Error, Result};
-use crate::output::label_key;
 use crate::yaml::{Mapping, Node};
 
 const CAPABILITY_KEYS: &[&str] = &["max_failure_rate", "min_judged", "known", "strict"];
@@ -90,11 +89,14 @@ impl<'a> Gates<'a> {
     }
 
     pub fn of_test(&self, test: Mapping<'_>, capability: &str) -> Result<Gate> {
-        let named = self.capabilities.iter().find(|(name, _)| {
-            name.as_text().is_some_and(|name| label_key(name) == label_key(capability))
-        });
-        let levels = [Some(Level::read(test)?), named.map(|(_, level)| *level), Some(self.suite)];
-        let levels = || levels.iter().flatten();
+        let named = |capability: &str| {
+            let key = capability::key(capability);
+            let is_it = |name: &Node| name.as_text().is_some_and(|it| capability::key(it) == key);
+            self.capabilities.iter().find(|(name, _)| is_it(name)).map(|(_, level)| *level)
+        };
+        let mut levels = vec![Level::read(test)?];
+        levels.extend(capability::lineage(capability).into_iter().rev().filter_map(named));
+        let levels = || levels.iter().chain([&self.suite]);
         let known = levels().find_map(|level| level.known);
         // With no limit of its own, the goal of a known failure is that no case fails.
         let max_failure_rate =
@@ -116,11 +118,10 @@ impl<'a> Gates<'a> {
 
     /// A misspelt capability would gate nothing, without a sign.
     pub fn check_capabilities(&self, tests: &[Test]) -> Result<()> {
-        let known: indexmap::IndexSet<&str> =
-            tests.iter().map(|test| test.capability.as_str()).collect();
+        let known = capability::outline(tests.iter().map(|test| test.capability.as_str()));
         for (name, _) in &self.capabilities {
-            let key = label_key(name.text()?);
-            if !known.iter().any(|known| label_key(known) == key) {
+            let key = capability::key(name.text()?);
+            if !known.iter().any(|known| capability::key(known) == key) {
                 return Err(Error::unknown("capability", name.text()?, known).at(&name.location));
             }
         }

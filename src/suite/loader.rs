@@ -96,11 +96,7 @@ pub(super) fn load(place: &Place, loading: &Loading) -> Result<Suite> {
     let tests = written.iter().map(|written| test::read(written, &gates, &mut loader));
     let mut tests = tests.collect::<Result<Vec<_>>>()?;
     // `negation` and `Negation` are one capability, under the spelling that comes first.
-    let mut spellings = HashMap::new();
-    for test in &mut tests {
-        test.capability =
-            spellings.entry(label_key(&test.capability)).or_insert(test.capability.clone()).clone();
-    }
+    super::capability::respell(tests.iter_mut().map(|test| &mut test.capability));
     if !tests.iter().any(|test| test.gate.has_limit()) {
         keys.forbid("min_judged", "it is a part of a gate, and no test has a `max_failure_rate`")?;
     }

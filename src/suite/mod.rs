@@ -1,5 +1,6 @@
 //! YAML → a checked [`Suite`]. Its labels are bound later, once the model is known.
 
+pub(crate) mod capability;
 mod case_file;
 mod cases;
 mod entry;
@@ -106,12 +107,15 @@ impl Suite {
 
     /// The tests and evaluations that `only` names, themselves or by capability; all, if it is empty.
     pub(crate) fn select(&self, only: &[String]) -> Result<(Vec<&Test>, Vec<&Evaluation>)> {
-        let tests = self.tests.iter().flat_map(|test| [&test.capability, &test.name]);
-        let known: indexmap::IndexSet<&String> =
-            tests.chain(self.evaluations.iter().map(|evaluation| &evaluation.name)).collect();
-        let named = |name: &str| -> Vec<&String> {
-            let like = |known: &&String| known.to_lowercase() == name.trim().to_lowercase();
-            let exact = known.iter().find(|known| **known == name);
+        fn names(test: &Test) -> impl Iterator<Item = &str> {
+            capability::lineage(&test.capability).into_iter().chain([&*test.name])
+        }
+        let evaluations = self.evaluations.iter().map(|evaluation| &*evaluation.name);
+        let known: indexmap::IndexSet<&str> =
+            self.tests.iter().flat_map(names).chain(evaluations).collect();
+        let named = |name: &str| -> Vec<&str> {
+            let like = |known: &&str| capability::key(known) == capability::key(name);
+            let exact = known.get(name);
             exact.map_or_else(|| known.iter().copied().filter(like).collect(), |name| vec![*name])
         };
         let mut chosen = Vec::new();
@@ -126,12 +130,9 @@ impl Suite {
                 chosen.extend(found);
             }
         }
-        let wanted = |name: &String| only.is_empty() || chosen.contains(&name);
+        let wanted = |name: &str| only.is_empty() || chosen.contains(&name);
         Ok((
-            self.tests
-                .iter()
-                .filter(|test| wanted(&test.name) || wanted(&test.capability))
-                .collect(),
+            self.tests.iter().filter(|test| names(test).any(wanted)).collect(),
             self.evaluations.iter().filter(|evaluation| wanted(&evaluation.name)).collect(),
         ))
     }

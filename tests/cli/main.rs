@@ -19,6 +19,7 @@ mod generation;
 mod html;
 mod hub;
 mod masks;
+mod nesting;
 mod packs;
 mod perturbations;
 mod report;

@@ -5,7 +5,8 @@ use serde_json::{Value, json};
 use super::{comparison, evaluation};
 use crate::report::why::sentence;
 use crate::report::{gates, rates};
-use crate::results::{GateResult, Measure, Results, TestResult};
+use crate::results::{CapabilityResult, GateResult, Measure, Results, TestResult};
+use crate::suite::capability::{last_part, lineage};
 use crate::why::Why;
 
 pub(super) fn of(results: &Results) -> Value {
@@ -23,11 +24,21 @@ pub(super) fn of(results: &Results) -> Value {
         "inference": results.inference,
         "notices": results.notices,
         "errors": results.errors().into_iter().collect::<Vec<_>>(),
-        "capabilities": results.capabilities,
+        "capabilities": results.capabilities.iter().map(capability).collect::<Vec<_>>(),
         "gates": results.gates.iter().map(gate).collect::<Vec<_>>(),
         "tests": results.tests.iter().map(test).collect::<Vec<_>>(),
         "comparison": results.comparison.as_ref().map(comparison::summary),
         "evaluations": evaluations.collect::<Vec<_>>(),
+    })
+}
+
+fn capability(capability: &CapabilityResult) -> Value {
+    json!({
+        "name": capability.name,
+        "title": last_part(&capability.name),
+        "lineage": lineage(&capability.name),
+        "types": capability.types,
+        "failure_rate": capability.failure_rate,
     })
 }
 

@@ -7,6 +7,7 @@ use crate::report::why::{self, Voice};
 use crate::report::{comparison, evaluations, examples, gates};
 use crate::results::{Change, Comparison, GateResult, Results, Shift, Status, TestResult};
 use crate::suite::Kind;
+use crate::suite::capability::{depth, last_part};
 use crate::text::{counted, excerpt, grouped};
 use crate::why::Why;
 
@@ -138,7 +139,8 @@ fn matrix(results: &Results) -> Section {
     let rows = results.capabilities.iter().map(|capability| {
         let cell = |(_, kind)| capability.types.get(&kind).map_or(String::new(), |it| percent(*it));
         let cells = Kind::NAMES.map(cell).into_iter().chain([percent(capability.failure_rate)]);
-        row([text(&capability.name)].into_iter().chain(cells))
+        let indent = "&emsp;".repeat(depth(&capability.name));
+        row([indent + &text(last_part(&capability.name))].into_iter().chain(cells))
     });
     table(&["Failure rate", ">MFT", ">INV", ">DIR", ">All"], "capability row", rows)
 }

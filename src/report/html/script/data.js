@@ -14,8 +14,8 @@ runs.forEach((own, position) => {
   nameBlocks(own.tests, `test-${position}`);
   nameBlocks(own.evaluations, `evaluation-${position}`);
   nameBlocks(own.comparison?.changes ?? [], `change-${position}`);
-  own.tests = own.capabilities.flatMap(({ name }) =>
-    own.tests.filter((test) => test.capability === name),
+  own.tests = own.capabilities.flatMap(({ name, lineage }) =>
+    own.tests.filter((test) => test.capability === name).map((test) => ({ ...test, lineage })),
   );
 });
 

@@ -33,7 +33,7 @@ function headline() {
 function heatMap(showTests) {
   const cell = (capability, type, rate) => {
     const tests = run.tests.filter(
-      (test) => test.capability === capability && (!type || test.type === type),
+      (test) => test.lineage.includes(capability) && (!type || test.type === type),
     );
     if (tests.length === 0) return h("td.none", h("span.unseen", "no tests"));
     const isOne = tests.length === 1;
@@ -47,10 +47,10 @@ function heatMap(showTests) {
     );
     return h(`td.${heat(rate)}`, link);
   };
-  const row = ({ name, types, failure_rate: rate }) =>
+  const row = ({ name, title, lineage, types, failure_rate: rate }) =>
     h(
       "tr",
-      h("th", { scope: "row" }, named(name)),
+      capabilityHead({ title, lineage }, { scope: "row" }),
       [...TYPES.keys()].map((type) => cell(name, type, types[type])),
       cell(name, null, rate),
     );

@@ -17,6 +17,14 @@ function typeTag(type) {
   return h("abbr.tag", { title: `${long}: ${gloss}` }, short);
 }
 
+/** The heading of a capability in a table, set in under those above it. */
+function capabilityHead({ title, lineage }, attributes) {
+  const depth = lineage.length - 1;
+  if (depth === 0) return h("th", attributes, named(title));
+  const above = h("span.unseen", named(lineage.at(-2)), ": ");
+  return h("th.nested", { ...attributes, "--depth": depth }, above, named(title));
+}
+
 function gateBadge({ met, known }) {
   if (isAbsent(known)) return met ? badge("good", "gate met") : badge("bad", "gate missed");
   return met ? badge("good", "known, now passing") : badge("warn", "known to fail");

@@ -41,7 +41,7 @@ function neighbours(test) {
 }
 
 function testPage(test) {
-  const { name, capability, type, passed, failed, filtered, errored } = test;
+  const { name, lineage, type, passed, failed, filtered, errored } = test;
   const { element, update } = list({
     owner: test,
     noun: "case",
@@ -83,7 +83,9 @@ function testPage(test) {
   ];
   return {
     title: name,
-    trail: [h("a", { href: address({ capability }) }, named(capability))],
+    trail: run.capabilities
+      .filter((own) => lineage.includes(own.name))
+      .map((own) => h("a", { href: address({ capability: own.name }) }, named(own.title))),
     content,
     update,
   };

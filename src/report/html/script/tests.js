@@ -55,7 +55,7 @@ function testList() {
     const pattern = literal(q, "iu");
     const tests = run.tests.filter(
       (test) =>
-        (capability ?? test.capability) === test.capability &&
+        test.lineage.includes(capability ?? test.capability) &&
         (type ?? test.type) === test.type &&
         [test.name, test.capability, test.description ?? ""].some((text) => pattern.test(text)),
     );
@@ -75,13 +75,15 @@ function testList() {
       counted(tests.length, "test"),
       q && [". ", h("a", { href: address({ search: "", q }) }, "Search every case for this")],
     );
-    const group = ({ name }) => {
-      const own = tests.filter((test) => test.capability === name);
+    const group = (heading) => {
+      const within = tests.filter((test) => test.lineage.includes(heading.name));
+      const own = within.filter((test) => test.capability === heading.name);
       const title = h(
         "tr.group",
-        h("th", { scope: "rowgroup", colspan: titles.length }, named(name)),
+        capabilityHead(heading, { scope: "rowgroup", colspan: titles.length }),
       );
-      return own.length > 0 && h("tbody", title, own.map(testRow));
+      const depth = { "--depth": heading.lineage.length - 1 };
+      return within.length > 0 && h("tbody", depth, title, own.map(testRow));
     };
     const bodies = byRate
       ? h("tbody", tests.sort((a, b) => (b.rate ?? -1) - (a.rate ?? -1)).map(testRow))
