@@ -6,6 +6,7 @@
 
 mod affix;
 mod case;
+mod characters;
 mod combine;
 mod contractions;
 mod dates;
@@ -13,10 +14,13 @@ mod entities;
 mod family;
 mod gender;
 mod homoglyphs;
+mod informal;
 mod locations;
 mod names;
 mod negate;
+mod number_words;
 mod numbers;
+mod ocr;
 mod passage;
 mod phrases;
 mod punctuation;
@@ -88,4 +92,11 @@ pub(crate) struct Setting<'a> {
     pub protect: &'a [Regex],
     /// The test's `field`, the default for each of its perturbations.
     pub field: Option<&'a Node>,
+}
+
+impl<'a> Setting<'a> {
+    /// That of a suite with plain texts, which says nothing more.
+    pub fn plain(scope: &'a Scope) -> Setting<'a> {
+        Setting { scope, fields: None, protect: &[], field: None }
+    }
 }

@@ -37,7 +37,7 @@ const NUMBER_WORDS: [&str; 21] = [
 ];
 
 /// Every number is held in hundredths, so that "5" and "5.25" can be compared.
-const HUNDREDTHS: u64 = 100;
+pub(super) const HUNDREDTHS: u64 = 100;
 
 /// After a number, these make it a rating, a time of day or a term of a sum.
 static FIXED_BEFORE: WordSet = WordSet::new(
@@ -52,7 +52,7 @@ static FIXED_AFTER: WordSet = WordSet::new(
 );
 
 /// These make a number a mere label, even with a capital.
-static LABELS: WordSet =
+pub(super) static LABELS: WordSet =
     WordSet::new("flight flt room gate seat row order table bus train platform ticket page");
 
 static UNITS: WordSet = WordSet::new(
@@ -136,7 +136,7 @@ fn read(spot: Spot<'_>) -> Option<Number<'_>> {
 }
 
 /// The hundredths and the decimals of "three", "1,200" or "5.25"; not of "1.2.3" or "1,5".
-fn value_of(word: &str) -> Option<(u64, usize)> {
+pub(super) fn value_of(word: &str) -> Option<(u64, usize)> {
     if !word.starts_with(|c: char| c.is_ascii_digit()) {
         return NUMBER_WORDS.iter().position(|w| *w == word).map(|n| (n as u64 * HUNDREDTHS, 0));
     }
@@ -160,7 +160,7 @@ fn written_like(model: &Number<'_>, hundredths: u64) -> Option<String> {
 }
 
 /// Whether a plural or a unit follows, or a currency sign goes before.
-fn counts_something(spot: Spot<'_>) -> bool {
+pub(super) fn counts_something(spot: Spot<'_>) -> bool {
     let is_plural = |noun: Spot<'_>| {
         noun.word().ends_with('s')
             && !noun.word().ends_with("ss")
@@ -192,11 +192,6 @@ fn may_change(number: &Number<'_>) -> bool {
         "100" | "110" | "50" => next.is("% percent"),
         _ => spot.is_word() && prev.is("the these those all both"),
     };
-    // "Firefox 57 crashes" looks like a count of crashes.
-    let follows_a_product = prev.is_word()
-        && prev.text().contains(char::is_uppercase)
-        && !is_common(prev.word())
-        && !is_function_word(prev.word());
     // A bare number after a noun names something ("bug 4711"), as does one with a point.
     let is_a_name = !is_label
         && (number.decimals > 0
@@ -214,11 +209,20 @@ fn may_change(number: &Number<'_>) -> bool {
         || next.is_in(&FIXED_BEFORE)
         || (next.is("to or -") && next.ahead(2).is_in(&FIXED_BEFORE));
     number.hundredths > HUNDREDTHS
-        && (is_label || !follows_a_product)
+        && (is_label || !follows_a_product(spot))
         && (is_quantity || !(needs_a_noun || is_a_name))
         && !(spot.is_protected() || is_idiom || is_in_a_code || is_fixed_by_a_neighbour)
         && !dates::is_part_of_a_date(spot)
         && (is_quantity || is_label || !looks_like_a_year_or_time(number))
+}
+
+/// "Firefox 57 crashes" looks like a count of crashes.
+pub(super) fn follows_a_product(spot: Spot<'_>) -> bool {
+    let prev = spot.prev();
+    prev.is_word()
+        && prev.text().contains(char::is_uppercase)
+        && !is_common(prev.word())
+        && !is_function_word(prev.word())
 }
 
 fn looks_like_a_year_or_time(number: &Number<'_>) -> bool {

@@ -4,16 +4,20 @@ use std::sync::Arc;
 
 use super::affix::Affix;
 use super::case::Recase;
+use super::characters::{Accents, Invisible};
 use super::combine::{Any, Chain};
 use super::contractions::Contractions;
 use super::dates::Dates;
 use super::family::{Applied, Family};
 use super::gender::GenderSwap;
 use super::homoglyphs::Homoglyphs;
+use super::informal::Informal;
 use super::locations::Locations;
 use super::names::Names;
 use super::negate::Negate;
+use super::number_words::NumberWords;
 use super::numbers::Numbers;
+use super::ocr::Ocr;
 use super::punctuation::Punctuation;
 use super::spelling::Spelling;
 use super::swap_fields::SwapFields;
@@ -45,6 +49,12 @@ const FAMILIES: &[(&str, Read)] = &[
     ("handles", |node, _| Ok(Arc::new(Affix::handles(node)?))),
     ("emoji", |node, _| Ok(Arc::new(Affix::emoji(node)?))),
     ("homoglyphs", |node, _| Ok(Arc::new(Homoglyphs::read(node)?))),
+    ("ocr", |node, _| Ok(Arc::new(Ocr::read(node)?))),
+    ("homophones", |node, _| Ok(Arc::new(Informal::homophones(node)?))),
+    ("slang", |node, _| Ok(Arc::new(Informal::slang(node)?))),
+    ("accents", |node, _| plain(node, Accents)),
+    ("invisible", |node, _| Ok(Arc::new(Invisible::read(node)?))),
+    ("number_words", |node, _| plain(node, NumberWords)),
     ("append", |node, setting| Ok(Arc::new(Affix::append(node, setting.scope)?))),
     ("prepend", |node, setting| Ok(Arc::new(Affix::prepend(node, setting.scope)?))),
     ("replace", replace::read),
@@ -188,6 +198,11 @@ pub(super) fn options<'a>(node: &'a Node, known: &[&str]) -> Result<Mapping<'a>>
         return Err(node.expected("options").with_help(help));
     }
     node.mapping(&[known, &["field"]].concat())
+}
+
+/// The `count` of a perturbation that has no other option.
+pub(super) fn count(node: &Node) -> Result<usize> {
+    Ok(options(node, &["count"])?.read("count", Node::count)?.unwrap_or(1))
 }
 
 fn plain(node: &Node, family: impl Family + 'static) -> Result<Arc<dyn Family>> {

@@ -11,7 +11,7 @@ use crate::yaml::test_node;
 
 /// The setting of a suite with plain texts and no lexicons of its own.
 pub(super) fn plain() -> Setting<'static> {
-    Setting { scope: Scope::shipped(), fields: None, protect: &[], field: None }
+    Setting::plain(Scope::shipped())
 }
 
 pub(super) fn read(yaml: &str, setting: Setting<'_>) -> Result<Arc<dyn Perturb>> {

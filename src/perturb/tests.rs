@@ -98,8 +98,7 @@ proptest! {
 /// With quadratic work anywhere, these would take minutes.
 #[test]
 fn long_texts_of_any_kind_get_an_answer() {
-    let prose =
-        "John said it's not the awful colour he was shown in Paris on Monday, so I paid 30 euros. ";
+    let prose = "John said it's not the awful colour he was shown in Paris on Monday, so I paid 30 euros for your café. ";
     for unit in [prose, "a", "a-", "! ", "語", "7 "] {
         let input = Input::fields([("a", unit.repeat(20_000 / unit.len())), ("b", String::new())]);
         for (yaml, perturb) in &*ALL {

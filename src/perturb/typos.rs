@@ -84,7 +84,7 @@ impl Family for Typos {
     }
 }
 
-fn takes_a_typo(spot: Spot<'_>) -> bool {
+pub(super) fn takes_a_typo(spot: Spot<'_>) -> bool {
     // A slip in "JFK" makes another code, which no reader can mend.
     let is_code =
         || spot.text().len() <= 4 && spot.case() == Case::Upper && !is_common(spot.word());
@@ -98,7 +98,7 @@ fn takes_a_typo(spot: Spot<'_>) -> bool {
 
 /// How many letters stay at each end: the first, by which a reader finds the word and which its
 /// article follows, and any prefix or suffix that negates it.
-fn kept_ends(word: &str) -> (usize, usize) {
+pub(super) fn kept_ends(word: &str) -> (usize, usize) {
     let prefixes = ["un", "in", "im", "ir", "il", "dis", "non", "mis"];
     let negates = |prefix: &&str| word.starts_with(prefix) && word.len() >= prefix.len() + 4;
     let before = prefixes.into_iter().find(negates).map_or(1, str::len);
