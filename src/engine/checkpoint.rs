@@ -100,6 +100,24 @@ impl Checkpoint {
     }
 }
 
+/// For training, which starts from a model's tensors.
+#[cfg(feature = "torch")]
+impl Checkpoint {
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.tensors.keys().map(String::as_str)
+    }
+
+    /// The shape and the values of the tensor called `name`, of the model called `model`.
+    pub fn read(&self, name: &str, model: &str) -> Result<(&[usize], Vec<f32>)> {
+        let usable = |tensor: &&Tensor| tensor.foreign_type().is_none() && !tensor.shape.is_empty();
+        let tensor = self.get(name).filter(usable).ok_or_else(|| {
+            Error::model(format!("`{model}` has no `{name}` in f32, f16 or bf16"))
+                .with_help("save the whole model again, with `save_pretrained`")
+        })?;
+        Ok((&tensor.shape, tensor.read()?))
+    }
+}
+
 impl Shard {
     fn open(path: &Path) -> io::Result<Shard> {
         let file = File::open(path)?;

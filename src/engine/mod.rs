@@ -11,12 +11,14 @@ mod embedding;
 mod kernel;
 mod layer;
 mod layout;
+mod lstm;
 mod network;
 
 pub(crate) use checkpoint::Checkpoint;
 pub(crate) use config::Config;
 pub(crate) use kernel::{Format, Kernel};
 pub(crate) use layout::Task;
+pub(crate) use lstm::Lstm;
 pub(crate) use network::Engine;
 
 /// One input as the encoder reads it, special tokens included.

@@ -13,6 +13,8 @@ mod meaning;
 mod neutral;
 mod options;
 mod preprocess;
+#[cfg(feature = "torch")]
+mod pretrained;
 mod runtime;
 mod settings;
 mod spec;
@@ -29,3 +31,5 @@ pub(crate) use neutral::Neutral;
 pub(crate) use options::{Device, Format, seconds};
 pub(crate) use preprocess::Preprocess;
 pub(crate) use settings::{Caching, Join, Settings};
+#[cfg(feature = "torch")]
+pub(crate) use {pretrained::Pretrained, runtime::torch as libtorch, tokenizer::Tokenizer};

@@ -33,6 +33,8 @@ pub(crate) struct Recipe {
     pub from: Option<String>,
     /// The table that `lstm` starts from: a GloVe text file, `hf:ID` or a folder.
     pub embeddings: Option<String>,
+    /// The width of each direction of the first BiLSTM.
+    pub hidden: Option<usize>,
     #[serde(skip)]
     pub device: Device,
 }
@@ -49,6 +51,7 @@ impl Recipe {
             cost: None,
             from: None,
             embeddings: None,
+            hidden: None,
             device: Device::default(),
         }
     }

@@ -227,7 +227,7 @@ impl<N: Network> Model for Classifier<N> {
 
 /// The first lines of what went wrong in `work`. Runtimes panic on some networks that they cannot
 /// run, and libtorch adds pages of its own stack to a message.
-pub(super) fn guarded<T>(work: impl FnOnce() -> Result<T, String>) -> Result<T, String> {
+pub(crate) fn guarded<T>(work: impl FnOnce() -> Result<T, String>) -> Result<T, String> {
     let outcome = catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
         Err(panic
             .downcast::<String>()

@@ -4,7 +4,7 @@ mod classifier;
 mod export;
 pub(super) mod onnx;
 #[cfg(feature = "torch")]
-pub(super) mod torch;
+pub(crate) mod torch;
 
 /// Stands in for the back end in a build that lacks it.
 #[cfg(not(feature = "torch"))]

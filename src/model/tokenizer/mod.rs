@@ -3,6 +3,7 @@
 mod files;
 #[cfg(test)]
 mod tests;
+mod trained;
 
 use serde_json::Value;
 use tokenizers::{Encoding, PostProcessor, TruncationDirection, TruncationParams};
@@ -82,15 +83,20 @@ impl Tokenizer {
             gives_types: inputs.is_none_or(|names| names.iter().any(|n| n == "token_type_ids")),
             digest,
         };
-        let is_pair = settings.join == Join::Pair;
-        let least = tokenizer.special_tokens(is_pair) + 1 + usize::from(is_pair);
+        tokenizer.with_room(&format!("`{files}`"))
+    }
+
+    /// Fails if the special tokens of `model` leave no room for text.
+    fn with_room(self, model: &str) -> Result<Tokenizer> {
+        let (is_pair, max_length) = (self.join == Join::Pair, self.max_length);
+        let least = self.special_tokens(is_pair) + 1 + usize::from(is_pair);
         if max_length < least {
             return Err(Error::input(format!(
                 "a `max_length` of {max_length} leaves no room for text"
             ))
-            .with_help(format!("with its special tokens, `{files}` needs at least {least}")));
+            .with_help(format!("with its special tokens, {model} needs at least {least}")));
         }
-        Ok(tokenizer)
+        Ok(self)
     }
 
     /// Adds everything that decides the tokens to a fingerprint.

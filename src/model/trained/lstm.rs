@@ -1,9 +1,68 @@
-//! UNBUILT
+//! A model of `train --arch lstm`, on the built-in engine.
+
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::Files;
-use crate::error::{Error, Result};
-use crate::model::{Model, ModelInfo, Settings};
+use crate::cancel::Cancel;
+use crate::engine::{Kernel, Lstm};
+use crate::error::Result;
+use crate::model::card::Head;
+use crate::model::tokenizer::{Encoded, Tokenizer};
+use crate::model::{Answer, Model, ModelInfo, Request, Settings};
 
-pub(super) fn open(_: &Files, _: ModelInfo, _: &Settings) -> Result<Box<dyn Model>> {
-    Err(Error::model("UNBUILT"))
+const WEIGHTS: &str = "model.safetensors";
+pub(crate) const TOKENIZER: &str = "tokenizer.json";
+pub(crate) const OPTIONS: &str = "tokenizer_config.json";
+
+/// The contents of [`OPTIONS`].
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Options {
+    /// The most tokens that were read of a text in training.
+    pub model_max_length: usize,
+}
+
+struct Classifier {
+    info: ModelInfo,
+    head: Head,
+    tokenizer: Tokenizer,
+    network: Lstm,
+}
+
+pub(super) fn open(files: &Files, info: ModelInfo, settings: &Settings) -> Result<Box<dyn Model>> {
+    let options: Options =
+        serde_json::from_slice(files.get(OPTIONS)?).map_err(|why| Files::damaged(OPTIONS, why))?;
+    let tokenizer = tokenizers::Tokenizer::from_bytes(files.get(TOKENIZER)?)
+        .map_err(|why| Files::damaged(TOKENIZER, why))?;
+    let tokenizer =
+        Tokenizer::plain(tokenizer, settings.max_length.unwrap_or(options.model_max_length))?;
+    let network = Lstm::read(Kernel::choose()?, files.get(WEIGHTS)?, info.labels.len())
+        .map_err(|why| Files::damaged(WEIGHTS, why))?;
+    let head = Head { labels: info.labels.clone(), multi_label: false };
+    Ok(Box::new(Classifier { info, head, tokenizer, network }))
+}
+
+impl Model for Classifier {
+    fn info(&self) -> &ModelInfo {
+        &self.info
+    }
+
+    fn predict(&self, requests: &[Request<'_>], cancel: &Cancel) -> Vec<Result<Answer>> {
+        let read = |request: &Request<'_>| {
+            cancel.check()?;
+            self.tokenizer.encode_known(&request.input.joined(), self.network.vocabulary())
+        };
+        let inputs: Vec<_> = requests.par_iter().map(read).collect();
+        let ids: Vec<_> = inputs.iter().flatten().map(|input| &input.sequence.ids[..]).collect();
+        let mut logits = match self.network.run(&ids, cancel) {
+            Ok(logits) => logits.into_iter(),
+            Err(error) => return vec![Err(error); requests.len()],
+        };
+        let answer = |input: Result<Encoded>| {
+            let Encoded { truncated, read_digest, .. } = input?;
+            let output = self.head.output(&logits.next().expect("each sequence was run"))?;
+            Ok(Answer { truncated, read_digest: Some(read_digest), ..Answer::new(output) })
+        };
+        inputs.into_iter().map(answer).collect()
+    }
 }

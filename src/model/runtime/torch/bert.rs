@@ -91,7 +91,9 @@ pub(super) fn load(
 }
 
 /// rust-bert requires fields that newer releases of transformers no longer write.
-fn with_defaults<C: Default + Serialize + DeserializeOwned>(config: &Value) -> Result<C, String> {
+pub(crate) fn with_defaults<C: Default + Serialize + DeserializeOwned>(
+    config: &Value,
+) -> Result<C, String> {
     let mut merged = serde_json::to_value(C::default()).map_err(|error| error.to_string())?;
     let given = config.as_object().into_iter().flatten();
     for (name, value) in given.filter(|(name, value)| !value.is_null() && *name != "label2id") {

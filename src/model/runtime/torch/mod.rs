@@ -7,7 +7,9 @@ use std::path::Path;
 
 use tch::{Kind, Tensor};
 
+pub(crate) use self::bert::with_defaults;
 use super::classifier::Batch;
+pub(crate) use super::classifier::guarded;
 use crate::error::{Error, Result};
 use crate::event::Watcher;
 use crate::model::card::damaged;
@@ -21,16 +23,8 @@ pub(in crate::model) fn load(
     settings: &Settings,
     watcher: &Watcher,
 ) -> Result<Box<dyn Model>> {
-    let device = match settings.options.device {
-        Device::Cpu => tch::Device::Cpu,
-        Device::Cuda if tch::Cuda::is_available() => tch::Device::Cuda(0),
-        Device::Cuda => {
-            return Err(Error::model("libtorch finds no CUDA device").with_help(
-                "build against a libtorch with CUDA on a machine with a GPU, or use `--device cpu`",
-            ));
-        }
-    };
-    tch::set_num_threads(rayon::current_num_threads() as i32);
+    let device = device(settings.options.device)?;
+    use_threads();
     let is_checkpoint = |folder: &Path| {
         ["model.safetensors", "model.safetensors.index.json"]
             .iter()
@@ -42,6 +36,21 @@ pub(in crate::model) fn load(
         Home::Disk(_) => return script::load(home, device, settings, watcher),
     };
     bert::load(&files, device, settings, watcher)
+}
+
+pub(crate) fn device(asked: Device) -> Result<tch::Device> {
+    match asked {
+        Device::Cpu => Ok(tch::Device::Cpu),
+        Device::Cuda if tch::Cuda::is_available() => Ok(tch::Device::Cuda(0)),
+        Device::Cuda => Err(Error::model("libtorch finds no CUDA device").with_help(
+            "build against a libtorch with CUDA on a machine with a GPU, or use `--device cpu`",
+        )),
+    }
+}
+
+/// Gives libtorch as many threads as the current pool has.
+pub(crate) fn use_threads() {
+    tch::set_num_threads(rayon::current_num_threads() as i32);
 }
 
 /// The start of a fingerprint. Devices round differently, so each has its own.
