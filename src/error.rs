@@ -73,11 +73,22 @@ struct Details {
     message: String,
     help: Option<String>,
     location: Option<Location>,
+    unknown: Option<UnknownName>,
+}
+
+/// A name that is not among those that could stand in its place.
+#[derive(Clone, Debug)]
+pub(crate) struct UnknownName {
+    /// What kind of name, such as `lexicon`.
+    pub what: String,
+    pub name: String,
+    pub known: Vec<String>,
 }
 
 impl Error {
     fn new(kind: ErrorKind, message: impl Into<String>) -> Error {
-        Error(Box::new(Details { kind, message: message.into(), help: None, location: None }))
+        let message = message.into();
+        Error(Box::new(Details { kind, message, help: None, location: None, unknown: None }))
     }
 
     /// An error in the arguments, the suite or the data.
@@ -101,7 +112,11 @@ impl Error {
         name: &str,
         known: impl IntoIterator<Item = impl AsRef<str>>,
     ) -> Error {
-        Error::input(format!("unknown {what} `{name}`")).with_help(suggestion(name, known))
+        let known: Vec<_> = known.into_iter().map(|known| known.as_ref().to_owned()).collect();
+        let mut error =
+            Error::input(format!("unknown {what} `{name}`")).with_help(suggestion(name, &known));
+        error.0.unknown = Some(UnknownName { what: what.to_owned(), name: name.to_owned(), known });
+        error
     }
 
     /// Says what to try.
@@ -127,6 +142,10 @@ impl Error {
 
     pub(crate) fn help(&self) -> Option<&str> {
         self.0.help.as_deref()
+    }
+
+    pub(crate) fn unknown_name(&self) -> Option<&UnknownName> {
+        self.0.unknown.as_ref()
     }
 
     pub(crate) fn location(&self) -> Option<&Location> {
@@ -164,6 +183,14 @@ pub(crate) fn correction(
     name: &str,
     known: impl IntoIterator<Item = impl AsRef<str>>,
 ) -> Option<String> {
+    nearest(name, known).map(|meant| format!("did you mean `{meant}`?"))
+}
+
+/// The one of `known` for which `name` is a slip, if it is near enough to any.
+pub(crate) fn nearest(
+    name: &str,
+    known: impl IntoIterator<Item = impl AsRef<str>>,
+) -> Option<String> {
     const CLOSE_ENOUGH: f64 = 0.55;
     // Edit distance is quadratic, and no slip is this long.
     const LONGEST_COMPARED: usize = 200;
@@ -182,7 +209,7 @@ pub(crate) fn correction(
     };
     let nearest = known.iter().rev().map(|candidate| (likeness(candidate.as_ref()), candidate));
     let (score, candidate) = nearest.max_by(|a, b| a.0.total_cmp(&b.0))?;
-    (score >= CLOSE_ENOUGH).then(|| format!("did you mean `{}`?", candidate.as_ref()))
+    (score >= CLOSE_ENOUGH).then(|| candidate.as_ref().to_owned())
 }
 
 /// Names in backticks, with commas between them.

@@ -38,6 +38,7 @@ mod event;
 mod expand;
 mod explore;
 mod judge;
+mod lint;
 mod metrics;
 mod model;
 mod output;

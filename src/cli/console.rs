@@ -52,6 +52,10 @@ impl Console {
         self.print(&format!("{style}note{style:#}: {}", lines.join("\n      ")));
     }
 
+    pub fn warning(&self, warning: &Error) {
+        self.print(&report::warning(warning));
+    }
+
     pub fn error(&self, error: &Error) {
         self.clear();
         self.print(&report::error(error));

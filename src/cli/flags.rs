@@ -39,10 +39,19 @@ pub(super) struct SuiteFlags {
 
 impl SuiteFlags {
     pub fn load(&self) -> Result<Suite> {
+        Suite::load_with(&self.suite, &self.loading())
+    }
+
+    /// The suite's file, or the name of a shipped one.
+    pub fn path(&self) -> &Path {
+        &self.suite
+    }
+
+    pub fn loading(&self) -> Loading {
         let files =
             self.files().map(|(name, path)| (name.map(str::to_owned), path.to_owned())).collect();
         let replacements = Replacements { files, selection: self.rows.selection() };
-        Suite::load_with(&self.suite, &Loading { trusted: self.trust, replacements })
+        Loading { trusted: self.trust, replacements, ..Loading::default() }
     }
 
     /// `options` with the choice of cases.

@@ -23,6 +23,7 @@ mod several;
 mod suggest;
 mod train;
 mod validate;
+mod watch;
 
 use std::num::NonZeroUsize;
 use std::process::ExitCode;

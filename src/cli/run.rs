@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::flags::{self, ModelFlags, SuiteFlags};
 use super::outputs::{self, Outputs};
-use super::{Console, Outcome, several};
+use super::{Console, Outcome, several, watch};
 use crate::compare::{SideBySide, check_related, compare};
 use crate::error::{Error, Result};
 use crate::metrics::Margin;
@@ -29,6 +29,9 @@ pub(super) struct Run {
     /// Runs only part K of N, counted from 1
     #[arg(long, value_name = "K/N")]
     shard: Option<Shard>,
+    /// Runs again whenever the suite, or a file that it reads, is saved
+    #[arg(long)]
+    watch: bool,
     #[command(flatten)]
     suite: SuiteFlags,
     #[command(flatten)]
@@ -57,26 +60,35 @@ impl Run {
     pub fn execute(self, console: &Console) -> Result<Outcome> {
         let watcher = console.interruptible_watcher();
         self.check()?;
-        let suite = self.suite.load()?;
-        self.outputs.check(suite.files.iter().map(PathBuf::as_path))?;
         let options = Options {
             margin: self.margin,
             shard: self.shard,
             ..self.suite.narrow(self.model.options(watcher))
         };
+        let once = |suite: &Suite, options| self.once(suite, options, console);
+        if self.watch {
+            let specs: Vec<_> =
+                self.model.model.iter().chain(&self.against.baseline_model).collect();
+            return watch::watch(&self.suite, &specs, options, console, once);
+        }
+        once(&self.suite.load()?, options)
+    }
+
+    fn once(&self, suite: &Suite, options: Options, console: &Console) -> Result<Outcome> {
+        self.outputs.check(suite.files.iter().map(PathBuf::as_path))?;
         if self.model.model.len() > 1 {
             let specs: Vec<_> = self.model.model.iter().map(Some).collect();
-            let runs = several::run_each(&suite, &options, &specs, console)?;
+            let runs = several::run_each(suite, &options, &specs, console)?;
             return several::deliver(&SideBySide::new(runs), &self.outputs, console);
         }
         let (baseline, mut results) = match &self.against.baseline_model {
             Some(spec) => {
                 let specs = [Some(spec), options.spec.as_ref()];
-                let mut runs = several::run_each(&suite, &options, &specs, console)?;
+                let mut runs = several::run_each(suite, &options, &specs, console)?;
                 let results = runs.pop().expect("there is a run for each spec");
                 (runs.pop(), results)
             }
-            None => (self.saved_baseline(&suite, &options)?, run(&suite, &options)?),
+            None => (self.saved_baseline(suite, &options)?, run(suite, &options)?),
         };
         results.comparison = baseline.map(|baseline| {
             let mut comparison = compare(&baseline, &results, self.against.allow_unpaired);

@@ -1,15 +1,17 @@
 //! `checklist validate`.
 
+use serde_json::{Value, json};
+
 use super::flags::{ModelFlags, SuiteFlags};
 use super::outputs::JsonFlag;
 use super::{Console, Outcome};
-use crate::error::Result;
-use crate::expand;
+use crate::error::{Error, Result};
+use crate::lint::{self, Review};
 use crate::report::wrapped;
 use crate::run::Plan;
 use crate::text::counted;
 
-/// Checks a suite, its files and its model's spec, without loading the model
+/// Reports every error in a suite, and warns of what would make its rates mislead; loads no model
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  checklist validate suite.yaml")]
 pub(super) struct Validate {
@@ -24,43 +26,65 @@ pub(super) struct Validate {
 impl Validate {
     pub fn execute(self, console: &Console) -> Result<Outcome> {
         self.json.check(self.suite.paths())?;
-        let suite = self.suite.load()?;
-        suite.notices.iter().for_each(|notice| console.notice(notice));
+        let loading = self.suite.loading();
+        let loaded = lint::load(self.suite.path(), &loading);
+        self.json.check(loading.survey.files.borrow().iter().map(|path| &**path))?;
         let options = self.suite.narrow(self.model.options(console.watcher()));
-        if suite.served.names_a_model() || self.model.names_a_model() {
-            Plan::new(&suite.served, &suite.naming, &options)?;
-        }
-        let (tests, evaluations) = suite.select(&options.only)?;
-        let (mut total, mut listed) = (0, Vec::new());
-        for test in &tests {
-            let (mut cases, mut idle) = (0, 0);
-            for case in expand::cases(test, options.sampling(&suite))? {
-                cases += 1;
-                idle += usize::from(!case.applies());
+        let mut errors = loaded.errors.clone();
+        if let Some(suite) = &loaded.suite {
+            if errors.is_empty() {
+                suite.notices.iter().for_each(|notice| console.notice(notice));
             }
-            if idle == cases {
-                console.notice(&format!(
-                    "{}: no case of `{}` has a variant, so it will have no rate",
-                    test.location, test.name
-                ));
+            if suite.served.names_a_model() || self.model.names_a_model() {
+                errors.extend(Plan::new(&suite.served, &suite.naming, &options).err());
             }
-            total += cases;
-            listed.push(serde_json::json!({"name": test.name, "capability": test.capability, "type": test.kind, "cases": cases, "without_variant": idle}));
         }
-        let names: Vec<_> = evaluations
-            .iter()
-            .map(|evaluation| serde_json::json!({"name": evaluation.name}))
-            .collect();
-        let summary = serde_json::json!({"suite": {"name": suite.name}, "tests": listed, "evaluations": names});
-        self.json.write(&summary, || {
-            let counts = [
-                counted(tests.len(), "test"),
-                counted(total, "case"),
-                counted(evaluations.len(), "evaluation"),
+        let mut review = lint::review(&loaded, &loading.survey, &options)?;
+        errors.append(&mut review.errors);
+        review.warnings.iter().for_each(|warning| console.warning(&warning.note));
+
+        let name = loaded.suite.as_ref().map(|suite| &suite.name);
+        let written = self.json.write(&summary(name, &review, &errors), || {
+            let Some(name) = name.filter(|_| errors.is_empty()) else { return String::new() };
+            let mut counts = vec![
+                counted(review.tests.len(), "test"),
+                counted(review.tests.iter().map(|test| test.cases).sum(), "case"),
+                counted(review.evaluations.len(), "evaluation"),
             ];
-            wrapped(&format!("{} is valid: {}.", suite.name, counts.join(", ")), 80).join("\n")
-                + "\n"
-        })?;
-        Ok(Outcome::Fine)
+            counts.extend(
+                (!review.warnings.is_empty()).then(|| counted(review.warnings.len(), "warning")),
+            );
+            wrapped(&format!("{name} is valid: {}.", counts.join(", ")), 80).join("\n") + "\n"
+        });
+        refuse(errors, console).and(written).map(|()| Outcome::Fine)
     }
+}
+
+/// Fails if there is an error. Several are shown here, and then counted.
+pub(super) fn refuse(mut errors: Vec<Error>, console: &Console) -> Result<()> {
+    if errors.len() <= 1 {
+        return errors.pop().map_or(Ok(()), Err);
+    }
+    errors.iter().for_each(|error| console.error(error));
+    Err(Error::input(format!("the suite has {}", counted(errors.len(), "error"))))
+}
+
+fn summary(name: Option<&String>, review: &Review, errors: &[Error]) -> Value {
+    let described = |error: &Error| {
+        let (file, line) = error.location().map(|at| (&at.document.name, at.line())).unzip();
+        json!({"message": error.message(), "help": error.help(), "file": file, "line": line})
+    };
+    let warnings = review.warnings.iter().map(|warning| {
+        let mut described = described(&warning.note);
+        (described["code"], described["test"]) = (json!(warning.code), json!(warning.test));
+        described
+    });
+    json!({
+        "suite": {"name": name},
+        "valid": errors.is_empty(),
+        "errors": errors.iter().map(described).collect::<Value>(),
+        "warnings": warnings.collect::<Value>(),
+        "tests": review.tests,
+        "evaluations": review.evaluations.iter().map(|name| json!({"name": name})).collect::<Value>(),
+    })
 }

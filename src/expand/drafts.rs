@@ -26,8 +26,8 @@ pub(super) fn of<'a>(test: &'a Test, key: &Key, shuffled: bool) -> Vec<Drafts<'a
     match &test.inputs {
         Inputs::Templates(templates, source) => {
             let drafts = |template: &'a Template| {
-                let filler =
-                    Filler { test, template, key: key.clone().text(&template.text), shuffled };
+                let (covering, key) = (covering(template, key), key.clone().text(&template.text));
+                let filler = Filler { test, template, key, shuffled, covering };
                 match source {
                     Some(source) => filler.over_rows(source),
                     None => filler.alone(),
@@ -69,6 +69,12 @@ pub(super) fn of<'a>(test: &'a Test, key: &Key, shuffled: bool) -> Vec<Drafts<'a
             }))]
         }
     }
+}
+
+/// The fillings of a template that has `covering`. `key` is its test's.
+pub(super) fn covering(template: &Template, key: &Key) -> Option<Arc<[Filling]>> {
+    let stream = || key.clone().text(&template.text).text("covering").stream();
+    template.covering.then(|| template.space.covering(stream()).into())
 }
 
 /// The position and occurrence of each input. A shuffle ranks each by a hash of itself, so that
@@ -124,6 +130,7 @@ struct Filler<'a> {
     template: &'a Template,
     key: Key,
     shuffled: bool,
+    covering: Option<Arc<[Filling]>>,
 }
 
 impl<'a> Filler<'a> {
@@ -157,6 +164,11 @@ impl<'a> Filler<'a> {
     }
 
     fn fillings(&self, key: Key) -> Fillings<'a> {
+        if let Some(covering) = self.covering.clone() {
+            // They are shuffled already. Each row starts at another, so that a sample is varied.
+            let (count, start) = (covering.len(), key.stream().below(covering.len()));
+            return Box::new((start..start + count).map(move |n| covering[n % count].clone()));
+        }
         let space = &self.template.space;
         if self.shuffled {
             return space.shuffled_cases(key.stream());

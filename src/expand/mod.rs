@@ -17,7 +17,7 @@ use self::ids::Ids;
 use crate::case::Case;
 use crate::error::{Error, Result};
 use crate::random::Key;
-use crate::suite::{Inputs, Shape, Test};
+use crate::suite::{Inputs, Shape, Template, Test};
 use crate::template::Size;
 use crate::text::grouped;
 
@@ -75,13 +75,23 @@ pub(crate) fn cases(test: &Test, sampling: Sampling) -> Result<Cases<'_>> {
     })
 }
 
+/// How many cases a test with `covering` has when nothing caps it.
+pub(crate) fn covering_size(test: &Test, sampling: Sampling) -> Option<usize> {
+    let Inputs::Templates(templates, source) = &test.inputs else { return None };
+    let key = Key::seeded(sampling.seed).text(&test.name);
+    let size = |template| Some(drafts::covering(template, &key)?.len());
+    let rows = source.as_ref().map_or(1, |source| source.rows.rows.len());
+    Some(templates.iter().map(size).sum::<Option<usize>>()? * rows)
+}
+
 fn check_size(test: &Test, cap: Option<usize>) -> Result<()> {
     let Inputs::Templates(templates, source) = &test.inputs else { return Ok(()) };
     let rows = Size::Exact(source.as_ref().map_or(1, |source| source.rows.rows.len() as u128));
-    let size = templates
-        .iter()
-        .fold(Size::Exact(0), |size, template| size.plus(template.space.cases()))
-        .times(rows);
+    let each = templates.iter().map(|Template { space, covering, .. }| match covering {
+        true => space.least_covering(),
+        false => space.cases(),
+    });
+    let size = each.fold(Size::Exact(0), Size::plus).times(rows);
     if size.at_most(cap.unwrap_or(usize::MAX)) > MAX_CASES {
         let limit = grouped(MAX_CASES as u64);
         return Err(Error::input(format!(

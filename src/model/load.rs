@@ -24,7 +24,10 @@ pub(crate) fn load(settings: &Settings, watcher: &Watcher) -> Result<Box<dyn Mod
     if settings.options.device == Device::Cuda && !spec.leaves().iter().any(is_torch) {
         watcher.notice("`--device` applies only to `torch:` models");
     }
-    open(spec, settings, watcher)
+    match &settings.kept {
+        Some(kept) => kept.get_or(settings, || open(spec, settings, watcher)),
+        None => open(spec, settings, watcher),
+    }
 }
 
 fn open(spec: Spec, settings: &Settings, watcher: &Watcher) -> Result<Box<dyn Model>> {

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::cache::Kept;
 use super::options::Options;
 use super::spec::Spec;
 use crate::error::{Error, Location, Result};
@@ -37,6 +38,8 @@ pub(crate) struct Settings {
     /// An input of the run, with which a back end may ask a model for its labels.
     pub probe: Input,
     pub cache: Caching,
+    /// Where the model stays loaded for a later run, if it is to.
+    pub kept: Option<Kept>,
     pub options: Options,
 }
 
@@ -80,6 +83,7 @@ impl Settings {
             listing_of_tests: 0,
             probe: Input::text("This is a test."),
             cache: Caching::default(),
+            kept: None,
             options: Options::default(),
         }
     }

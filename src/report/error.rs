@@ -9,6 +9,15 @@ use crate::error::{Error, Location};
 const CONTEXT: usize = 100;
 
 pub(crate) fn error(error: &Error) -> String {
+    drawn(Level::ERROR, error)
+}
+
+/// The same for something that does not stop the work.
+pub(crate) fn warning(warning: &Error) -> String {
+    drawn(Level::WARNING, warning)
+}
+
+fn drawn(level: Level<'_>, error: &Error) -> String {
     let lines = |text: &str| text.lines().map(visible).collect::<Vec<_>>().join("\n");
     let quotation = error
         .location()
@@ -20,8 +29,7 @@ pub(crate) fn error(error: &Error) -> String {
             .annotation(AnnotationKind::Primary.span(caret.clone()))
     });
     let help = error.help().map(|help| Level::HELP.message(lines(help)));
-    let report =
-        Level::ERROR.primary_title(lines(error.message())).elements(snippet).elements(help);
+    let report = level.primary_title(lines(error.message())).elements(snippet).elements(help);
     let text = Renderer::styled().render(&[report]);
     if quotation.is_some() {
         return text;

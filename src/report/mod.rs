@@ -22,7 +22,7 @@ mod why;
 
 pub(crate) use comparison::alone as comparison;
 pub(crate) use csv::{Sheet, csv};
-pub(crate) use error::error;
+pub(crate) use error::{error, warning};
 pub(crate) use failures::{Failures, RowFormat};
 pub(crate) use html::{html, side_by_side as side_by_side_html};
 pub(crate) use junit::junit;

@@ -68,8 +68,8 @@ fn include(item: &Node, includer: &Rc<Frame>, loader: &mut Loader) -> Result<Vec
     };
     let place = find(name, includer)?;
     guard(&place, name, includer, loader)?;
-    let file = loader.read(&place).map_err(|error| error.at(&name.location))?;
-    let pack = loader::without_extensions(loader::parse(&file)?);
+    let read = || loader.read(&place).map_err(|error| error.at(&name.location));
+    let pack = loader.survey.document(&place, read)?;
     pack.mapping(PACK_KEYS)?;
     let pack = parameters::bind(&pack, name, arguments)?;
     let keys = Mapping { node: &pack };

@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
+use super::Survey;
 use super::frame::Frame;
 use super::gate::Gates;
 use super::{Loading, Mention, Served, Source, Suite, evaluation, expect, include, test};
@@ -51,12 +52,11 @@ pub(super) struct Loader {
     pub notices: Vec<String>,
     /// How many packs have been included so far.
     pub packs: usize,
-    /// The files on disk that have been read so far.
-    files: RefCell<Vec<PathBuf>>,
+    pub survey: Survey,
 }
 
 pub(super) fn load(place: &Place, loading: &Loading) -> Result<Suite> {
-    let root = without_extensions(parse(&place.read()?)?);
+    let root = loading.survey.document(place, || place.read())?;
     if root.as_map().is_none() {
         return Err(root.expected("a suite").with_help("a suite is a YAML mapping with `tests:`"));
     }
@@ -75,7 +75,7 @@ pub(super) fn load(place: &Place, loading: &Loading) -> Result<Suite> {
         mentions: Vec::new(),
         notices: Vec::new(),
         packs: 0,
-        files: RefCell::default(),
+        survey: loading.survey.clone(),
     };
     let (served, map) = Served::read(keys.get("model"), place, &loader)?;
     let naming = Naming {
@@ -130,7 +130,7 @@ pub(super) fn load(place: &Place, loading: &Loading) -> Result<Suite> {
         evaluations,
         mentions: loader.mentions,
         notices: loader.notices,
-        files: loader.files.into_inner(),
+        files: loader.survey.files.borrow().clone(),
     })
 }
 
@@ -163,7 +163,7 @@ impl Loader {
     }
 
     pub fn read(&self, place: &Place) -> Result<File> {
-        read_noting(place, &self.trust, &self.files)
+        read_noting(place, &self.trust, &self.survey.files)
     }
 
     /// `outer` with a `lexicons:` block inside it. See [`Scope::define_over`] for `fixed`.
@@ -175,12 +175,11 @@ impl Loader {
         frame: &Frame,
     ) -> Result<Scope> {
         let definitions = block.map(Node::entries).transpose()?.unwrap_or_default();
-        let read = |path: &Node| read_noting(&frame.locate(path)?, &self.trust, &self.files);
-        outer.define_over(
-            definitions,
-            fixed,
-            &mut Reader { read: &read, notices: &mut self.notices },
-        )
+        let read = |path: &Node| read_noting(&frame.locate(path)?, &self.trust, &self.survey.files);
+        let reader = &mut Reader { read: &read, notices: &mut self.notices };
+        let scope = outer.define_over(definitions, fixed, reader)?;
+        self.survey.note(definitions, &scope);
+        Ok(scope)
     }
 }
 

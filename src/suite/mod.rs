@@ -13,6 +13,7 @@ mod loader;
 mod parameters;
 mod served;
 mod source;
+mod survey;
 mod templates;
 mod test;
 
@@ -25,6 +26,7 @@ pub(crate) use expect::Mention;
 pub(crate) use gate::Gate;
 pub(crate) use served::Served;
 pub(crate) use source::{Replacements, Source};
+pub(crate) use survey::{Definition, Survey};
 pub(crate) use templates::{Shape, Template};
 pub(crate) use test::{Inputs, Kind, Test};
 
@@ -58,6 +60,7 @@ pub struct Suite {
 pub(crate) struct Loading {
     pub trusted: bool,
     pub replacements: Replacements,
+    pub survey: Survey,
 }
 
 impl Suite {

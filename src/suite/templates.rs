@@ -21,6 +21,8 @@ pub(crate) struct Template {
     pub original: Vec<Pattern>,
     pub shape: Shape,
     pub space: Space,
+    /// Whether its cases are just enough for every pair of fillers to appear.
+    pub covering: bool,
     /// Whether it expects the row's label, by default or by naming the cell.
     pub expects_row: bool,
     expected: Expected,
@@ -164,7 +166,17 @@ fn template(
         (true, false) => Shape::Variants(variants),
         (true, true) => Shape::Alone,
     };
-    Ok(Template { text: written(&entry).into(), original, shape, space, expects_row, expected })
+    let covering = expecting.test.read("covering", |node| covering(node, &space))?.is_some();
+    let text = written(&entry).into();
+    Ok(Template { text, original, shape, space, covering, expects_row, expected })
+}
+
+fn covering(strength: &Node, space: &Space) -> Result<()> {
+    if strength.count().ok() != Some(2) {
+        let help = "write `covering: 2`, which draws every pair of fillers; it has no other value";
+        return Err(strength.expected("`2`").with_help(help));
+    }
+    space.check_pairs().map_err(|error| error.at(&strength.location))
 }
 
 fn names_label_column(label: &Node, source: &Source) -> bool {

@@ -26,6 +26,7 @@ pub(super) const KEYS: &[&str] = &[
     "cases",
     "lexicons",
     "samples",
+    "covering",
     "distinct",
     "vary",
     "perturb",
@@ -181,6 +182,7 @@ fn check_keys(keys: Mapping<'_>, kind: Kind) -> Result<()> {
         ("vary", !has("template"), "it names a slot of a `template`"),
         ("vary", has("perturb"), "a test gets its variants from either `vary` or `perturb`"),
         ("vary", kind == Kind::Mft, "it compares variants, so it needs `type: inv` or `type: dir`"),
+        ("covering", !has("template"), "it is about the slots of a `template`"),
         ("distinct", !has("template"), "it is about the slots of a `template`"),
         (
             "variants",

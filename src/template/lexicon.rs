@@ -1,5 +1,7 @@
 //! A named list of entries, and how one is written in YAML or in a file.
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use indexmap::IndexSet;
 
 use crate::data;
@@ -19,10 +21,11 @@ pub(crate) enum Entry {
 #[derive(Debug)]
 pub(crate) struct Lexicon {
     pub entries: Vec<Entry>,
+    read: AtomicBool,
 }
 
 impl Entry {
-    pub(super) fn from_node(node: &Node) -> Result<Entry> {
+    pub fn from_node(node: &Node) -> Result<Entry> {
         match &node.value {
             Value::Empty => Err(node.expected("an entry").with_help("write an empty text as \"\"")),
             Value::Text(text) => Ok(Entry::Text(text.to_string())),
@@ -60,7 +63,17 @@ impl Entry {
 impl Lexicon {
     /// Keeps the first of equal entries, so that `{x}` and `{x1}` do differ.
     pub(super) fn new(entries: impl IntoIterator<Item = Entry>) -> Lexicon {
-        Lexicon { entries: entries.into_iter().collect::<IndexSet<_>>().into_iter().collect() }
+        let entries = entries.into_iter().collect::<IndexSet<_>>().into_iter().collect();
+        Lexicon { entries, read: AtomicBool::new(false) }
+    }
+
+    /// Whether a template, a perturbation or another lexicon has asked for it.
+    pub fn is_read(&self) -> bool {
+        self.read.load(Ordering::Relaxed)
+    }
+
+    pub(super) fn mark_read(&self) {
+        self.read.store(true, Ordering::Relaxed);
     }
 
     /// The entries that are plain texts.

@@ -1,5 +1,6 @@
 //! Templates and lexicons: the syntax of slots, and the numbered fillings of a template.
 
+mod covering;
 mod lexicon;
 mod phrase;
 mod scope;
@@ -7,6 +8,7 @@ mod slots;
 mod space;
 mod syntax;
 
+pub(crate) use lexicon::{Entry, Lexicon};
 pub(crate) use phrase::Phrase;
 #[cfg(test)]
 pub(crate) use scope::test_scope;

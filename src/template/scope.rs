@@ -47,6 +47,11 @@ impl Scope {
     }
 
     pub fn get(&self, name: &str) -> Option<&Arc<Lexicon>> {
+        self.find(name).inspect(|lexicon| lexicon.mark_read())
+    }
+
+    /// Like [`Scope::get`], but it does not count as a use of the lexicon.
+    pub fn find(&self, name: &str) -> Option<&Arc<Lexicon>> {
         self.blocks.iter().rev().find_map(|block| block.get(name))
     }
 
@@ -167,7 +172,9 @@ impl<'a> Block<'a, '_> {
             keys.forbid("column", "it names a column of a `file`")?;
         }
         for name in keys.read("from", Node::one_or_more)?.unwrap_or_default() {
-            entries.extend_from_slice(&self.resolve(name)?.entries);
+            let lexicon = self.resolve(name)?;
+            lexicon.mark_read();
+            entries.extend_from_slice(&lexicon.entries);
         }
         let exceptions =
             keys.get("except").filter(|except| !except.as_list().is_some_and(<[_]>::is_empty));

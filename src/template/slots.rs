@@ -69,6 +69,16 @@ impl Pattern {
         }
     }
 
+    /// The texts that each piece can be: a literal, then a slot and a literal in turns. A cell has none.
+    pub fn pieces(&self) -> Vec<&[String]> {
+        let texts = self.pieces.iter().map(|piece| match piece {
+            Piece::Literal(text) => std::slice::from_ref(text),
+            Piece::Slot { texts, .. } => &**texts,
+            Piece::Cell { .. } => &[],
+        });
+        texts.collect()
+    }
+
     pub fn reads_row(&self) -> bool {
         self.pieces.iter().any(|piece| matches!(piece, Piece::Cell { .. }))
     }

@@ -6,6 +6,7 @@
 use std::fmt;
 use std::sync::Arc;
 
+use super::covering::{self, Column};
 use super::lexicon::Lexicon;
 use crate::error::{Error, Location, Result};
 use crate::random::{Permutation, Stream};
@@ -127,6 +128,48 @@ impl Space {
         stream: Stream,
     ) -> impl Iterator<Item = Filling> + '_ {
         shuffled(&self.varied_digits, case.clone(), stream)
+    }
+
+    /// Few cases, in random order, among which any two slots hold each pair of their entries.
+    pub fn covering(&self, mut stream: Stream) -> Vec<Filling> {
+        let mut rows = covering::rows(&self.columns(), &mut stream);
+        stream.shuffle(&mut rows);
+        let filling = |row: Vec<u32>| {
+            let mut filling = self.blank();
+            for (digit, entry) in self.case_digits.iter().zip(row) {
+                filling.0[digit.slot] = entry as usize;
+            }
+            filling
+        };
+        rows.into_iter().map(filling).collect()
+    }
+
+    /// No [`Space::covering`] has fewer cases than this.
+    pub fn least_covering(&self) -> Size {
+        Size::Exact(covering::pairs(&self.columns()).0 as u128)
+    }
+
+    /// Fails if a [`Space::covering`], which is made whole, would fill the memory.
+    pub fn check_pairs(&self) -> Result<()> {
+        const MOST_CASES: usize = 5_000_000;
+        const MOST_PAIRS: usize = 100_000_000;
+        let (cases, pairs) = covering::pairs(&self.columns());
+        if cases <= MOST_CASES && pairs <= MOST_PAIRS {
+            return Ok(());
+        }
+        let [cases, pairs] = [cases, pairs].map(|count| Size::Exact(count as u128));
+        Err(Error::input(format!(
+            "the template has too many pairs of fillers: {pairs}, which take at least {cases} cases"
+        ))
+        .with_help("use smaller lexicons, or `samples` in place of `covering`"))
+    }
+
+    fn columns(&self) -> Vec<Column> {
+        let column = |digit: &Digit| Column {
+            values: self.slots[digit.slot].lexicon.entries.len(),
+            family: digit.rivals.first().copied().unwrap_or(digit.slot),
+        };
+        self.case_digits.iter().map(column).collect()
     }
 
     /// One case at random.

@@ -5,6 +5,7 @@
 
 mod entry;
 mod folder;
+mod kept;
 mod store;
 #[cfg(test)]
 mod tests;
@@ -13,6 +14,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub(crate) use folder::Folder;
+pub(crate) use kept::Kept;
 use store::{Sharing, Store};
 
 use super::{Answer, Caching, Model, ModelInfo, Request};
