@@ -1,5 +1,22 @@
 //! What a model says.
 
+use std::borrow::Cow;
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+/// What a suite asks of its model.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Task {
+    /// The model chooses among labels.
+    #[default]
+    Classification,
+    /// The model answers with a text, a number or a list.
+    Generation,
+}
+
 /// A model's output for one input.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -34,6 +51,98 @@ impl Output {
     /// The prediction of a model that gives only labels.
     pub fn label(label: impl Into<String>) -> Output {
         Output::Classes(Classes { label: label.into(), probabilities: None })
+    }
+}
+
+impl Task {
+    pub const NAMES: [(&str, Task); 2] =
+        [("classification", Task::Classification), ("generation", Task::Generation)];
+
+    pub fn is_classification(&self) -> bool {
+        *self == Task::Classification
+    }
+}
+
+/// A valid output that is not a label. As JSON it is a string, a number or a list of strings.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged, expecting = "expected a string, a number or a list of strings")]
+pub(crate) enum Written {
+    Text(String),
+    Number(f64),
+    List(Vec<String>),
+}
+
+impl Written {
+    /// The answer in `output`, or what makes it no valid one.
+    pub fn of(output: Output) -> Result<Written, &'static str> {
+        match output {
+            Output::Text(text) => Ok(Written::Text(text)),
+            Output::Number(number) if number.is_finite() => Ok(Written::Number(number)),
+            Output::Number(_) => Err("the model gave a number that is not finite"),
+            Output::List(items) => Ok(Written::List(items)),
+            Output::Classes(_) => Err("the model gave a label, and the task is `generation`"),
+        }
+    }
+
+    /// A mapping, and an item that is no string, become their JSON text. `null` is no answer.
+    pub fn of_json(value: &Value) -> Option<Written> {
+        match value {
+            Value::String(text) => Some(Written::Text(text.clone())),
+            Value::Number(number) => number.as_f64().map(Written::Number),
+            Value::Array(items) => {
+                let text =
+                    |item: &Value| item.as_str().map_or_else(|| item.to_string(), str::to_owned);
+                Some(Written::List(items.iter().map(text).collect()))
+            }
+            Value::Bool(_) | Value::Object(_) => Some(Written::Text(value.to_string())),
+            Value::Null => None,
+        }
+    }
+
+    /// As prose: a list has an item a line.
+    pub fn text(&self) -> Cow<'_, str> {
+        match self {
+            Written::Text(text) => text.into(),
+            Written::Number(number) => number.to_string().into(),
+            Written::List(items) => items.join("\n").into(),
+        }
+    }
+
+    /// Whether it is a blank text or a list of nothing.
+    pub fn is_empty(&self) -> bool {
+        match self {
+            Written::Text(text) => text.trim().is_empty(),
+            Written::Number(_) => false,
+            Written::List(items) => items.is_empty(),
+        }
+    }
+
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Written::Text(_) => "a text",
+            Written::Number(_) => "a number",
+            Written::List(_) => "a list",
+        }
+    }
+}
+
+impl From<Written> for Output {
+    fn from(written: Written) -> Output {
+        match written {
+            Written::Text(text) => Output::Text(text),
+            Written::Number(number) => Output::Number(number),
+            Written::List(items) => Output::List(items),
+        }
+    }
+}
+
+/// A list is written as JSON.
+impl fmt::Display for Written {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Written::List(items) => Value::from(&**items).fmt(f),
+            _ => f.write_str(&self.text()),
+        }
     }
 }
 

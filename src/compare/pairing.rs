@@ -36,7 +36,10 @@ impl<'a> Part<'a> {
                 || test.gate.strict
                 || (results.gates.iter())
                     .any(|gate| gate.scope == test.name && gate.measure == Measure::FailureRate),
-            cases: Cow::Borrowed(&test.cases),
+            cases: match test.unrated {
+                None => Cow::Borrowed(&test.cases),
+                Some(_) => test.cases.iter().map(as_noise).collect(),
+            },
         });
         let evaluations = results.evaluations.iter().flat_map(|evaluation| {
             let same = other.evaluations.iter().filter(|other| other.name == evaluation.name);
@@ -71,6 +74,13 @@ impl<'a> Part<'a> {
     }
 }
 
+/// In a test that is too noisy for a rate, a pass or a failure is luck, and no change.
+fn as_noise(case: &CaseResult) -> CaseResult {
+    let verdict =
+        if case.verdict.is_judged() { Verdict::Filtered(Reason::Noisy) } else { case.verdict };
+    CaseResult { verdict, ..case.clone() }
+}
+
 /// A row, as a case that expects one of its labels in the top `k`.
 fn as_case(row: &RowResult, evaluation: &str, k: usize) -> CaseResult {
     let verdict = match &row.prediction {
@@ -87,6 +97,7 @@ fn as_case(row: &RowResult, evaluation: &str, k: usize) -> CaseResult {
         id: row.id,
         verdict,
         error: row.error.clone(),
+        finding: None,
         origin: Origin { row: Some(Box::new(origin)), ..Origin::default() },
         expect: Arc::new(Expectation { rule, only_if: None }),
         text: Some(row.text.clone()),

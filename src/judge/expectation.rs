@@ -8,6 +8,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use super::Check;
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Expectation<L = String> {
     #[serde(flatten)]
@@ -32,6 +34,12 @@ pub(crate) enum Rule<L = String> {
     Becomes { label: L },
     /// The variant's label is the image of the original's.
     Maps { images: Vec<(L, L)> },
+    /// The one rule of generation suites. `given` is what `only_if` asks of the original's answer.
+    Answer {
+        check: Check<L>,
+        #[serde(default = "Option::default", skip_serializing_if = "Option::is_none")]
+        given: Option<Check<L>>,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -59,6 +67,11 @@ pub(crate) enum Target<L = String> {
 }
 
 impl<L> Expectation<L> {
+    /// Whether its values are labels, and not texts that a written answer is held to.
+    pub fn is_of_labels(&self) -> bool {
+        !matches!(self.rule, Rule::Answer { .. })
+    }
+
     /// The same expectation with each label turned by `turn`.
     pub fn map<M>(&self, mut turn: impl FnMut(&L) -> M) -> Expectation<M> {
         let Ok(turned) = self.try_map(&mut |label| Ok::<_, Infallible>(turn(label)));
@@ -87,6 +100,10 @@ impl<L> Expectation<L> {
                 let images = images.iter().map(|(from, to)| Ok((turn(from)?, turn(to)?)));
                 Rule::Maps { images: images.collect::<Result<_, E>>()? }
             }
+            Rule::Answer { check, given } => Rule::Answer {
+                check: check.try_map(turn)?,
+                given: given.as_ref().map(|given| given.try_map(turn)).transpose()?,
+            },
         };
         Ok(Expectation {
             rule,
@@ -153,6 +170,7 @@ impl fmt::Display for Rule {
                     images.iter().map(|(from, to)| format!("{from} to become {to}")).collect();
                 f.write_str(&images.join(", "))
             }
+            Rule::Answer { check, .. } => check.fmt(f),
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Pure functions: an expectation and some predictions → a verdict, and whether it was close.
 
+pub(crate) mod answers;
 mod case;
 mod expectation;
 mod prediction;
@@ -8,6 +9,7 @@ mod scales;
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) use answers::{Check, Finding};
 pub(crate) use case::{Judgement, VariantJudgement, group, paired, single};
 pub(crate) use expectation::{Direction, Expectation, Labels, Rule, Target};
 #[cfg(test)]
@@ -41,6 +43,9 @@ pub(crate) enum Reason {
     NoRoom,
     NotMapped,
     NeedsProbabilities,
+    NothingToKeep,
+    Empty,
+    Noisy,
 }
 
 impl Verdict {
@@ -66,6 +71,9 @@ impl Reason {
             Reason::NeedsProbabilities => {
                 "the test needs probabilities; the model gives only labels"
             }
+            Reason::NothingToKeep => "the original's answer has nothing that `keeps` looks for",
+            Reason::Empty => "an empty answer or value would pass for free",
+            Reason::Noisy => "noisy: the answers to one input vary from repeat to repeat",
         }
     }
 }

@@ -1,13 +1,23 @@
-//! A model's valid answer, in the suite's labels.
+//! A model's valid answer: in the suite's labels, or as it was written.
 
 use std::sync::Arc;
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+use crate::output::Written;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Prediction {
+    /// Empty if there is an `output`.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
     pub label: String,
+    /// What a generating model answered.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub output: Option<Written>,
+    /// What it answered when it was asked again.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub repeats: Vec<Written>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub probabilities: Option<Probabilities>,
     /// Whether each label is predicted on its own, by a probability of 1/2 or more.
@@ -37,6 +47,17 @@ pub(crate) struct Estimate {
 }
 
 impl Prediction {
+    /// Of a generating model that was asked once for each of `answers`.
+    pub fn written(answers: impl IntoIterator<Item = Written>) -> Prediction {
+        let mut answers = answers.into_iter();
+        Prediction { output: answers.next(), repeats: answers.collect(), ..Prediction::default() }
+    }
+
+    /// Every answer of a generating model, in the order of the repeats.
+    pub fn answers(&self) -> impl Iterator<Item = &Written> {
+        self.output.iter().chain(&self.repeats)
+    }
+
     /// The probability of `label`, if the model gives any. A label that it lacks has none of it.
     pub fn probability(&self, label: &str) -> Option<Estimate> {
         let Probabilities { labels, values } = self.probabilities.as_ref()?;
@@ -132,8 +153,6 @@ pub(crate) fn test_prediction(probabilities: &[f64], logit_error: f64) -> Predic
     Prediction {
         label: labels[crate::output::most_probable(probabilities)].clone(),
         probabilities: Some(Probabilities { labels, values }),
-        multi_label: false,
-        truncated: false,
-        read_digest: None,
+        ..Prediction::default()
     }
 }

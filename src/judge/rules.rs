@@ -45,6 +45,8 @@ pub(super) fn judge(
                 Some(moved) => Verdict::of(scales.at_least(moved, *by)),
             }
         }
+        // A label is no answer to a generation test.
+        Rule::Answer { .. } => Verdict::Errored,
         Rule::Becomes { label } => Verdict::of(scales.predicts(variant, label, 1)),
         Rule::Maps { images } => {
             match images.iter().find(|(from, _)| scales.predicts(original, from, 1)) {

@@ -161,6 +161,7 @@ impl Binding {
             multi_label: self.multi_label,
             truncated,
             read_digest,
+            ..Prediction::default()
         })
     }
 

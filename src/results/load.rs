@@ -135,7 +135,7 @@ fn test_agrees(test: &TestResult) -> Check {
             return Err(format!("counts {count} {verdict}, but holds {held}"));
         }
     }
-    let rate = metrics::rate(test.failed, test.judged());
+    let rate = metrics::rate(test.failed, test.judged()).filter(|_| test.unrated.is_none());
     require(about(test.failure_rate, rate), "has another rate than its cases give")
 }
 

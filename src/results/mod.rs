@@ -7,6 +7,7 @@ mod evaluation;
 mod gate;
 mod load;
 mod test;
+mod usage;
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
@@ -19,10 +20,12 @@ pub(crate) use gate::Measure;
 pub(crate) use load::load;
 pub use test::TestResult;
 pub(crate) use test::{CaseResult, VariantResult};
+pub(crate) use usage::Usage;
 
 use crate::judge::Prediction;
 use crate::metrics;
 use crate::model::{History, Neutral};
+use crate::output::Task;
 use crate::shard::Shard;
 use crate::suite::{Kind, capability};
 
@@ -42,6 +45,9 @@ pub struct Results {
     pub(crate) options: RunOptions,
     pub(crate) timing: Timing,
     pub(crate) inference: Inference,
+    /// For a generation suite, and for a classifier that counts its tokens.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) usage: Option<Usage>,
     pub(crate) notices: Vec<String>,
     /// In the order in which the tests first name them, each followed by those under it.
     pub capabilities: Vec<CapabilityResult>,
@@ -60,6 +66,8 @@ pub struct Results {
 pub(crate) struct SuiteSummary {
     pub name: String,
     pub description: Option<String>,
+    #[serde(default, skip_serializing_if = "Task::is_classification")]
+    pub task: Task,
     /// Whether the model reads its two fields as a sentence pair.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub pairs: bool,

@@ -6,10 +6,10 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::case::{Changed, Id, Origin};
-use crate::judge::{Expectation, Prediction, Reason, VariantJudgement, Verdict};
+use crate::judge::{Expectation, Finding, Prediction, Reason, VariantJudgement, Verdict};
 use crate::metrics;
 use crate::suite::{Gate, Kind, Test};
-use crate::text::Input;
+use crate::text::{Input, counted, grouped};
 
 /// How one test went.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -30,10 +30,13 @@ pub struct TestResult {
     pub filtered: usize,
     /// The cases for which the model gave no valid answer.
     pub errored: usize,
-    /// `failed / (passed + failed)`, unless there are none of either.
+    /// `failed / (passed + failed)`, unless there are none of either, or more cases are noisy.
     pub failure_rate: Option<f64>,
     /// The 95% Wilson interval of the failure rate.
     pub interval: Option<[f64; 2]>,
+    /// Why a test that is over half noisy has no rate. What passed and failed in it is luck.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) unrated: Option<String>,
     /// For an invariance test, its failure rate with no tolerance.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) flip_rate: Option<f64>,
@@ -53,6 +56,9 @@ pub(crate) struct CaseResult {
     pub verdict: Verdict,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub error: Option<Arc<str>>,
+    /// In a generation suite; that of the variant which decides the case, if it has variants.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub finding: Option<Box<Finding>>,
     pub origin: Origin,
     /// In the labels of the run.
     pub expect: Arc<Expectation>,
@@ -76,46 +82,74 @@ pub(crate) struct VariantResult {
     pub prediction: Option<Arc<Prediction>>,
     #[serde(flatten)]
     pub judgement: VariantJudgement,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub finding: Option<Box<Finding>>,
 }
 
 impl TestResult {
     pub(crate) fn new(test: &Test, cases: Vec<CaseResult>) -> TestResult {
-        let count = |verdict| cases.iter().filter(|case| case.verdict == verdict).count();
-        let (passed, failed) = (count(Verdict::Passed), count(Verdict::Failed));
-        let mut filtered_by = BTreeMap::new();
-        for case in &cases {
-            if let Verdict::Filtered(reason) = case.verdict {
-                *filtered_by.entry(reason).or_default() += 1;
-            }
-        }
-        let flipped = cases
-            .iter()
-            .filter(|case| case.variants.iter().any(|variant| variant.judgement.flipped))
-            .count();
-        let variants = || {
-            cases.iter().flat_map(|case| &case.variants).map(|variant| variant.judgement.verdict)
-        };
-        let failed_variants = variants().filter(|verdict| *verdict == Verdict::Failed).count();
-        TestResult {
+        let mut result = TestResult {
             name: test.name.clone(),
             capability: test.capability.clone(),
             kind: test.kind,
             description: test.description.clone(),
-            passed,
-            failed,
-            filtered: filtered_by.values().sum(),
-            errored: count(Verdict::Errored),
-            failure_rate: metrics::rate(failed, passed + failed),
-            interval: metrics::wilson(failed, passed + failed),
-            flip_rate: metrics::rate(flipped, passed + failed).filter(|_| test.kind == Kind::Inv),
-            variant_failure_rate: metrics::rate(
-                failed_variants,
-                variants().filter(|verdict| verdict.is_judged()).count(),
-            ),
-            filtered_by,
+            passed: 0,
+            failed: 0,
+            filtered: 0,
+            errored: 0,
+            failure_rate: None,
+            interval: None,
+            unrated: None,
+            flip_rate: None,
+            variant_failure_rate: None,
+            filtered_by: BTreeMap::new(),
             gate: test.gate.clone(),
             cases,
+        };
+        result.recount();
+        result
+    }
+
+    /// Takes every count and rate from the cases.
+    pub(crate) fn recount(&mut self) {
+        let cases = &self.cases;
+        let count = |verdict| cases.iter().filter(|case| case.verdict == verdict).count();
+        (self.passed, self.failed) = (count(Verdict::Passed), count(Verdict::Failed));
+        self.errored = count(Verdict::Errored);
+        self.filtered_by.clear();
+        for case in cases {
+            if let Verdict::Filtered(reason) = case.verdict {
+                *self.filtered_by.entry(reason).or_default() += 1;
+            }
         }
+        self.filtered = self.filtered_by.values().sum();
+
+        let (noisy, judged) = (count(Verdict::Filtered(Reason::Noisy)), self.judged());
+        self.unrated = (noisy > judged).then(|| {
+            format!(
+                "too noisy for a rate: in {} of {}, the answers to one input vary from repeat to repeat",
+                grouped(noisy as u64),
+                counted(noisy + judged, "case")
+            )
+        });
+        let is_rated = self.unrated.is_none();
+        let rate = |part, whole| metrics::rate(part, whole).filter(|_| is_rated);
+        let flipped = cases
+            .iter()
+            .filter(|case| case.variants.iter().any(|variant| variant.judgement.flipped))
+            .count();
+        let can_flip =
+            self.kind == Kind::Inv && cases.first().is_some_and(|case| case.expect.is_of_labels());
+        let variants = || {
+            cases.iter().flat_map(|case| &case.variants).map(|variant| variant.judgement.verdict)
+        };
+        self.failure_rate = rate(self.failed, judged);
+        self.interval = metrics::wilson(self.failed, judged).filter(|_| is_rated);
+        self.flip_rate = rate(flipped, judged).filter(|_| can_flip);
+        self.variant_failure_rate = rate(
+            variants().filter(|verdict| *verdict == Verdict::Failed).count(),
+            variants().filter(|verdict| verdict.is_judged()).count(),
+        );
     }
 
     /// The cases that count towards the rate.
@@ -125,6 +159,11 @@ impl TestResult {
 }
 
 impl CaseResult {
+    /// Whether its verdict lies so near a threshold that a person should read it.
+    pub(crate) fn is_borderline(&self) -> bool {
+        self.verdict.is_judged() && self.finding.as_ref().is_some_and(|finding| finding.borderline)
+    }
+
     /// What `variant` was judged against: the original or, in a group, a variant that fails it.
     pub(crate) fn counterpart(
         &self,

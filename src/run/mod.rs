@@ -116,6 +116,7 @@ pub fn run(suite: &Suite, options: &Options) -> Result<Results> {
         suite: SuiteSummary {
             name: suite.name.clone(),
             description: suite.description.clone(),
+            task: crate::output::Task::default(),
             pairs: suite.served.settings.join == crate::model::Join::Pair,
         },
         model: model_summary(&serving),
@@ -123,6 +124,7 @@ pub fn run(suite: &Suite, options: &Options) -> Result<Results> {
         options: recorded_options(options),
         timing: Timing { load_seconds, predict_seconds: asker.spent.as_secs_f64() },
         inference: Inference { cached: serving.finish(), ..asker.counts },
+        usage: None,
         notices: Vec::new(),
         capabilities: CapabilityResult::of_each(&tested),
         gates,

@@ -63,6 +63,7 @@ impl Judged {
             id: case.id,
             verdict: self.judgement.verdict,
             error,
+            finding: None,
             origin: case.origin,
             expect: case.expectation,
             text,
@@ -73,6 +74,7 @@ impl Judged {
                     variant,
                     prediction: predictions.next().flatten(),
                     judgement,
+                    finding: None,
                 })
                 .collect(),
         }

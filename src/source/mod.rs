@@ -4,11 +4,13 @@ pub(crate) mod child;
 mod file;
 pub(crate) mod http;
 pub(crate) mod hub;
+mod meter;
 mod model_files;
 pub(crate) mod server;
 pub(crate) mod shipped;
 mod trust;
 
 pub(crate) use file::{File, Place, cause, folder_of, write_whole};
+pub(crate) use meter::{Budget, Meter, Tally, Tokens};
 pub(crate) use model_files::ModelFiles;
 pub(crate) use trust::Trust;

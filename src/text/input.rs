@@ -5,15 +5,17 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 
 use crate::random::Key;
 
 /// One text, or several named fields; in a conversation, with the turns that came before.
 ///
 /// As JSON it is a string, or a mapping from field names to strings. With earlier turns it is
-/// the pair of those turns and that value.
+/// the pair of those turns and that value. A list of `{"role", "content"}` messages that ends with
+/// the user's is read too.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize)]
-#[serde(from = "Stored")]
+#[serde(try_from = "Stored")]
 pub struct Input {
     /// Absent for a plain text, which has exactly one of `texts`.
     names: Option<Arc<[String]>>,
@@ -29,6 +31,12 @@ pub struct Turn {
     pub role: String,
     /// What was said.
     pub text: String,
+}
+
+impl Turn {
+    pub(crate) fn new(role: impl Into<String>, text: impl Into<String>) -> Turn {
+        Turn { role: role.into(), text: text.into() }
+    }
 }
 
 impl Input {
@@ -78,6 +86,33 @@ impl Input {
         }
     }
 
+    /// The same input after `earlier_turns`, in place of its own.
+    pub(crate) fn after(self, earlier_turns: Vec<Turn>) -> Input {
+        Input { earlier_turns, ..self }
+    }
+
+    /// A conversation with a line for each turn and its speaker. Any other input is just joined.
+    pub(crate) fn transcript(&self) -> Cow<'_, str> {
+        if self.earlier_turns.is_empty() {
+            return self.joined();
+        }
+        let earlier =
+            self.earlier_turns.iter().map(|turn| format!("{}: {}\n", turn.role, turn.text));
+        format!("{}user: {}", earlier.collect::<String>(), self.joined()).into()
+    }
+
+    /// Every turn as chat models take it.
+    pub(crate) fn messages(&self) -> Value {
+        let earlier = self.earlier_turns.iter().map(|turn| (&*turn.role, Cow::from(&turn.text)));
+        let turns = earlier.chain([("user", self.joined())]);
+        turns.map(|(role, content)| json!({"role": role, "content": content})).collect()
+    }
+
+    /// As a generating model is sent it: a string, a mapping of fields, or a list of messages.
+    pub(crate) fn as_sent(&self) -> Value {
+        if self.earlier_turns.is_empty() { json!(self) } else { self.messages() }
+    }
+
     pub(crate) fn texts_mut(&mut self) -> &mut [String] {
         &mut self.texts
     }
@@ -113,15 +148,30 @@ enum Stored {
     Text(String),
     Fields(IndexMap<String, String>),
     Conversation(Vec<Turn>, Box<Input>),
+    Messages(Vec<Message>),
 }
 
-impl From<Stored> for Input {
-    fn from(stored: Stored) -> Input {
-        match stored {
+#[derive(Deserialize)]
+struct Message {
+    role: String,
+    content: String,
+}
+
+impl TryFrom<Stored> for Input {
+    type Error = &'static str;
+
+    fn try_from(stored: Stored) -> Result<Input, Self::Error> {
+        Ok(match stored {
             Stored::Text(text) => Input::text(text),
             Stored::Fields(fields) => Input::fields(fields),
-            Stored::Conversation(earlier_turns, last) => Input { earlier_turns, ..*last },
-        }
+            Stored::Conversation(earlier_turns, last) => last.after(earlier_turns),
+            Stored::Messages(mut messages) => {
+                let last = messages.pop().filter(|last| last.role == "user");
+                let last = last.ok_or("a conversation ends with a message of the user's")?;
+                let turn = |Message { role, content }| Turn::new(role, content);
+                Input::text(last.content).after(messages.into_iter().map(turn).collect())
+            }
+        })
     }
 }
 

@@ -30,6 +30,7 @@ pub(super) enum Omission {
     Direction,
     NoMajority,
     Conversation,
+    Generation,
 }
 
 impl Source {
@@ -50,6 +51,7 @@ impl Omission {
                 "no single label is expected, and the variants have no usual one"
             }
             Omission::Conversation => "a row cannot hold the earlier turns of a conversation",
+            Omission::Generation => "the model writes its answers, so no label is expected",
         }
     }
 }
@@ -69,6 +71,7 @@ impl<'a> Lesson<'a> {
             case.variants.iter().map(|own| &own.prediction).chain([&case.prediction]);
         let is_multi_label = predictions.any(|own| own.as_ref().is_some_and(|own| own.multi_label));
         let (label, source) = match &case.expect.rule {
+            Rule::Answer { .. } => return Err(Omission::Generation),
             Rule::Holds { .. } | Rule::Moves { .. } => return Err(Omission::Direction),
             Rule::Label { allowed: Labels::AnyOf(allowed), .. } => {
                 (only(allowed.iter()), Source::Suite)

@@ -79,7 +79,7 @@ impl<'a> Case<'a> {
 
 impl<'a> Variant<'a> {
     fn of(case: &'a CaseResult, position: usize, watched: &[&str]) -> Variant<'a> {
-        let VariantResult { variant, prediction, judgement } = &case.variants[position];
+        let VariantResult { variant, prediction, judgement, .. } = &case.variants[position];
         let text = Text::of(&variant.input);
         // With no original, a variant is marked where it differs from another one.
         let other = case.variants.get(judgement.against.unwrap_or(usize::from(position == 0)));
@@ -142,7 +142,7 @@ fn named_labels(rule: &Rule) -> Vec<&str> {
         },
         Rule::Becomes { label } => vec![label],
         Rule::Maps { images } => images.iter().map(|(_, image)| image.as_str()).collect(),
-        Rule::Invariant { .. } => Vec::new(),
+        Rule::Invariant { .. } | Rule::Answer { .. } => Vec::new(),
     }
 }
 
