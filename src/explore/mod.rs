@@ -1,1 +1,241 @@
-//! UNBUILT
+//! The search for failures that no test spells out: flips, slices and anchors.
+//!
+//! The parts run in the order slices, anchors, flips. Each may use its share of the predictions
+//! that are left, so what one does not need goes to the next. Every choice follows from the seed
+//! and the model's answers alone.
+
+mod anchors;
+mod findings;
+mod flips;
+mod guide;
+mod oracle;
+mod search;
+mod shrink;
+mod slices;
+mod sources;
+mod step;
+mod subject;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use findings::{Anchor, Anchors, Failure, Findings, Flips, Group, Pair, Slice, Sliced};
+pub(crate) use guide::Guidance;
+pub(crate) use shrink::Shrunk;
+
+use self::findings::{Named, Served, Spent, Tested};
+use self::oracle::Oracle;
+use self::search::Search;
+use self::sources::Labelled;
+use self::subject::Permits;
+use crate::case::Case;
+use crate::error::{Error, Result};
+use crate::expand::Sampling;
+use crate::model::Naming;
+use crate::random::Key;
+use crate::run::{Options, Plan, Serving};
+use crate::suite::{Suite, Test};
+use crate::text::Input;
+
+const FORMAT: u32 = 1;
+/// Unless `--samples` says otherwise, the search for flips takes a text for each so many predictions.
+const PREDICTIONS_FOR_A_TEXT: usize = 6;
+/// Anchors are looked for in no more of the tests' texts than this.
+const MOST_TEXTS_FOR_ANCHORS: usize = 2_000;
+
+/// What there is to find.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum Part {
+    /// Chains of edits that change a label
+    Flips,
+    /// Kinds of labelled rows on which the model is unusually wrong
+    Slices,
+    /// Words that alone decide a label
+    Anchors,
+}
+
+/// How to search.
+#[derive(Clone, Debug)]
+pub(crate) struct Quest {
+    /// The most predictions.
+    pub budget: usize,
+    /// If empty, all that the suite has the makings of.
+    pub parts: Vec<Part>,
+    pub guidance: Guidance,
+    pub most_edits: usize,
+    /// Whether a test's perturbation may edit the texts of other tests too.
+    pub mix: bool,
+}
+
+/// What is searched. The list of a part that is not wanted is empty.
+struct Ground<'a> {
+    sources: Vec<Labelled<'a>>,
+    /// The tests whose perturbations are chained, and their cases.
+    tests: Vec<&'a Test>,
+    cases: Vec<(usize, Case)>,
+    /// Those whose words may be anchors.
+    texts: Vec<Input>,
+}
+
+impl Part {
+    /// Its claim on the budget, against the others'.
+    fn weight(self) -> usize {
+        match self {
+            Part::Flips => 6,
+            Part::Slices => 3,
+            Part::Anchors => 1,
+        }
+    }
+}
+
+pub(crate) fn explore(suite: &Suite, options: &Options, quest: &Quest) -> Result<Findings> {
+    let (watcher, sampling) = (&options.watcher, options.sampling(suite));
+    suite.notices.iter().for_each(|notice| watcher.notice(notice));
+    let key = Key::seeded(sampling.seed).text("explore");
+    let mut plan = Plan::new(&suite.served, &suite.naming, options)?;
+    if plan.settings.needs_listing() {
+        return Err(Error::input(
+            "`explore` makes up new texts, which a file of predictions cannot answer",
+        )
+        .with_help("name the model itself with `--model`"));
+    }
+    let Ground { sources, tests, cases, texts } = Ground::of(suite, options, quest, &key)?;
+    let originals = || cases.iter().filter_map(|(_, case)| case.original.as_ref());
+    let rows = sources.iter().flat_map(|source| source.inputs());
+    if let Some(first) = rows.chain(originals()).chain(&texts).next() {
+        plan.settings.probe = first.clone();
+    }
+    plan.label_by_data(suite);
+    let settings = plan.settings.clone();
+    let serving = plan.open(watcher)?;
+    serving.name_labels(suite, None, watcher)?;
+
+    let mut oracle = Oracle::new(&serving, watcher, options.precision(), quest.budget);
+    oracle.pay_for(&settings.probe)?;
+    let weight = |part: Part, is_wanted: bool| if is_wanted { part.weight() } else { 0 };
+    let (for_anchors, for_flips) =
+        (weight(Part::Anchors, !texts.is_empty()), weight(Part::Flips, !cases.is_empty()));
+    let limit = |oracle: &Oracle<'_>, own: usize, later: usize| {
+        oracle.spent() + share(oracle.left(), own, later)
+    };
+
+    let (mut spent, mut slices) = (Spent::default(), Vec::new());
+    let end = limit(&oracle, Part::Slices.weight(), for_anchors + for_flips);
+    for (done, source) in sources.iter().enumerate() {
+        let end = oracle.spent() + oracle.left_before(end) / (sources.len() - done);
+        slices.extend(source.search(suite, &serving, &mut oracle, end, watcher)?);
+        spent.slices = oracle.spent();
+    }
+    let mut anchors = None;
+    if !texts.is_empty() {
+        let (end, key) = (limit(&oracle, for_anchors, for_flips), key.clone().text("anchors"));
+        anchors = Some(anchors::find(&texts, &key, &mut oracle, end)?);
+        spent.anchors = oracle.spent() - spent.slices;
+    }
+    let mut flips = None;
+    if !cases.is_empty() {
+        let cases = &cases[..cases.len().min(texts_for(oracle.left(), sampling))];
+        oracle.ask(originals().take(cases.len()), limit(&oracle, 1, 1))?;
+        spent.search = oracle.spent() - spent.slices - spent.anchors;
+        let permits = Permits::new(&tests, &serving.binding, sampling, quest.mix)?;
+        let subject = |(test, case): &(usize, Case)| {
+            permits.subject(*test, case, oracle.known(case.original.as_ref()?)?)
+        };
+        let subjects = cases.iter().filter_map(subject).collect();
+        let search = Search::new(&tests, subjects, quest, key.text("flips"), &watcher.cancel)?;
+        flips = Some(flips::find(search, &tests, &mut oracle, &mut spent)?);
+    }
+    serving.finish();
+    let info = serving.info();
+    Ok(Findings {
+        format: FORMAT,
+        suite: Named { name: suite.name.clone() },
+        model: Tested { spec: info.spec.clone(), fingerprint: info.fingerprint.clone() },
+        seed: sampling.seed,
+        guide: quest.guidance,
+        max_edits: quest.most_edits,
+        budget: quest.budget,
+        predictions: Spent { total: oracle.spent(), ..spent },
+        flips,
+        slices,
+        anchors,
+        errors: oracle.errors,
+        served: Served {
+            settings,
+            naming: naming(suite, options, &serving),
+            preprocess: suite.served.preprocess.clone(),
+            fields: suite.fields.clone(),
+        },
+    })
+}
+
+/// The part of `left` that goes to a claim of `own`, against `later` ones.
+fn share(left: usize, own: usize, later: usize) -> usize {
+    (left as u128 * own as u128 / (own + later) as u128) as usize
+}
+
+/// How many texts are searched for flips with so many `predictions`.
+fn texts_for(predictions: usize, sampling: Sampling) -> usize {
+    sampling.samples.unwrap_or(predictions.div_ceil(PREDICTIONS_FOR_A_TEXT)).min(predictions).max(1)
+}
+
+impl<'a> Ground<'a> {
+    fn of(suite: &'a Suite, options: &Options, quest: &Quest, key: &Key) -> Result<Ground<'a>> {
+        let (selected, evaluations) = suite.select(&options.only)?;
+        let sampling = options.sampling(suite);
+        let wants = |part| quest.parts.is_empty() || quest.parts.contains(&part);
+        let mut sources = sources::labelled(&selected, &evaluations, options, key);
+        let mut tests = selected.clone();
+        tests.retain(|test| wants(Part::Flips) && subject::keeps_meaning(test));
+        for (part, is_missing, lack, cure) in [
+            (
+                Part::Flips,
+                tests.is_empty(),
+                "there are no edits to chain",
+                "add a test with `type: inv` and a `perturb`, or include `robustness`",
+            ),
+            (
+                Part::Slices,
+                sources.is_empty(),
+                "there are no labelled rows to slice",
+                "declare some under `data`, and name them under `evaluate`",
+            ),
+        ] {
+            if is_missing && quest.parts.contains(&part) {
+                return Err(Error::input(lack).with_help(cure));
+            } else if is_missing && wants(part) && options.only.is_empty() {
+                options.watcher.notice(format!("{lack}; {cure}"));
+            }
+        }
+        let cases = subject::draw(&tests, sampling, texts_for(quest.budget, sampling))?;
+        let mut texts = indexmap::IndexSet::new();
+        if wants(Part::Anchors) {
+            texts.extend(sources.iter().flat_map(Labelled::inputs).cloned());
+            let drawn =
+                subject::draw(&selected, sampling, quest.budget.min(MOST_TEXTS_FOR_ANCHORS))?;
+            texts.extend(drawn.into_iter().filter_map(|(_, case)| case.original));
+        }
+        sources.retain(|_| wants(Part::Slices));
+        if sources.is_empty() && cases.is_empty() && texts.is_empty() {
+            return Err(Error::input("the suite has no text to search")
+                .with_help("give it a test with `data`, `cases`, or a `template` without `vary`"));
+        }
+        Ok(Ground { sources, tests, cases, texts: texts.into_iter().collect() })
+    }
+}
+
+/// The labels of this search, as a suite of its own would say them.
+fn naming(suite: &Suite, options: &Options, serving: &Serving) -> Naming {
+    let (binding, mut naming) = (&serving.binding, suite.naming.clone());
+    naming.neutral = binding.derived();
+    if naming.labels.is_empty() {
+        let is_own = |label: &&String| binding.in_model_order().contains(&label.as_str());
+        naming.labels = binding.labels().iter().filter(is_own).cloned().collect();
+    }
+    if !options.label_map.is_empty() {
+        naming.map = options.label_map.clone();
+    }
+    // An entry may have been written for another model.
+    let own = &serving.info().labels;
+    naming.map.retain(|it| own.is_empty() || crate::output::find_label(own, &it.from).is_some());
+    naming
+}

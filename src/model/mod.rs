@@ -12,6 +12,7 @@ mod load;
 mod meaning;
 mod neutral;
 mod options;
+mod portable;
 mod preprocess;
 #[cfg(feature = "torch")]
 mod pretrained;

@@ -27,6 +27,11 @@ impl Preprocess {
         self.0.is_empty()
     }
 
+    /// Each pattern, and what replaces it.
+    pub fn steps(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.0.iter().map(|(regex, with)| (regex.as_str(), with.as_str()))
+    }
+
     pub fn apply<'a>(&self, input: &'a Input) -> Cow<'a, Input> {
         let mut input = Cow::Borrowed(input);
         for (regex, with) in &self.0 {

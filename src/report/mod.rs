@@ -9,6 +9,7 @@ mod difference;
 mod error;
 mod evaluations;
 mod examples;
+pub(crate) mod exploration;
 mod failures;
 mod gates;
 mod html;

@@ -1,5 +1,6 @@
 //! The model of a run as it is served: loaded, cached, fed cleaned inputs, and with its labels bound.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::Options;
@@ -13,7 +14,7 @@ use crate::model::{
     Settings,
 };
 use crate::source::Trust;
-use crate::suite::Served;
+use crate::suite::{Served, Source, Suite};
 use crate::text::Input;
 
 pub(crate) struct Serving {
@@ -83,6 +84,13 @@ impl Plan {
         })
     }
 
+    /// Gives a back end that has no labels of its own those of the data, unless the suite lists some.
+    pub fn label_by_data(&mut self, suite: &Suite) {
+        if self.settings.labels.is_empty() {
+            self.settings.labels = super::names::labels_of_data(suite);
+        }
+    }
+
     pub fn open(self, watcher: &Watcher) -> Result<Serving> {
         let Plan { mut settings, naming, mut preprocess, given } = self;
         settings.probe = preprocess.apply(&settings.probe).into_owned();
@@ -119,6 +127,18 @@ impl Backend {
 impl Serving {
     pub fn info(&self) -> &ModelInfo {
         self.backend.model().info()
+    }
+
+    /// Checks the labels that `suite` names, and gives the run's name for each label of `source`.
+    pub fn name_labels<'a>(
+        &self,
+        suite: &Suite,
+        source: Option<&'a Source>,
+        watcher: &Watcher,
+    ) -> Result<HashMap<&'a str, String>> {
+        let names = super::names::Names::new(suite, source.into_iter(), &self.binding, watcher)?;
+        let labels = source.into_iter().flat_map(|it| std::iter::repeat(it).zip(it.labels()));
+        Ok(labels.map(|(source, label)| (label, names.of_row(source, label))).collect())
     }
 
     /// A reply for each input. Fails only if the work is cancelled.

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 /// The chance that anything is named for a test whose failures fall at random.
-pub(super) const ALPHA: f64 = 0.05;
+pub(crate) const ALPHA: f64 = 0.05;
 /// Chances below this are dropped from a distribution, which keeps it short.
 const NEGLIGIBLE: f64 = 1e-40;
 /// No p-value is given as less, so that what was dropped does not show.
@@ -17,16 +17,16 @@ pub(crate) struct Count {
 }
 
 impl Count {
-    pub(super) fn add(&mut self, failed: bool) {
+    pub(crate) fn add(&mut self, failed: bool) {
         self.judged += 1;
         self.failed += usize::from(failed);
     }
 
-    pub(super) fn plus(self, other: Count) -> Count {
+    pub(crate) fn plus(self, other: Count) -> Count {
         Count { failed: self.failed + other.failed, judged: self.judged + other.judged }
     }
 
-    pub(super) fn minus(self, part: Count) -> Count {
+    pub(crate) fn minus(self, part: Count) -> Count {
         Count { failed: self.failed - part.failed, judged: self.judged - part.judged }
     }
 
@@ -38,14 +38,14 @@ impl Count {
 
 /// Things that are alike but for one trait: all of them, and the part that has the trait.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Stratum {
+pub(crate) struct Stratum {
     pub part: Count,
     pub all: Count,
 }
 
 /// How unlikely the failures of the parts are, if in each stratum they fall at random.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Evidence {
+pub(crate) struct Evidence {
     /// The chance of so many or more.
     pub p_value: f64,
     /// The least p-value that these counts could have given.
@@ -79,7 +79,7 @@ impl Evidence {
 
 /// The p-value up to which one of `all` counts: Bonferroni's bound, less the tests that are too
 /// small ever to reach it (Tarone, Biometrics 1990), such as those of names that are drawn once.
-pub(super) fn threshold<'a>(all: impl IntoIterator<Item = &'a Evidence>, alpha: f64) -> f64 {
+pub(crate) fn threshold<'a>(all: impl IntoIterator<Item = &'a Evidence>, alpha: f64) -> f64 {
     let mut least: Vec<_> = all.into_iter().map(|evidence| evidence.least_possible).collect();
     least.sort_by(f64::total_cmp);
     let is_enough = |&count: &usize| least[count] > alpha / count as f64;

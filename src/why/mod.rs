@@ -10,6 +10,7 @@ mod tests;
 
 use serde::Serialize;
 
+pub(crate) use exact::{ALPHA, Count, Evidence, Stratum, threshold};
 pub(crate) use fillers::{Contrast, Suspect};
 pub(crate) use groups::Groups;
 pub(crate) use replacements::Replacement;

@@ -1,0 +1,199 @@
+//! What a search found. As JSON it holds no time and no count of cached answers, so that the same
+//! seed gives the same bytes.
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use serde::Serialize;
+
+use super::guide::Guidance;
+use super::shrink::Shrunk;
+use super::slices::Trait;
+use super::subject::Leeway;
+use crate::case::Origin;
+use crate::judge::Prediction;
+use crate::model::{Naming, Preprocess, Settings};
+use crate::text::Input;
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Findings {
+    pub format: u32,
+    pub suite: Named,
+    pub model: Tested,
+    pub seed: u64,
+    pub guide: Guidance,
+    pub max_edits: usize,
+    pub budget: usize,
+    pub predictions: Spent,
+    /// Absent if they were not looked for, as are `anchors`.
+    pub flips: Option<Flips>,
+    /// One for each labelled source that was searched.
+    pub slices: Vec<Sliced>,
+    pub anchors: Option<Anchors>,
+    /// How many inputs got no valid answer, by cause.
+    pub errors: IndexMap<Arc<str>, usize>,
+    #[serde(skip)]
+    pub served: Served,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Named {
+    pub name: String,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Tested {
+    pub spec: String,
+    pub fingerprint: Option<String>,
+}
+
+/// What a suite must say to get the same answers.
+#[derive(Debug)]
+pub(crate) struct Served {
+    pub settings: Settings,
+    pub naming: Naming,
+    pub preprocess: Preprocess,
+    pub fields: Option<Arc<[String]>>,
+}
+
+/// Where the budget went.
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+pub(crate) struct Spent {
+    pub total: usize,
+    pub slices: usize,
+    pub anchors: usize,
+    pub search: usize,
+    pub shrinking: usize,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Flips {
+    /// Those that some perturbation applies to, and that could fail.
+    pub texts: usize,
+    pub flipped: usize,
+    /// The failures of which no one step is enough.
+    pub chained: usize,
+    /// As found, then with the fewest edits.
+    pub mean_edits: [Option<f64>; 2],
+    /// As found, then in the shortest text.
+    pub mean_words: [Option<f64>; 2],
+    /// The largest first.
+    pub groups: Vec<Group>,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Group {
+    /// Those whose edits the failures need.
+    pub tests: Vec<String>,
+    /// That of the first test.
+    pub capability: String,
+    /// The words that are edited in several failures.
+    pub words: IndexMap<String, usize>,
+    /// The simplest first.
+    pub failures: Vec<Failure>,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Failure {
+    pub origin: Origin,
+    pub shrunk: Shrunk,
+    pub found: Stage,
+    /// The whole text, with the fewest edits.
+    pub fewest: Stage,
+    pub shortest: Stage,
+}
+
+/// A failure at one point of its shrinking.
+#[derive(Debug, Serialize)]
+pub(crate) struct Stage {
+    #[serde(flatten)]
+    pub pair: Pair,
+    pub edits: usize,
+    #[serde(skip)]
+    pub steps: usize,
+    pub words: usize,
+    pub changes: Vec<Edited>,
+    pub expect: Leeway,
+}
+
+/// Two texts that should get the same label, and do not.
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Pair {
+    pub original: Input,
+    pub variant: Input,
+    pub before: Arc<Prediction>,
+    pub after: Arc<Prediction>,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Edited {
+    pub test: String,
+    pub from: String,
+    pub to: String,
+}
+
+/// The search of one source for slices.
+#[derive(Debug, Serialize)]
+pub(crate) struct Sliced {
+    pub data: String,
+    /// Those that were answered, in both halves.
+    #[serde(flatten)]
+    pub all: Tally,
+    /// By the true label.
+    pub labels: IndexMap<String, Tally>,
+    /// How many slices of the first half were put to the second.
+    pub candidates: usize,
+    /// The strongest first.
+    pub confirmed: Vec<Slice>,
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+pub(crate) struct Tally {
+    pub rows: usize,
+    pub wrong: usize,
+}
+
+/// Its figures are those of the half that was not searched.
+#[derive(Debug, Serialize)]
+pub(crate) struct Slice {
+    pub name: String,
+    /// One or two, which a row must all have.
+    pub traits: Vec<Trait>,
+    #[serde(flatten)]
+    pub held_out: Tally,
+    pub error_rate: f64,
+    pub interval: Option<[f64; 2]>,
+    /// The error rate of the other rows, if they had the same mix of labels.
+    pub expected_rate: f64,
+    /// Corrected for the number of candidates.
+    pub p_value: f64,
+    /// Some of its wrong rows, the shortest first.
+    pub examples: Vec<WrongRow>,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct WrongRow {
+    pub line: usize,
+    pub text: Input,
+    pub labels: Vec<String>,
+    pub prediction: Arc<Prediction>,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Anchors {
+    /// How many words were put to the whole test.
+    pub tried: usize,
+    pub found: Vec<Anchor>,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Anchor {
+    pub word: String,
+    pub label: String,
+    /// The phrases of other labels into which it was put, and how many of them it turned.
+    pub phrases: usize,
+    pub turned: usize,
+    /// The texts of the suite that hold it, among those that were answered.
+    pub texts: usize,
+    pub examples: Vec<Pair>,
+}

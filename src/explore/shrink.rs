@@ -1,0 +1,245 @@
+//! Makes a failure as simple as it can be while it still fails.
+//!
+//! One failure is simpler than another if it has fewer edits, or as many and fewer words. Edits
+//! come first because they are the cause; the words are only where it shows.
+//!
+//! - *Edits.* Every part of the chain is tried, the smallest first. A chain of more than
+//!   [`MOST_STEPS_TRIED_WHOLLY`] steps loses one at a time until it is that short.
+//! - *Words.* Runs of the words that no edit touches are taken out of the original and the variant
+//!   alike: all of them, then halves, and so on down to single words. The shorter original must
+//!   keep its label, and each field keeps a word.
+//!
+//! Each pass accepts only a simpler failure, so shrinking ends. It stops when neither finds one:
+//! then no single word, and no part of the chain, can go.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::findings::Pair;
+use super::oracle::{Job, Needs, Oracle};
+use super::step::{self, Change};
+use super::subject::{Chain, Leeway, Subject};
+use crate::judge::Prediction;
+use crate::text::{Input, Kind, tokens};
+
+const MOST_STEPS_TRIED_WHOLLY: usize = 5;
+
+/// How far a failure is to be shrunk, or has been.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Shrunk {
+    /// The budget ran out first.
+    No,
+    /// To its fewest edits, but perhaps not to its shortest text.
+    Edits,
+    Fully,
+}
+
+/// A failing pair: a chain, on the original less some tokens.
+#[derive(Clone)]
+pub(super) struct State {
+    pub chain: Chain,
+    removed: Vec<bool>,
+    pub pair: Pair,
+}
+
+pub(super) struct Shrinking<'a> {
+    subject: &'a Subject,
+    tokens: Vec<(usize, Range<usize>, Kind)>,
+    pub found: State,
+    /// With the fewest edits, on the whole text.
+    pub fewest: State,
+    pub simplest: State,
+    pub goal: Shrunk,
+    pub shrunk: Shrunk,
+    /// The next run to take out: its length, and its start among the tokens that can go.
+    run: (usize, usize),
+    /// Whether anything has gone since single words were last begun.
+    progressed: bool,
+}
+
+impl<'a> Shrinking<'a> {
+    /// `after` is the prediction with which `chain` fails.
+    pub fn new(subject: &'a Subject, chain: Chain, after: Arc<Prediction>) -> Shrinking<'a> {
+        let fields = subject.input.texts().iter().enumerate();
+        let tokens: Vec<_> = fields
+            .flat_map(|(field, text)| {
+                tokens(text).into_iter().map(move |it| (field, it.bytes(), it.kind))
+            })
+            .collect();
+        let pair = Pair {
+            original: subject.input.clone(),
+            variant: subject.variant(&chain),
+            before: subject.prediction.clone(),
+            after,
+        };
+        let found = State { chain, removed: vec![false; tokens.len()], pair };
+        Shrinking {
+            subject,
+            run: (tokens.len(), 0),
+            tokens,
+            fewest: found.clone(),
+            simplest: found.clone(),
+            found,
+            goal: Shrunk::Edits,
+            shrunk: Shrunk::No,
+            progressed: false,
+        }
+    }
+
+    pub fn subject(&self) -> &'a Subject {
+        self.subject
+    }
+
+    /// Every candidate comes through here. It is kept if it fails.
+    fn consider(
+        &mut self,
+        chain: Chain,
+        removed: Vec<bool>,
+        oracle: &Oracle<'_>,
+    ) -> Result<bool, Needs> {
+        let (subject, whole) = (self.subject, &self.subject.prediction);
+        let cuts = self.cuts(&removed);
+        let is_cut =
+            |change: &Change| !change.recases && cuts.iter().any(|cut| cut.overlaps(change));
+        if subject.changes(&chain).any(is_cut) {
+            return Ok(false);
+        }
+        // The variant goes first: if it has the old label, the original need not be asked.
+        let variant = step::apply(&subject.input, cuts.iter().chain(subject.changes(&chain)));
+        let after = oracle.answer(&variant)?.filter(|after| Leeway::NONE.is_exceeded(whole, after));
+        let Some(after) = after.filter(|_| !variant.joined().trim().is_empty()) else {
+            return Ok(false);
+        };
+        let original = step::apply(&subject.input, &cuts);
+        let Some(before) = oracle.answer(&original)? else { return Ok(false) };
+        let fails =
+            before.label == whole.label && subject.leeway(&chain).is_exceeded(before, after);
+        if fails {
+            let pair = Pair { original, variant, before: before.clone(), after: after.clone() };
+            self.simplest = State { chain, removed, pair };
+        }
+        Ok(fails)
+    }
+
+    /// Says whether a part of the chain is enough.
+    fn drop_steps(&mut self, oracle: &Oracle<'_>) -> Result<bool, Needs> {
+        let chain = &self.simplest.chain;
+        let part = |keeps: &dyn Fn(usize) -> bool| -> Chain {
+            (0..chain.len()).filter(|&place| keeps(place)).map(|place| chain[place]).collect()
+        };
+        let mut parts: Vec<_> = match chain.len() {
+            steps @ ..=MOST_STEPS_TRIED_WHOLLY => (1..(1 << steps) - 1)
+                .map(|set: usize| part(&|place| set >> place & 1 == 1))
+                .collect(),
+            steps => (0..steps)
+                .flat_map(|one| [part(&|place| place == one), part(&|place| place != one)])
+                .collect(),
+        };
+        parts.sort_by_key(|part| self.subject.edits(part));
+        for part in parts {
+            if self.consider(part, self.simplest.removed.clone(), oracle)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Goes on from [`Shrinking::run`] until no single word can go.
+    fn drop_words(&mut self, oracle: &Oracle<'_>) -> Result<(), Needs> {
+        loop {
+            let (free, (length, start)) = (self.free_tokens(), self.run);
+            let length = length.min(free.len()).max(1);
+            if start >= free.len() {
+                if length == 1 && !self.progressed {
+                    return Ok(());
+                }
+                (self.run, self.progressed) = ((length.div_ceil(2), 0), false);
+                continue;
+            }
+            let mut removed = self.simplest.removed.clone();
+            free[start..].iter().take(length).for_each(|&token| removed[token] = true);
+            if self.keeps_a_word(&removed)
+                && self.consider(self.simplest.chain.clone(), removed, oracle)?
+            {
+                self.progressed = true;
+            } else {
+                self.run = (length, start + length);
+            }
+        }
+    }
+
+    /// Those that are left, and that no edit touches. Recasing touches too many to count.
+    fn free_tokens(&self) -> Vec<usize> {
+        let changes: Vec<_> =
+            self.subject.changes(&self.simplest.chain).filter(|it| !it.recases).collect();
+        let is_free = |&token: &usize| {
+            let (field, bytes, _) = &self.tokens[token];
+            let touches = |it: &&Change| {
+                it.field == *field && it.bytes.start < bytes.end && bytes.start < it.bytes.end
+            };
+            !self.simplest.removed[token] && !changes.iter().any(touches)
+        };
+        (0..self.tokens.len()).filter(is_free).collect()
+    }
+
+    /// Whether each field still has a word, or else a sign if it never had more.
+    fn keeps_a_word(&self, removed: &[bool]) -> bool {
+        let tokens: Vec<_> = self.tokens.iter().zip(removed).collect();
+        tokens.chunk_by(|a, b| a.0.0 == b.0.0).all(|field| {
+            let has_words = field.iter().any(|(token, _)| token.2 != Kind::Sign);
+            field.iter().any(|(token, removed)| !**removed && (token.2 != Kind::Sign || !has_words))
+        })
+    }
+
+    /// What takes out the `removed` tokens, and leaves the rest spaced as a writer would.
+    fn cuts(&self, removed: &[bool]) -> Vec<Change> {
+        let (mut cuts, mut next) = (Vec::new(), 0);
+        while let Some(first) = (next..removed.len()).find(|&token| removed[token]) {
+            let field = self.tokens[first].0;
+            let within = |token: usize| self.tokens.get(token).filter(|token| token.0 == field);
+            next = (first..).find(|&it| within(it).is_none() || !removed[it]).unwrap_or(first);
+            let (start, end) = (self.tokens[first].1.start, self.tokens[next - 1].1.end);
+            let is_spelt = |kind: &Kind| !matches!(kind, Kind::Sign | Kind::Unspaced);
+            let (bytes, to) = match (first.checked_sub(1).and_then(within), within(next)) {
+                (None, after) => (start..after.map_or(end, |after| after.1.start), ""),
+                (Some((_, before, _)), None) => (before.end..end, ""),
+                (Some((_, before, left)), Some((_, after, right))) => {
+                    match (before.end < start, end < after.start) {
+                        (true, true) => (start..after.start, ""),
+                        (true, false) if *right == Kind::Sign => (before.end..end, ""),
+                        (false, false) if is_spelt(left) && is_spelt(right) => (start..end, " "),
+                        _ => (start..end, ""),
+                    }
+                }
+            };
+            cuts.push(Change { field, bytes, to: to.to_owned(), recases: false });
+        }
+        cuts
+    }
+}
+
+impl Job for Shrinking<'_> {
+    fn advance(&mut self, oracle: &Oracle<'_>) -> Result<(), Needs> {
+        if self.shrunk == Shrunk::No {
+            while self.drop_steps(oracle)? {
+                self.fewest = self.simplest.clone();
+            }
+            self.shrunk = Shrunk::Edits;
+        }
+        while self.shrunk < self.goal {
+            self.drop_words(oracle)?;
+            if self.drop_steps(oracle)? {
+                self.run = (self.tokens.len(), 0);
+            } else {
+                self.shrunk = Shrunk::Fully;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// How many words, numbers and addresses `input` has.
+pub(super) fn words(input: &Input) -> usize {
+    input.texts().iter().flat_map(|text| tokens(text)).filter(|it| it.kind != Kind::Sign).count()
+}
