@@ -70,18 +70,10 @@ impl Eval {
             ));
         }
         let name = self.file.file_stem().unwrap_or_default().to_string_lossy();
-        let evaluation = Evaluation {
-            name: name.to_string(),
-            top_k: self.top_k.iter().map(|k| k.get()).collect(),
-            slices: self.slices.iter().map(|column| rows.column(column)).collect::<Result<_>>()?,
-            samples: None,
-            gate: Default::default(),
-            source: Arc::new(Source::new(
-                &name,
-                rows,
-                (self.join.join == Join::Pair).then_some(columns),
-            )),
-        };
+        let source = Source::new(&name, rows, (self.join.join == Join::Pair).then_some(columns));
+        let mut evaluation = Evaluation::new(&name, Arc::new(source));
+        evaluation.top_k = self.top_k.iter().map(|k| k.get()).collect();
+        self.slices.iter().try_for_each(|name| evaluation.slice_by(name))?;
         let suite = Suite::of_evaluation(evaluation, Served::unnamed(self.join.join), notices);
         let options = Options {
             samples: self.samples.map(NonZeroUsize::get),

@@ -71,10 +71,11 @@ impl Expand {
             let cases = expand::rows(evaluation, sampling).into_iter().map(|row| {
                 let rule = Rule::Label { allowed: Labels::AnyOf(row.row.labels.clone()), top: 1 };
                 let expectation = Expectation { rule, only_if: None }.into();
+                let variants: Vec<_> = row.perturbed.into_iter().map(|(_, text)| text).collect();
                 Case {
                     id: row.id,
                     original: Some(row.input),
-                    variants: None,
+                    variants: (!variants.is_empty()).then_some(variants),
                     expectation,
                     origin: Origin::default(),
                 }

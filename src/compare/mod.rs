@@ -1,5 +1,6 @@
 //! Two runs → a [`Comparison`]: cases are paired by id, and the changes are tested against noise.
 
+mod models;
 mod pairing;
 mod setting;
 mod side_by_side;
@@ -10,6 +11,7 @@ use std::collections::HashSet;
 
 use indexmap::IndexMap;
 
+pub(crate) use models::PairedTest;
 pub(crate) use side_by_side::{Disagreement, SideBySide};
 
 use self::pairing::Part;

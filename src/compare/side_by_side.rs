@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::models::{PairedTest, paired_tests};
 use super::pairing::Part;
 use crate::judge::Verdict;
 use crate::results::{CaseResult, FORMAT, Measure, Results};
@@ -13,6 +14,7 @@ pub(crate) struct SideBySide {
     pub runs: Vec<Results>,
     /// For each test and evaluation that has any.
     pub disagreements: Vec<Disagreement>,
+    pub paired_tests: Vec<PairedTest>,
 }
 
 /// The cases of a test, or an evaluation at its lowest k, that one model passes and another fails.
@@ -51,6 +53,6 @@ impl SideBySide {
         }
         disagreements.retain(|disagreement| !disagreement.cases.is_empty());
         drop(parts);
-        SideBySide { format: FORMAT, runs, disagreements }
+        SideBySide { format: FORMAT, paired_tests: paired_tests(&runs), runs, disagreements }
     }
 }

@@ -1,10 +1,15 @@
 //! An evaluation → the rows that it scores.
 
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
 use super::Sampling;
 use super::drafts::ordered;
 use super::ids::Ids;
-use crate::case::Id;
+use crate::case::{Changed, Id};
 use crate::data::Row;
+use crate::perturb::Context;
 use crate::random::Key;
 use crate::suite::Evaluation;
 use crate::text::Input;
@@ -14,6 +19,15 @@ pub(crate) struct Labelled<'a> {
     pub id: Id,
     pub input: Input,
     pub row: &'a Row,
+    /// What each perturbation that changes the text makes of it, by its name.
+    pub perturbed: Vec<(Arc<str>, Changed)>,
+}
+
+impl Labelled<'_> {
+    /// What the model must answer: its text, then each perturbed one.
+    pub fn inputs(&self) -> impl Iterator<Item = &Input> {
+        [&self.input].into_iter().chain(self.perturbed.iter().map(|(_, changed)| &changed.input))
+    }
 }
 
 /// The labelled rows, in the file's order, or a seeded sample of them.
@@ -24,11 +38,28 @@ pub(crate) fn rows(evaluation: &Evaluation, sampling: Sampling) -> Vec<Labelled<
     let key = Key::seeded(sampling.seed).text(&evaluation.name);
     let order = ordered(rows.iter().map(|row| source.input(row)), &key, cap.is_some());
     let (mut ids, name) = (Ids::default(), Key::default().text(&evaluation.name));
-    let labelled = |(position, _): (usize, u64)| {
+    let labelled = |(position, occurrence): (usize, u64)| {
         let (row, input) = (rows[position], source.input(rows[position]));
         let content =
             row.labels.iter().fold(input.add_to(name.clone()), |key, label| key.text(label));
-        Labelled { id: ids.of(content.digest() as u64, || content), input, row }
+        (ids.of(content.digest() as u64, || content), input, row, occurrence)
     };
-    order.into_iter().take(cap.unwrap_or(usize::MAX)).map(labelled).collect()
+    let drawn: Vec<_> = order.into_iter().take(cap.unwrap_or(usize::MAX)).map(labelled).collect();
+    let finished = drawn.into_par_iter().with_min_len(64).map(|(id, input, row, occurrence)| {
+        let perturbed = perturbed(evaluation, &input, key.clone().number(occurrence));
+        Labelled { id, input, row, perturbed }
+    });
+    finished.collect()
+}
+
+/// Each perturbation of each row draws from a stream of its own.
+fn perturbed(evaluation: &Evaluation, input: &Input, key: Key) -> Vec<(Arc<str>, Changed)> {
+    let changed = evaluation.perturbations.iter().filter_map(|perturbation| {
+        let stream = input.add_to(key.clone().text(&perturbation.name)).stream();
+        let variants = perturbation.perturb.apply(input, &mut Context::new(stream, 1));
+        let variant = variants.into_iter().find(|variant| variant.input != *input)?;
+        let changed = Changed { input: variant.input, edits: variant.edits, fillers: Vec::new() };
+        Some((perturbation.name.clone(), changed))
+    });
+    changed.collect()
 }

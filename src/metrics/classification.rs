@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// For each k from 1 to `last_k`, how many of `ranks` are at most k.
 pub(crate) fn top_k_counts(ranks: &[Option<usize>], last_k: usize) -> Vec<usize> {
@@ -18,8 +18,14 @@ pub(crate) fn confusion(
     counts
 }
 
+/// The mean cross-entropy in nats, from the probability of each row's true label. As in
+/// scikit-learn's `log_loss`, a probability of 0 costs what the least step of a float does.
+pub(crate) fn log_loss(probabilities: impl IntoIterator<Item = f64>) -> Option<f64> {
+    super::mean(probabilities.into_iter().map(|p| p.clamp(f64::EPSILON, 1.0).recip().ln()))
+}
+
 /// How well the probability of the predicted label foretells that it is right.
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Calibration {
     /// Those that hold any rows, from the least confident.
     pub bins: Vec<Bin>,
@@ -27,7 +33,7 @@ pub(crate) struct Calibration {
     pub error: f64,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Bin {
     pub position: usize,
     /// It holds the confidences above the first of these, up to and including the second.
@@ -108,6 +114,12 @@ mod tests {
         // From top_k_accuracy_score(normalize=False).
         assert_eq!(top_k_counts(&ranks, 3), [10, 12, 13]);
         assert_eq!(top_k_counts(&[None, Some(2)], 2), [0, 1]);
+    }
+
+    #[test]
+    fn loss_agrees_with_scikit_learn() {
+        // From log_loss([0, 1, 1], [[0.8, 0.2], [0.75, 0.25], [1, 0]]).
+        assert!((log_loss([0.8, 0.25, 0.0]).unwrap() - 12.551_030_433_850_418).abs() < 1e-12);
     }
 
     #[test]

@@ -1,10 +1,14 @@
 //! Pure statistics: rates, their intervals, and when a sample is large enough.
 
 mod classification;
+mod coverage;
+mod difference;
 mod paired;
 mod stopping;
 
-pub(crate) use classification::{Calibration, confusion, top_k_counts};
+pub(crate) use classification::{Calibration, confusion, log_loss, top_k_counts};
+pub(crate) use coverage::{Assigned, Attempt, Coverage, Cut, Target};
+pub(crate) use difference::Difference;
 pub(crate) use paired::{holm, mcnemar, tango};
 pub(crate) use stopping::Margin;
 

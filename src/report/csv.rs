@@ -188,11 +188,12 @@ impl<W: Write> Table<'_, W> {
     }
 
     fn evaluated(&mut self, evaluation: &EvaluationResult, row: &RowResult) -> io::Result<()> {
-        let verdict = match &row.prediction {
+        let judge = |prediction: Option<&Prediction>| match prediction {
             None => Verdict::Errored,
             Some(prediction) if row.labels.contains(&prediction.label) => Verdict::Passed,
             Some(_) => Verdict::Failed,
         };
+        let verdict = judge(row.prediction.as_deref());
         let slices = row.slices.iter().map(|(column, value)| format!("{column}={value}"));
         let cells = [
             ("test", evaluation.name.clone()),
@@ -207,7 +208,26 @@ impl<W: Write> Table<'_, W> {
             ("line", row.line.to_string()),
             ("row_id", row.row_id.clone().unwrap_or_default()),
         ];
-        self.row(&cells, row.prediction.as_deref())
+        self.row(&cells, row.prediction.as_deref())?;
+        for (number, changed) in (1..).zip(&row.perturbed) {
+            let [label, probability] = answer(row.prediction.as_deref());
+            let edits = changed.edits.iter().map(|edit| format!("[{}] → [{}]", edit.from, edit.to));
+            let own = [
+                ("type", "perturbed".to_owned()),
+                ("variant", usize::to_string(&number)),
+                ("verdict", name(judge(changed.prediction.as_deref()))),
+                ("reason", changed.error.as_deref().unwrap_or_default().to_owned()),
+                ("text", flat(&changed.text)),
+                ("original", flat(&row.text)),
+                ("original_prediction", label),
+                ("original_probability", probability),
+                ("edits", listed(edits)),
+                ("template", changed.perturbation.to_string()),
+            ];
+            // Of two cells for one column, the first is written.
+            self.row(&[&own[..], &cells].concat(), changed.prediction.as_deref())?;
+        }
+        Ok(())
     }
 }
 

@@ -1,108 +1,103 @@
-//! Accuracy on labelled rows: in all, for each label and for each slice.
+//! Accuracy on labelled rows, in short or in full.
 
-use super::page::{BAD, DIM, PLAIN, Page, STRONG, interval, percent};
-use crate::results::EvaluationResult;
+mod confidence;
+mod labels;
+pub(super) mod models;
+mod perturbations;
+pub(super) mod slices;
+mod table;
+
+pub(super) use confidence::findings;
+
+use self::table::Table;
+use super::page::{BAD, DIM, Page, STRONG, interval, percent};
+use crate::results::{EvaluationResult, Results};
 use crate::text::{counted, grouped};
 
-const NAME_WIDTH: usize = 32;
-/// Of the labels, and of the values of one column.
-const MOST_ROWS: usize = 20;
-const MOST_K_IN_SLICES: usize = 4;
+/// Draws one part of the full report, or nothing. It is given `--examples`.
+type Part = fn(&mut Page, &EvaluationResult, Option<usize>);
+
+/// The long tables come last.
+pub(super) const PARTS: [Part; 8] = [
+    |page, evaluation, _| summary(page, evaluation),
+    |page, evaluation, _| confidence::coverage(page, evaluation),
+    |page, evaluation, _| confidence::calibration(page, evaluation),
+    |page, evaluation, _| perturbations::draw(page, evaluation),
+    |page, evaluation, _| slices::draw(page, evaluation, slices::MANY),
+    |page, evaluation, _| labels::confusions(page, evaluation),
+    labels::mistakes,
+    |page, evaluation, _| labels::errors(page, evaluation),
+];
+
+/// Whether `results` are one evaluation and nothing else, which is then shown in full.
+fn stands_alone(results: &Results) -> bool {
+    results.tests.is_empty() && results.evaluations.len() == 1
+}
 
 pub(super) fn draw(page: &mut Page, evaluation: &EvaluationResult) {
-    page.blank();
-    page.paragraph(
-        0,
-        STRONG,
-        &format!("Evaluation: {} ({})", evaluation.name, counted(evaluation.rows, "row")),
-    );
-    if evaluation.errored > 0 {
-        page.paragraph(2, BAD, &format!("{} errored", counted(evaluation.errored, "more row")));
+    in_short(page, evaluation);
+}
+
+pub(super) fn in_full(page: &mut Page, evaluation: &EvaluationResult, examples: Option<usize>) {
+    PARTS.iter().for_each(|part| part(page, evaluation, examples));
+}
+
+fn in_short(page: &mut Page, evaluation: &EvaluationResult) {
+    summary(page, evaluation);
+    labels::scores(page, evaluation);
+    slices::draw(page, evaluation, slices::FEW);
+    perturbations::draw(page, evaluation);
+}
+
+fn summary(page: &mut Page, evaluation: &EvaluationResult) {
+    let EvaluationResult { name, rows, errored, majority, .. } = evaluation;
+    heading(page, &format!("Evaluation: {name} ({})", counted(*rows, "row")), "");
+    if *errored > 0 {
+        page.paragraph(2, BAD, &format!("{} errored", counted(*errored, "more row")));
     }
-    if evaluation.rows == 0 {
+    if *rows == 0 {
         return;
     }
+    let mut table = Table::new("", ["accuracy", "right", "95% interval", "majority baseline"]);
     for (k, share) in &evaluation.top_k {
-        let (correct, rows) =
-            (grouped(evaluation.correct[k] as u64), grouped(evaluation.rows as u64));
-        let (share, interval) =
-            (percent(Some(*share)), interval(evaluation.intervals.get(k).copied()));
-        page.row(
-            2,
-            &format!("top-{k}"),
-            12,
-            PLAIN,
-            &format!("{share:>6}   {correct} of {rows}   {DIM}95% interval {interval}{DIM:#}"),
-        );
+        let cells = [
+            percent(Some(*share)),
+            format!("{} of {}", number(evaluation.correct[k]), number(*rows)),
+            interval(evaluation.intervals.get(k).copied()),
+            percent(majority.top_k.get(k).copied()),
+        ];
+        table.row(&format!("top-{k}"), cells);
     }
-    page.row(2, "macro F1", 12, PLAIN, &format!("{:>6}", percent(evaluation.macro_f1)));
+    table.draw(page);
+    page.prose(2, &scores(evaluation));
+    findings(evaluation).iter().for_each(|finding| page.prose(2, finding));
+}
 
+/// Macro F1, with the loss and the calibration error where there are any.
+pub(super) fn scores(evaluation: &EvaluationResult) -> String {
+    let mut scores = format!("Macro F1 {}", percent(evaluation.macro_f1));
+    scores.extend(evaluation.loss.map(|loss| format!(", loss {loss:.3}")));
+    let error = evaluation.calibration.as_ref().map(|calibration| 100.0 * calibration.error);
+    scores.extend(error.map(|points| format!(", calibration error {points:.1} points")));
+    scores + "."
+}
+
+fn heading(page: &mut Page, title: &str, hint: &str) {
     page.blank();
-    page.row(
-        2,
-        "label",
-        NAME_WIDTH,
-        DIM,
-        &format!("{DIM}{:>10}{:>11}{:>9}{:>9}{DIM:#}", "rows", "precision", "recall", "F1"),
-    );
-    for label in evaluation.labels.iter().take(MOST_ROWS) {
-        let [precision, recall, f1] = [label.precision, label.recall, Some(label.f1)].map(percent);
-        page.row(
-            2,
-            &label.label,
-            NAME_WIDTH,
-            PLAIN,
-            &format!("{:>10}{precision:>11}{recall:>9}{f1:>9}", grouped(label.rows as u64)),
-        );
-    }
-    the_rest(page, evaluation.labels.len(), "label");
-
-    for slices in evaluation.slices.chunk_by(|a, b| a.column == b.column) {
-        page.blank();
-        let titles: String = evaluation
-            .top_k
-            .keys()
-            .take(MOST_K_IN_SLICES)
-            .map(|k| format!("{:>9}", format!("top-{k}")))
-            .collect();
-        page.row(
-            2,
-            &slices[0].column,
-            NAME_WIDTH,
-            DIM,
-            &format!("{DIM}{:>10}{titles}{DIM:#}", "rows"),
-        );
-        let mut largest: Vec<_> = slices.iter().collect();
-        largest.sort_by_key(|slice| std::cmp::Reverse(slice.rows));
-        for slice in largest.into_iter().take(MOST_ROWS) {
-            let shares: String = slice
-                .top_k
-                .values()
-                .take(MOST_K_IN_SLICES)
-                .map(|share| format!("{:>9}", percent(Some(*share))))
-                .collect();
-            let value = if slice.value.is_empty() { "(empty)" } else { &slice.value };
-            page.row(
-                2,
-                value,
-                NAME_WIDTH,
-                PLAIN,
-                &format!("{:>10}{shares}", grouped(slice.rows as u64)),
-            );
-        }
-        the_rest(page, slices.len(), "value");
+    page.paragraph(0, STRONG, title);
+    if !hint.is_empty() {
+        page.paragraph(2, DIM, hint);
     }
 }
 
-fn the_rest(page: &mut Page, count: usize, noun: &str) {
-    if count > MOST_ROWS {
-        page.paragraph(
-            2,
-            DIM,
-            &format!(
-                "and {}, which `--json` lists",
-                counted(count - MOST_ROWS, &format!("rarer {noun}"))
-            ),
-        );
+fn number(count: usize) -> String {
+    grouped(count as u64)
+}
+
+/// Counts what a table leaves out.
+fn the_rest(page: &mut Page, count: usize, shown: usize, noun: &str) {
+    if count > shown {
+        let rest = counted(count - shown, &format!("more {noun}"));
+        page.paragraph(2, DIM, &format!("and {rest}, in `--html` and `--json`"));
     }
 }

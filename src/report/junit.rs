@@ -36,8 +36,8 @@ pub(crate) fn junit(results: &Results, examples: Option<usize>) -> String {
     }
     for evaluation in &results.evaluations {
         let mut case = Case::new(&evaluation.name);
-        evaluations::draw(&mut case.output, evaluation);
-        case.errors(evaluation.cases.iter().map(|row| row.error.as_deref()), "row");
+        evaluations::in_full(&mut case.output, evaluation, examples);
+        case.errors(evaluation.cases.iter().map(|row| row.first_error().as_deref()), "row");
         case.standing(results, |measure| *measure != Measure::FailureRate);
         suites.entry(EVALUATIONS).or_default().push(case);
     }

@@ -1,7 +1,7 @@
 //! Several models on one suite: a column for each, then the cases on which they disagree.
 
 use super::page::{BAD, DIM, PLAIN, Page, STRONG, WIDTH, nesting, percent};
-use super::{examples, gates};
+use super::{evaluations, examples, gates};
 use crate::compare::{Disagreement, SideBySide};
 use crate::results::Results;
 use crate::text::counted;
@@ -26,8 +26,8 @@ pub(crate) fn terminal(models: &SideBySide, examples: Option<usize>) -> String {
     }
     for columns in columns.chunks(MOST_COLUMNS) {
         failure_rates(&mut page, columns);
-        accuracies(&mut page, columns);
     }
+    evaluations::models::draw(&mut page, models);
     disagreements(&mut page, &models.disagreements, &columns, examples);
 
     page.blank();
@@ -77,19 +77,6 @@ fn failure_rates(page: &mut Page, columns: &[Column]) {
                 page.row(2 + nesting(&capability.name), &test.name, width, PLAIN, &rates);
             }
         }
-    }
-}
-
-fn accuracies(page: &mut Page, columns: &[Column]) {
-    for (position, evaluation) in columns[0].1.evaluations.iter().enumerate() {
-        titles(page, &format!("Evaluation: {}", evaluation.name), columns);
-        let top_k = columns.iter().flat_map(|(_, run)| run.evaluations[position].top_k.keys());
-        for k in top_k.collect::<std::collections::BTreeSet<_>>() {
-            let shares = cells(columns, |run| run.evaluations[position].top_k.get(k).copied());
-            page.row(2, &format!("top-{k}"), name_width(columns), PLAIN, &shares);
-        }
-        let scores = cells(columns, |run| run.evaluations[position].macro_f1);
-        page.row(2, "macro F1", name_width(columns), PLAIN, &scores);
     }
 }
 

@@ -1,16 +1,26 @@
-//! The result of one evaluation: accuracy in all, for each label and for each slice.
+//! The result of one evaluation: accuracy in all, for each label and for each slice, how far the
+//! probabilities can be trusted, and what perturbations cost. All of it follows from the rows.
+
+mod labels;
+mod perturbation;
+mod row;
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
-use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
+pub(crate) use labels::LabelResult;
+pub(crate) use row::{Perturbed, RowResult};
+
+use self::labels::{Confusion, Majority};
+use self::perturbation::PerturbationResult;
+use self::row::Scored;
 use crate::case::Id;
-use crate::judge::Prediction;
-use crate::metrics;
+use crate::metrics::{self, Attempt, Calibration, Coverage};
 use crate::suite::Gate;
-use crate::text::Input;
+
+const DEFAULT_PRECISIONS: [f64; 3] = [0.8, 0.9, 0.95];
+const MOST_MISTAKES: usize = 25;
 
 /// How well the model labels some rows.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -28,28 +38,49 @@ pub struct EvaluationResult {
     /// The same as counts.
     pub(crate) correct: BTreeMap<usize, usize>,
     pub(crate) intervals: BTreeMap<usize, [f64; 2]>,
+    #[serde(default)]
+    pub(crate) majority: Majority,
     /// The mean F1 of the labels that are present or predicted.
     pub(crate) macro_f1: Option<f64>,
+    /// The rows for whose labels the model gives no probability, though it does for others.
+    #[serde(default)]
+    pub(crate) lacking: usize,
+    /// The mean cross-entropy of the other rows. A multi-label model has none.
+    #[serde(default)]
+    pub(crate) loss: Option<f64>,
+    #[serde(default)]
+    pub(crate) calibration: Option<Calibration>,
+    #[serde(default)]
+    pub(crate) coverage: Option<Coverage>,
     pub(crate) labels: Vec<LabelResult>,
+    #[serde(default)]
+    pub(crate) confusions: Vec<Confusion>,
+    /// The first few of [`EvaluationResult::wrong_rows`].
+    #[serde(default)]
+    pub(crate) confident_mistakes: Vec<Mistake>,
     pub(crate) slices: Vec<SliceResult>,
+    #[serde(default)]
+    pub(crate) perturbations: Vec<PerturbationResult>,
+    #[serde(default)]
+    pub(crate) asked: Asked,
     /// In the labels of the run.
     #[serde(default, skip_serializing_if = "Gate::is_unset")]
     pub(crate) gate: Gate,
     pub(crate) cases: Vec<RowResult>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct LabelResult {
-    pub label: String,
-    pub rows: usize,
-    pub predicted: usize,
-    pub correct: usize,
-    pub precision: Option<f64>,
-    pub recall: Option<f64>,
-    pub f1: f64,
+/// What an evaluation measures, if the model's answers allow.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Asked {
+    pub top_k: Vec<usize>,
+    /// Empty for the default.
+    pub precisions: Vec<f64>,
+    pub thresholds: Vec<f64>,
+    pub perturbations: Vec<String>,
 }
 
-/// The rows that have one value in one column.
+/// The rows that have one value in one column, or one length, period or answer to a pattern.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct SliceResult {
     pub column: String,
@@ -59,126 +90,160 @@ pub(crate) struct SliceResult {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct RowResult {
+pub(crate) struct Mistake {
     pub id: Id,
-    pub line: usize,
-    /// From the source's `id` column.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub row_id: Option<String>,
-    pub text: Input,
-    /// Any of these is right.
+    pub line: usize,
     pub labels: Vec<String>,
-    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
-    pub slices: IndexMap<String, String>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub prediction: Option<Arc<Prediction>>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub error: Option<Arc<str>>,
-}
-
-impl RowResult {
-    /// The place, from 1, of the best-placed of its labels in the prediction, if any is there.
-    pub fn rank(&self) -> Option<usize> {
-        let prediction = self.prediction.as_ref()?;
-        if self.labels.contains(&prediction.label) {
-            return Some(1);
-        }
-        let position = prediction
-            .ranked()
-            .iter()
-            .position(|(label, _)| self.labels.iter().any(|own| own == label));
-        position.map(|position| position + 1)
-    }
-
-    /// The one label that it counts under: the predicted one if that is right, else its first.
-    pub fn truth<'a>(&'a self, predicted: &str) -> &'a str {
-        self.labels.iter().find(|label| *label == predicted).unwrap_or(&self.labels[0])
-    }
+    pub predicted: String,
+    pub confidence: f64,
+    pub rank: Option<usize>,
 }
 
 impl EvaluationResult {
+    /// Measures labelled predictions.
     pub(crate) fn new(name: &str, top_k: &[usize], cases: Vec<RowResult>) -> EvaluationResult {
-        let scored: Vec<_> =
-            cases.iter().filter_map(|row| Some((row, &**row.prediction.as_ref()?))).collect();
-        let ranked = scored.iter().all(|(_, prediction)| prediction.probabilities.is_some());
-        let top_k: Vec<_> = top_k.iter().copied().filter(|&k| k == 1 || ranked).collect();
-        let ranks: Vec<_> = scored.iter().map(|(row, _)| row.rank()).collect();
-        let correct = |ranks: &[Option<usize>]| -> BTreeMap<usize, usize> {
-            top_k
-                .iter()
-                .map(|&k| (k, ranks.iter().flatten().filter(|&&rank| rank <= k).count()))
-                .collect()
-        };
-        let shares = |ranks: &[Option<usize>]| -> BTreeMap<usize, f64> {
-            correct(ranks)
-                .into_iter()
-                .filter_map(|(k, correct)| Some((k, metrics::rate(correct, ranks.len())?)))
-                .collect()
-        };
+        Self::as_asked(name, Asked { top_k: top_k.to_vec(), ..Asked::default() }, cases)
+    }
 
-        let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        for ((row, _), rank) in scored.iter().zip(&ranks) {
-            for slice in row.slices.iter().enumerate() {
-                groups.entry(slice).or_default().push(*rank);
-            }
+    /// The same evaluation, measured on `cases`.
+    pub(crate) fn with_cases(&self, cases: Vec<RowResult>) -> EvaluationResult {
+        let mut asked = self.asked.clone();
+        if asked.top_k.is_empty() {
+            // The first saved files do not say what was asked.
+            asked.top_k.extend(self.correct.keys());
         }
-        let slices = groups.into_iter().map(|((_, (column, value)), ranks)| SliceResult {
-            column: column.clone(),
-            value: value.clone(),
-            rows: ranks.len(),
-            top_k: shares(&ranks),
-        });
-        let labels = by_label(
-            scored
-                .iter()
-                .map(|(row, prediction)| (row.truth(&prediction.label), &*prediction.label)),
-        );
-        let intervals = correct(&ranks)
-            .into_iter()
-            .filter_map(|(k, correct)| Some((k, metrics::wilson(correct, ranks.len())?)));
-        EvaluationResult {
+        EvaluationResult { gate: self.gate.clone(), ..Self::as_asked(&self.name, asked, cases) }
+    }
+
+    pub(crate) fn as_asked(name: &str, asked: Asked, cases: Vec<RowResult>) -> EvaluationResult {
+        let scored: Vec<_> = cases.iter().filter_map(Scored::of).collect();
+        let is_ranked = scored.iter().all(|row| row.prediction.probabilities.is_some());
+        let top_k = asked.top_k.iter().copied().filter(|&k| k == 1 || is_ranked);
+        let top_k = Vec::from_iter(top_k.collect::<std::collections::BTreeSet<_>>());
+        let correct = correct(scored.iter(), &top_k);
+        let interval = |(&k, &correct)| Some((k, metrics::wilson(correct, scored.len())?));
+
+        let with_probabilities = if is_ranked { &scored[..] } else { &[] };
+        let attempt = |row: &Scored<'_>| {
+            let (confidence, is_right) = (row.row.confidence()?, row.is_within(1));
+            Some(Attempt { confidence, is_right, hash: row.row.id.0 })
+        };
+        let attempts: Vec<_> = with_probabilities.iter().filter_map(attempt).collect();
+        let outcomes = attempts.iter().map(|row| (row.confidence, row.is_right)).collect();
+        let precisions =
+            if asked.precisions.is_empty() { &DEFAULT_PRECISIONS } else { &asked.precisions[..] };
+
+        let labels = labels::by_label(&scored, &top_k);
+        let perturbation = |name: &String| PerturbationResult::new(name, &scored, &top_k);
+        let mut result = EvaluationResult {
             name: name.to_owned(),
             rows: scored.len(),
             errored: cases.len() - scored.len(),
-            top_k: shares(&ranks),
-            correct: correct(&ranks),
-            intervals: intervals.collect(),
+            top_k: shares(&correct, scored.len()),
+            intervals: correct.iter().filter_map(interval).collect(),
+            correct,
+            majority: labels::majority(&scored, &top_k),
             macro_f1: metrics::mean(labels.iter().map(|label| label.f1)),
+            lacking: with_probabilities.iter().filter(|row| row.rank.is_none()).count(),
+            loss: loss(with_probabilities),
+            calibration: Calibration::of(outcomes),
+            coverage: Coverage::of(attempts, precisions, &asked.thresholds),
+            confusions: labels::confusions(&scored, &labels),
             labels,
-            slices: slices.collect(),
+            confident_mistakes: Vec::new(),
+            slices: slices(&scored, &top_k),
+            perturbations: asked.perturbations.iter().map(perturbation).collect(),
+            asked,
             gate: Gate::default(),
             cases,
-        }
+        };
+        let mistakes = result.wrong_rows().into_iter().filter_map(Mistake::of);
+        result.confident_mistakes = mistakes.take(MOST_MISTAKES).collect();
+        result
+    }
+
+    /// From the most confident; in the order of the rows where the model gives only labels.
+    pub(crate) fn wrong_rows(&self) -> Vec<&RowResult> {
+        let is_wrong =
+            |row: &&RowResult| row.prediction.as_ref().is_some_and(|said| !row.has(&said.label));
+        let wrong = self.cases.iter().filter(is_wrong);
+        let mut wrong: Vec<_> = wrong.map(|row| (row.confidence().unwrap_or(0.0), row)).collect();
+        wrong.sort_by(|a, b| b.0.total_cmp(&a.0));
+        wrong.into_iter().map(|(_, row)| row).collect()
     }
 }
 
-/// From pairs of a true and a predicted label, the most frequent label first.
-fn by_label<'a>(pairs: impl Iterator<Item = (&'a str, &'a str)>) -> Vec<LabelResult> {
-    let mut counts: BTreeMap<&str, [usize; 3]> = BTreeMap::new();
-    for (truth, predicted) in pairs {
-        counts.entry(truth).or_default()[0] += 1;
-        let [_, times_predicted, correct] = counts.entry(predicted).or_default();
-        *times_predicted += 1;
-        *correct += usize::from(truth == predicted);
+impl Mistake {
+    fn of(row: &RowResult) -> Option<Mistake> {
+        Some(Mistake {
+            id: row.id,
+            row_id: row.row_id.clone(),
+            line: row.line,
+            labels: row.labels.clone(),
+            predicted: row.prediction.as_ref()?.label.clone(),
+            confidence: row.confidence()?,
+            rank: row.rank(),
+        })
     }
-    let result = |(label, [rows, predicted, correct]): (&str, [usize; 3])| LabelResult {
-        label: label.to_owned(),
-        rows,
-        predicted,
-        correct,
-        precision: metrics::rate(correct, predicted),
-        recall: metrics::rate(correct, rows),
-        f1: metrics::rate(2 * correct, rows + predicted).unwrap_or_default(),
+}
+
+impl SliceResult {
+    /// The 95% interval of its accuracy at the lowest k.
+    pub fn interval(&self) -> Option<[f64; 2]> {
+        let correct = self.top_k.values().next()? * self.rows as f64;
+        metrics::wilson(correct.round() as usize, self.rows)
+    }
+}
+
+fn correct<'a>(
+    rows: impl Iterator<Item = &'a Scored<'a>> + Clone,
+    top_k: &[usize],
+) -> BTreeMap<usize, usize> {
+    top_k.iter().map(|&k| (k, rows.clone().filter(|row| row.is_within(k)).count())).collect()
+}
+
+fn shares(correct: &BTreeMap<usize, usize>, rows: usize) -> BTreeMap<usize, f64> {
+    correct.iter().filter_map(|(&k, &correct)| Some((k, metrics::rate(correct, rows)?))).collect()
+}
+
+/// A label that the model lacks would cost without bound, so its rows are left out.
+fn loss(scored: &[Scored<'_>]) -> Option<f64> {
+    if scored.iter().any(|row| row.prediction.multi_label) {
+        return None;
+    }
+    let of_truth = |row: &Scored<'_>| -> f64 {
+        let all = row.prediction.probabilities.iter().flat_map(|all| all.iter());
+        all.filter(|(label, _)| row.row.has(label)).map(|(_, probability)| probability).sum()
     };
-    let mut labels: Vec<_> = counts.into_iter().map(result).collect();
-    labels.sort_by_key(|label| std::cmp::Reverse(label.rows));
-    labels
+    metrics::log_loss(scored.iter().filter(|row| row.rank.is_some()).map(of_truth))
+}
+
+fn slices(scored: &[Scored<'_>], top_k: &[usize]) -> Vec<SliceResult> {
+    let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for row in scored {
+        for slice in row.row.slices.iter().enumerate() {
+            groups.entry(slice).or_default().push(row);
+        }
+    }
+    let slices = groups.into_iter().map(|((_, (column, value)), rows)| SliceResult {
+        column: column.clone(),
+        value: value.clone(),
+        rows: rows.len(),
+        top_k: shares(&correct(rows.iter().copied(), top_k), rows.len()),
+    });
+    slices.collect()
 }
 
 #[cfg(test)]
 mod tests {
+    use std::sync::Arc;
+
+    use indexmap::IndexMap;
+
     use super::*;
     use crate::judge::test_prediction;
+    use crate::text::Input;
 
     fn row(labels: &[&str], probabilities: &[f64], shop: &str) -> RowResult {
         RowResult {
@@ -191,6 +256,7 @@ mod tests {
             prediction: (!probabilities.is_empty())
                 .then(|| Arc::new(test_prediction(probabilities, 0.0))),
             error: None,
+            perturbed: Vec::new(),
         }
     }
 
@@ -215,5 +281,15 @@ mod tests {
         assert_eq!(slices, [("x", 2, 1.0), ("y", 2, 0.5)]);
         // `a` has precision 1/2 and recall 1, so F1 2/3; `b` and `z` have 0.
         assert!((result.macro_f1.unwrap() - 2.0 / 9.0).abs() < 1e-12);
+    }
+
+    #[test]
+    fn the_loss_adds_up_a_rows_labels_and_leaves_out_those_that_the_model_lacks() {
+        let falling = [0.5, 0.25, 0.25];
+        let rows = [&["b"][..], &["b", "c"], &["z"]].map(|labels| row(labels, &falling, "x"));
+        let result = EvaluationResult::new("held-out", &[1], rows.into());
+        assert_eq!(result.lacking, 1);
+        assert!((result.loss.unwrap() - 8_f64.ln() / 2.0).abs() < 1e-12);
+        assert_eq!(result.majority.top_k[&1], 2.0 / 3.0);
     }
 }

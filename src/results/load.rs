@@ -36,6 +36,11 @@ pub(crate) fn load(path: &Path) -> Result<Results> {
     if results.tests.iter().any(|test| capability::depth(&test.capability) > 0) {
         results.capabilities = CapabilityResult::of_each(&results.tests);
     }
+    // Measured again, an evaluation agrees with its rows, and has what an earlier release lacked.
+    for evaluation in &mut results.evaluations {
+        let rows = std::mem::take(&mut evaluation.cases);
+        *evaluation = evaluation.with_cases(rows);
+    }
     Ok(results)
 }
 

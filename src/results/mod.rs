@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use comparison::{Baseline, Change, ChangedCase, Comparison, Shift, Status, Unpaired};
 pub use evaluation::EvaluationResult;
-pub(crate) use evaluation::RowResult;
+pub(crate) use evaluation::{Asked, LabelResult, Perturbed, RowResult, SliceResult};
 pub use gate::GateResult;
 pub(crate) use gate::Measure;
 pub(crate) use load::load;
@@ -179,8 +179,11 @@ impl Results {
     /// Why the model gave no valid answer, each cause with the number of cases and rows it struck.
     pub(crate) fn errors(&self) -> IndexMap<&str, usize> {
         let cases = self.tests.iter().flat_map(|test| &test.cases).map(|case| &case.error);
-        let rows =
-            self.evaluations.iter().flat_map(|evaluation| &evaluation.cases).map(|row| &row.error);
+        let rows = self
+            .evaluations
+            .iter()
+            .flat_map(|evaluation| &evaluation.cases)
+            .map(RowResult::first_error);
         let mut causes = IndexMap::new();
         for cause in cases.chain(rows).flatten() {
             *causes.entry(&**cause).or_default() += 1;

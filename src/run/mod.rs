@@ -2,6 +2,7 @@
 
 mod ask;
 mod data_labels;
+mod evaluation;
 mod names;
 mod options;
 mod rounds;
@@ -24,10 +25,10 @@ use crate::event::{Event, Watcher};
 use crate::expand::{self, Labelled, Sampling};
 use crate::judge::Reason;
 use crate::results::{
-    self, CapabilityResult, EvaluationResult, GateResult, Inference, ModelSummary, Results,
-    RowResult, RunOptions, SuiteSummary, TestResult, Timing,
+    self, CapabilityResult, GateResult, Inference, ModelSummary, Results, RowResult, RunOptions,
+    SuiteSummary, TestResult, Timing,
 };
-use crate::suite::{Evaluation, Suite, Test};
+use crate::suite::{Suite, Test};
 use crate::text::counted;
 
 /// Runs the tests and evaluations of `suite`.
@@ -78,27 +79,21 @@ pub fn run(suite: &Suite, options: &Options) -> Result<Results> {
         .filter_map(|test| test.scored_source())
         .chain(evaluations.iter().map(|evaluation| &*evaluation.source));
     let names = Names::new(suite, scored, &serving.binding, watcher)?;
-    let mut rows: Vec<_> = evaluations
+    let rows: Vec<_> = evaluations
         .iter()
         .zip(rows)
-        .map(|(evaluation, rows)| unanswered(evaluation, rows, &names, watcher))
+        .map(|(evaluation, rows)| evaluation::unanswered(evaluation, rows, &names, watcher))
         .collect();
 
     let mut asker = Asker::new(&serving, watcher);
-    let row_inputs = rows.iter().flatten().map(|row| &row.text).collect();
+    let row_inputs = rows.iter().flatten().flat_map(RowResult::inputs).collect();
     rounds::judge_all(&mut underway, round, row_inputs, &names, &mut asker, options)?;
     let mut evaluated = Vec::new();
-    for (evaluation, mut rows) in evaluations.iter().zip(rows.drain(..)) {
-        let top_k = top_k(evaluation, serving.binding.labels().len());
-        verdicts::answer_rows(&mut rows, &top_k, &mut asker, precision)?;
-        let mut result = EvaluationResult::new(&evaluation.name, &top_k, rows);
+    for (evaluation, rows) in evaluations.iter().zip(rows) {
+        let labels = serving.binding.labels().len();
+        let mut result =
+            evaluation::measure(evaluation, rows, labels, &mut asker, precision, watcher)?;
         result.gate = names.of_gate(evaluation);
-        if result.rows > 0 && evaluation.top_k.iter().any(|k| !result.top_k.contains_key(k)) {
-            watcher.notice(format!(
-                "the model gives only labels, so `{}` has no top-k past 1",
-                evaluation.name
-            ));
-        }
         evaluated.push(result);
     }
 
@@ -189,50 +184,9 @@ fn list_inputs(
             .for_each(|case| listing.extend(case.inputs().cloned()));
     }
     plan.settings.listing_of_tests = listing.len();
-    listing.extend(rows.iter().flatten().map(|row| row.input.clone()));
+    listing.extend(rows.iter().flatten().flat_map(Labelled::inputs).cloned());
     plan.settings.listing = Some(listing.into());
     Ok(())
-}
-
-fn unanswered(
-    evaluation: &Evaluation,
-    rows: Vec<Labelled<'_>>,
-    names: &Names<'_>,
-    watcher: &Watcher,
-) -> Vec<RowResult> {
-    let source = &evaluation.source;
-    if let count @ 1.. = source.rows.rows.iter().filter(|row| row.labels.is_empty()).count() {
-        watcher.notice(format!(
-            "`{}` leaves out {} with no label",
-            evaluation.name,
-            counted(count, "row")
-        ));
-    }
-    let result = |Labelled { id, input, row }: Labelled<'_>| RowResult {
-        id,
-        line: row.line,
-        row_id: row.id.clone(),
-        text: input,
-        labels: row.labels.iter().map(|label| names.of_row(source, label)).collect(),
-        slices: evaluation
-            .slices
-            .iter()
-            .map(|&column| {
-                (source.rows.columns[column].clone(), row.cells[column].trim().to_owned())
-            })
-            .collect(),
-        prediction: None,
-        error: None,
-    };
-    rows.into_iter().map(result).collect()
-}
-
-/// By default 1, with 3 and 5 where there are more labels than that; and any that is gated.
-fn top_k(evaluation: &Evaluation, labels: usize) -> Vec<usize> {
-    let defaults = [1, 3, 5].into_iter().filter(|&k| k == 1 || k < labels);
-    let defaults = defaults.filter(|_| evaluation.top_k.is_empty());
-    let asked = evaluation.top_k.iter().chain(evaluation.gate.min_top_k.keys()).copied();
-    defaults.chain(asked).collect::<std::collections::BTreeSet<_>>().into_iter().collect()
 }
 
 fn model_summary(serving: &Serving) -> ModelSummary {

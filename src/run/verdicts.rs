@@ -1,13 +1,11 @@
 //! Cases and rows with their replies → results. A close one is judged again on exact answers.
 
-use std::sync::Arc;
-
 use super::ask::{Asker, Reply};
 use crate::case::Case;
 use crate::error::Result;
-use crate::judge::{self, Judgement, Prediction, Reason, Scales, Verdict};
+use crate::judge::{self, Judgement, Prediction, Reason, Verdict};
 use crate::model::Precision;
-use crate::results::{CaseResult, RowResult, VariantResult};
+use crate::results::{CaseResult, VariantResult};
 
 /// Judges `cases`, whose inputs have been asked at `precision`.
 ///
@@ -79,33 +77,4 @@ impl Judged {
                 .collect(),
         }
     }
-}
-
-/// Gives each row its prediction. The rows have been asked at `precision`.
-pub(super) fn answer_rows(
-    rows: &mut [RowResult],
-    top_k: &[usize],
-    asker: &mut Asker<'_>,
-    precision: Precision,
-) -> Result<()> {
-    let is_close = |row: &RowResult| {
-        let Ok(prediction) = asker.reply(&row.text, precision) else { return false };
-        let mut scales = Scales::default();
-        scales.label(prediction);
-        for (label, &k) in row.labels.iter().flat_map(|label| std::iter::repeat(label).zip(top_k)) {
-            scales.ranks_within(prediction, label, k);
-        }
-        scales.was_close()
-    };
-    let close: Vec<_> = rows.iter().map(is_close).collect();
-    asker.ask(
-        rows.iter().zip(&close).filter(|(_, close)| **close).map(|(row, _)| &row.text),
-        Precision::Exact,
-    )?;
-    for (row, close) in rows.iter_mut().zip(close) {
-        let reply = asker.reply(&row.text, if close { Precision::Exact } else { precision });
-        (row.prediction, row.error) =
-            (reply.as_ref().ok().map(Arc::clone), reply.as_ref().err().cloned());
-    }
-    Ok(())
 }

@@ -1,15 +1,22 @@
 //! A suite's `evaluate:`: accuracy on labelled rows.
 
+mod slice;
+
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
 
+pub(crate) use slice::Slicing;
+
+use self::slice::Slice;
+use super::frame::{self, Frame};
 use super::loader::{self, Loader};
 use super::{Gate, Source, gate};
 use crate::error::{Error, Result};
 use crate::output::find_label;
-use crate::yaml::{Mapping, Node};
+use crate::perturb::{self, Perturb, Setting};
+use crate::yaml::{Mapping, Node, Value};
 
 const KEYS: &[&str] = &[
     "name",
@@ -17,6 +24,11 @@ const KEYS: &[&str] = &[
     "top_k",
     "slices",
     "samples",
+    "precision",
+    "threshold",
+    "perturb",
+    "field",
+    "protect",
     "min_top_k",
     "min_recall",
     "min_judged",
@@ -30,13 +42,75 @@ pub(crate) struct Evaluation {
     pub source: Arc<Source>,
     /// Empty for the default, which depends on how many labels there are.
     pub top_k: Vec<usize>,
-    /// The columns by whose values the rows are grouped.
-    pub slices: Vec<usize>,
+    pub slices: Vec<Slice>,
     pub samples: Option<usize>,
+    /// Those for which a threshold is sought. Empty for the default.
+    pub precisions: Vec<f64>,
+    pub thresholds: Vec<f64>,
+    pub perturbations: Vec<Perturbation>,
     pub gate: Gate,
 }
 
-pub(super) fn read_all(list: Option<&Node>, loader: &mut Loader) -> Result<Vec<Evaluation>> {
+/// A perturbation whose cost in accuracy is measured.
+#[derive(Clone, Debug)]
+pub(crate) struct Perturbation {
+    /// As it is written.
+    pub name: Arc<str>,
+    pub perturb: Arc<dyn Perturb>,
+}
+
+impl Evaluation {
+    /// Of all the rows of `source`, with nothing beyond the default.
+    pub fn new(name: &str, source: Arc<Source>) -> Evaluation {
+        Evaluation {
+            name: name.to_owned(),
+            source,
+            top_k: Vec::new(),
+            slices: Vec::new(),
+            samples: None,
+            precisions: Vec::new(),
+            thresholds: Vec::new(),
+            perturbations: Vec::new(),
+            gate: Gate::default(),
+        }
+    }
+
+    pub fn slice_by(&mut self, name: &str) -> Result<()> {
+        Slicing::Named(name.to_owned()).on(&self.source)?.add_to(&mut self.slices)
+    }
+
+    /// Adds the value of a `perturb:`. Those that `{each: […]}` lists are measured one by one.
+    pub fn add_perturbations(&mut self, node: &Node, setting: Setting<'_>) -> Result<()> {
+        let each = node.get("each").map(|_| node.mapping(&["each"])?.require("each", "[typos]"));
+        for node in each.transpose()?.map_or(Ok(std::slice::from_ref(node)), Node::one_or_more)? {
+            let (perturb, name) = (perturb::build(node, setting)?, Arc::from(spelt(node)));
+            if self.perturbations.iter().any(|other| other.name == name) {
+                return Err(node.error("this perturbation is listed twice").with_help("keep one"));
+            }
+            self.perturbations.push(Perturbation { name, perturb });
+        }
+        Ok(())
+    }
+}
+
+/// `node` on one line.
+fn spelt(node: &Node) -> String {
+    match &node.value {
+        Value::Empty => String::new(),
+        Value::Text(text) => text.to_string(),
+        Value::List(items) => format!("[{}]", Vec::from_iter(items.iter().map(spelt)).join(", ")),
+        Value::Map(entries) => {
+            let entry = |(key, value): &(Node, Node)| format!("{}: {}", spelt(key), spelt(value));
+            format!("{{{}}}", Vec::from_iter(entries.iter().map(entry)).join(", "))
+        }
+    }
+}
+
+pub(super) fn read_all(
+    list: Option<&Node>,
+    frame: &Frame,
+    loader: &mut Loader,
+) -> Result<Vec<Evaluation>> {
     let (mut evaluations, mut names) = (Vec::new(), Vec::new());
     for node in list.map(Node::one_or_more).transpose()?.unwrap_or_default() {
         let keys = node.mapping(KEYS)?;
@@ -44,41 +118,76 @@ pub(super) fn read_all(list: Option<&Node>, loader: &mut Loader) -> Result<Vec<E
         let (source, name_node) = (loader.source(data)?, keys.get("name").unwrap_or(data));
         let name = loader::name(name_node)?;
         names.push((name, &name_node.location));
-        let top_k = keys.read("top_k", Node::one_or_more)?.unwrap_or_default();
-        let top_k: Vec<_> = top_k.iter().map(Node::count).collect::<Result<_>>()?;
-        let samples = keys.read("samples", Node::count)?;
-        let gate = read_gate(keys, &top_k, &source)?;
+        let top_k = each(keys, "top_k", Node::count)?;
+        let mut evaluation = Evaluation {
+            samples: keys.read("samples", Node::count)?,
+            precisions: each(keys, "precision", Node::fraction)?,
+            thresholds: each(keys, "threshold", Node::fraction)?,
+            gate: read_gate(keys, &top_k, &source)?,
+            top_k,
+            ..Evaluation::new(name, source.clone())
+        };
+        read_perturbations(keys, &mut evaluation, frame, loader)?;
         // The tests of a shipped suite still run on a user's own texts that have no labels.
         match source.require_labels("to be evaluated") {
-            Err(error) if source.replaced && !gate.has_limit() => {
+            Err(error) if source.replaced && !evaluation.gate.has_limit() => {
                 loader.notices.push(format!("the evaluation `{name}` is left out: {error}"));
                 continue;
             }
             labelled => labelled.map_err(|error| error.at(&data.location))?,
         }
-        let mut slices = Vec::new();
-        for column in keys.read("slices", Node::one_or_more)?.unwrap_or_default() {
-            match source.rows.column(column.text()?) {
-                Ok(column) => slices.push(column),
-                Err(_) if source.replaced => loader.notices.push(format!(
-                    "`{}` has no column `{}`, so `{name}` is not sliced by it",
-                    source.rows.name,
-                    column.text()?
-                )),
-                Err(error) => return Err(error.at(&column.location)),
-            }
+        for node in keys.read("slices", Node::one_or_more)?.unwrap_or_default() {
+            read_slice(node, &mut evaluation, loader)?;
         }
-        evaluations.push(Evaluation {
-            name: name.to_owned(),
-            source,
-            top_k,
-            slices,
-            samples,
-            gate,
-        });
+        evaluations.push(evaluation);
     }
     loader::no_repeats("evaluation", names.into_iter())?;
     Ok(evaluations)
+}
+
+/// The one or more values under `key`, or none.
+fn each<T>(keys: Mapping<'_>, key: &str, read: fn(&Node) -> Result<T>) -> Result<Vec<T>> {
+    keys.read(key, Node::one_or_more)?.unwrap_or_default().iter().map(read).collect()
+}
+
+fn read_perturbations(
+    keys: Mapping<'_>,
+    evaluation: &mut Evaluation,
+    frame: &Frame,
+    loader: &Loader,
+) -> Result<()> {
+    let Some(node) = keys.get("perturb") else {
+        keys.forbid("field", "it names the field that `perturb` changes")?;
+        return keys.forbid("protect", "it names what `perturb` leaves alone");
+    };
+    let protect = frame::protected(keys, &frame.protect)?;
+    let setting = Setting {
+        fields: loader.fields.as_deref(),
+        protect: &protect,
+        field: keys.get("field"),
+        ..Setting::plain(&frame.scope)
+    };
+    evaluation.add_perturbations(node, setting)
+}
+
+/// A file that replaces the suite's may lack what a slice needs.
+fn read_slice(node: &Node, evaluation: &mut Evaluation, loader: &mut Loader) -> Result<()> {
+    let ((slicing, own_name), name) = (Slicing::read(node)?, &evaluation.name);
+    let (source, file) = (&evaluation.source, &evaluation.source.rows.name);
+    match (slicing.on(source), node.as_text()) {
+        (Ok(mut slice), _) => {
+            slice.name = own_name.map_or(slice.name, str::to_owned);
+            slice.add_to(&mut evaluation.slices).map_err(|error| error.at(&node.location))?;
+        }
+        (Err(error), _) if !source.replaced => return Err(error.at(&node.location)),
+        (Err(_), Some(column)) if column != "date" => loader
+            .notices
+            .push(format!("`{file}` has no column `{column}`, so `{name}` is not sliced by it")),
+        (Err(error), _) => {
+            loader.notices.push(format!("`{name}` is not sliced by `{}`: {error}", spelt(node)));
+        }
+    }
+    Ok(())
 }
 
 fn read_gate(keys: Mapping<'_>, top_k: &[usize], source: &Source) -> Result<Gate> {

@@ -101,7 +101,7 @@ pub(super) fn load(place: &Place, loading: &Loading) -> Result<Suite> {
         keys.forbid("min_judged", "it is a part of a gate, and no test has a `max_failure_rate`")?;
     }
     gates.check_capabilities(&tests)?;
-    let evaluations = evaluation::read_all(keys.get("evaluate"), &mut loader)?;
+    let evaluations = evaluation::read_all(keys.get("evaluate"), &frame, &mut loader)?;
     if tests.is_empty() && evaluations.is_empty() {
         return Err(root
             .error("the suite has nothing to run")

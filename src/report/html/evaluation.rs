@@ -7,11 +7,17 @@ use serde_json::{Value, json};
 
 use super::answer::{Answer, Text};
 use crate::case::Id;
+use crate::compare::SideBySide;
 use crate::metrics::{self, Calibration};
-use crate::results::{EvaluationResult, RowResult};
+use crate::report::evaluations::{self, models, slices};
+use crate::report::{difference::flat, why::cut};
+use crate::results::{EvaluationResult, Perturbed, RowResult};
+use crate::text::excerpt;
 
 /// The top-k curve goes this far, unless the suite asks for more or the labels run out.
 const LEAST_K: usize = 10;
+const MOST_MISTAKES: usize = 200;
+const MISTAKE_WIDTH: usize = 160;
 
 #[derive(Serialize)]
 pub(super) struct Row<'a> {
@@ -31,13 +37,34 @@ pub(super) struct Row<'a> {
     slices: Vec<(&'a String, &'a String)>,
     #[serde(skip_serializing_if = "Option::is_none")]
     note: Option<&'a str>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    perturbed: Vec<Changed<'a>>,
+}
+
+/// A row under one perturbation.
+#[derive(Serialize)]
+struct Changed<'a> {
+    name: &'a str,
+    text: Text<'a>,
+    rank: Option<usize>,
+    answer: Option<Answer<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    note: Option<&'a str>,
 }
 
 impl<'a> Row<'a> {
     pub fn of(row: &'a RowResult) -> Row<'a> {
         let watched: Vec<_> = row.labels.iter().map(String::as_str).collect();
         let (prediction, rank) = (row.prediction.as_deref(), row.rank());
+        let changed = |changed: &'a Perturbed| Changed {
+            name: &changed.perturbation,
+            text: Text::of(&changed.text),
+            rank: changed.prediction.as_ref().and_then(|prediction| row.rank_in(prediction)),
+            answer: changed.prediction.as_ref().map(|prediction| Answer::of(prediction, &watched)),
+            note: changed.error.as_deref(),
+        };
         Row {
+            perturbed: row.perturbed.iter().map(changed).collect(),
             id: row.id,
             verdict: match (prediction, rank) {
                 (None, _) => "errored",
@@ -51,33 +78,26 @@ impl<'a> Row<'a> {
             truth: prediction.map(|prediction| row.truth(&prediction.label)),
             rank,
             answer: prediction.map(|prediction| Answer::of(prediction, &watched)),
-            bin: confidence(row).map(Calibration::bin_of),
+            bin: row.confidence().map(Calibration::bin_of),
             slices: row.slices.iter().collect(),
             note: row.error.as_deref(),
         }
     }
 }
 
-/// The probability of the predicted label.
-fn confidence(row: &RowResult) -> Option<f64> {
-    let prediction = row.prediction.as_ref()?;
-    Some(prediction.probability(&prediction.label)?.value)
-}
-
 /// All that the page shows of `evaluation`, but its rows.
 pub(super) fn summary(evaluation: &EvaluationResult, label_count: usize) -> Value {
     let scored: Vec<_> = evaluation.cases.iter().filter(|row| row.prediction.is_some()).collect();
     let ranks: Vec<_> = scored.iter().map(|row| row.rank()).collect();
-    let outcomes: Option<Vec<_>> = (scored.iter().zip(&ranks))
-        .map(|(row, rank)| Some((confidence(row)?, *rank == Some(1))))
-        .collect();
+    let is_ranked = evaluation.coverage.is_some();
 
     let asked = evaluation.top_k.keys().copied().max().unwrap_or(1);
-    let last_k = if outcomes.is_some() { asked.max(LEAST_K).min(label_count) } else { 1 };
+    let last_k = if is_ranked { asked.max(LEAST_K).min(label_count) } else { 1 };
     let point = |(k, correct): (usize, usize)| {
         let (share, interval) =
             (metrics::rate(correct, ranks.len()), metrics::wilson(correct, ranks.len()));
-        json!({"k": k, "correct": correct, "share": share, "interval": interval})
+        let majority = evaluation.majority.top_k.get(&k);
+        json!({"k": k, "correct": correct, "share": share, "interval": interval, "majority": majority})
     };
     let curve: Vec<_> = (1..).zip(metrics::top_k_counts(&ranks, last_k)).map(point).collect();
 
@@ -91,13 +111,19 @@ pub(super) fn summary(evaluation: &EvaluationResult, label_count: usize) -> Valu
         .map(|((truth, predicted), count)| [truth, predicted, count])
         .collect();
 
-    let slices = evaluation.slices.iter().map(|slice| {
-        let correct = slice.top_k.values().next().map(|share| share * slice.rows as f64);
-        let interval = correct.and_then(|part| metrics::wilson(part.round() as usize, slice.rows));
+    let slices = slices::by_column(evaluation).flat_map(|own| slices::ordered(own, usize::MAX));
+    let slices = slices.map(|slice| {
         json!({
             "column": slice.column, "value": slice.value, "rows": slice.rows,
-            "shares": slice.top_k.values().collect::<Vec<_>>(), "interval": interval,
+            "shares": slice.top_k.values().collect::<Vec<_>>(), "interval": slice.interval(),
         })
+    });
+    let mistakes = evaluation.wrong_rows().into_iter().take(MOST_MISTAKES).filter_map(|row| {
+        Some(json!({
+            "id": row.id, "row_id": row.row_id, "line": row.line, "labels": row.labels,
+            "predicted": row.prediction.as_ref()?.label, "confidence": row.confidence()?,
+            "text": cut(&excerpt(&flat(&row.text)), MISTAKE_WIDTH),
+        }))
     });
     json!({
         "name": evaluation.name,
@@ -109,6 +135,27 @@ pub(super) fn summary(evaluation: &EvaluationResult, label_count: usize) -> Valu
         "slices": slices.collect::<Vec<_>>(),
         "curve": curve,
         "confusion": confusion,
-        "calibration": outcomes.and_then(Calibration::of),
+        "loss": evaluation.loss,
+        "findings": evaluations::findings(evaluation),
+        "calibration": evaluation.calibration,
+        "coverage": evaluation.coverage,
+        "mistakes": mistakes.collect::<Vec<_>>(),
+        "perturbations": evaluation.perturbations,
     })
+}
+
+/// The tables that set the evaluations of several models side by side, as the terminal words them.
+pub(super) fn side_by_side(all: &SideBySide) -> Vec<Value> {
+    let of_evaluation = |(position, first): (usize, &EvaluationResult)| {
+        let each: Vec<_> = all.runs.iter().map(|run| &run.evaluations[position]).collect();
+        let tests = all.paired_tests.iter().filter(|test| test.evaluation == first.name);
+        let lines: Vec<_> = tests.map(models::paired_line).collect();
+        json!({
+            "name": first.name,
+            "measures": models::measures(&each).lines,
+            "paired": {"hint": models::PAIRED_HINT, "titles": models::PAIRED_TITLES, "lines": lines},
+            "breakdowns": models::breakdowns(&each),
+        })
+    };
+    all.runs[0].evaluations.iter().enumerate().map(of_evaluation).collect()
 }

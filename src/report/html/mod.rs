@@ -41,6 +41,7 @@ const SCRIPTS: &[&str] = &[
     include_str!("script/list.js"),
     include_str!("script/cases.js"),
     include_str!("script/charts.js"),
+    include_str!("script/coverage.js"),
     include_str!("script/training.js"),
     include_str!("script/confusion.js"),
     include_str!("script/comparison.js"),
@@ -56,18 +57,20 @@ const SCRIPTS: &[&str] = &[
 
 /// Writes the page of one run.
 pub(crate) fn html(results: &Results, out: &mut dyn Write) -> io::Result<()> {
-    page(std::slice::from_ref(results), &[], &super::terminal(results, None), out)
+    page(std::slice::from_ref(results), &[], &[], &super::terminal(results, None), out)
 }
 
 /// Writes the page of several models, which holds the whole report of each.
 pub(crate) fn side_by_side(models: &SideBySide, out: &mut dyn Write) -> io::Result<()> {
-    page(&models.runs, &models.disagreements, &super::side_by_side(models, None), out)
+    let evaluations = evaluation::side_by_side(models);
+    page(&models.runs, &models.disagreements, &evaluations, &super::side_by_side(models, None), out)
 }
 
 /// `terminal` is the report for those who open the page where no script may run.
 fn page(
     runs: &[Results],
     disagreements: &[Disagreement],
+    evaluations: &[serde_json::Value],
     terminal: &str,
     out: &mut dyn Write,
 ) -> io::Result<()> {
@@ -85,6 +88,7 @@ fn page(
     block::plain(out, "runs", &runs.iter().map(summary::of).collect::<Vec<_>>())?;
     let disputes: Vec<_> = disagreements.iter().map(comparison::dispute).collect();
     block::plain(out, "disputes", &disputes)?;
+    block::plain(out, "evaluations", &evaluations)?;
     for (run, results) in runs.iter().enumerate() {
         cases_of_run(run, results, out)?;
     }

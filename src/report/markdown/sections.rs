@@ -23,7 +23,8 @@ pub(super) fn all(results: &Results, examples: Option<usize>) -> Vec<Section> {
     let mut sections = vec![errors(results)];
     sections.extend(of_gates(&results.gates));
     sections.extend(results.comparison.iter().flat_map(|compared| of_comparison(compared, each)));
-    sections.extend([matrix(results), of_tests(&tests), accuracy(results), labels(results)]);
+    sections.extend([matrix(results), of_tests(&tests), accuracy(results), findings(results)]);
+    sections.push(evaluations_in_full(results, examples));
     sections.push(failing_examples(&tests, each));
     sections.retain(|section| !section.items.is_empty());
     sections
@@ -175,19 +176,34 @@ fn accuracy(results: &Results) -> Section {
                 format!("top-{k}"),
                 percent(Some(*share)),
                 interval(evaluation.intervals.get(k).copied()),
+                percent(evaluation.majority.top_k.get(k).copied()),
             ])
         })
     });
-    table(&["Evaluation", ">Rows", "Measure", ">Accuracy", ">95% interval"], "accuracy row", rows)
+    let titles =
+        ["Evaluation", ">Rows", "Measure", ">Accuracy", ">95% interval", ">Majority baseline"];
+    table(&titles, "accuracy row", rows)
 }
 
-fn labels(results: &Results) -> Section {
-    let tables = results.evaluations.iter().map(|evaluation| {
-        let mut page = Page::default();
-        evaluations::draw(&mut page, evaluation);
-        fenced("text", &page.plain())
+fn findings(results: &Results) -> Section {
+    let scored = results.evaluations.iter().filter(|evaluation| evaluation.rows > 0);
+    let items = scored.map(|evaluation| {
+        let (scores, findings) =
+            (evaluations::scores(evaluation), evaluations::findings(evaluation));
+        format!("{}: {scores} {}", text(&evaluation.name), findings.join(" ")).trim_end().to_owned()
     });
-    blocks("label table", tables).folded("Evaluations by label and slice")
+    list("Evaluations", "evaluation summary", items)
+}
+
+fn evaluations_in_full(results: &Results, examples: Option<usize>) -> Section {
+    let parts = results.evaluations.iter().flat_map(|evaluation| {
+        evaluations::PARTS.iter().filter_map(move |part| {
+            let mut page = Page::default();
+            part(&mut page, evaluation, examples);
+            Some(page.plain()).filter(|text| !text.is_empty()).map(|text| fenced("text", &text))
+        })
+    });
+    blocks("evaluation table", parts).folded("Evaluations in full")
 }
 
 fn failing_examples(tests: &[&TestResult], each: usize) -> Section {

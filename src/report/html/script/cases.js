@@ -153,11 +153,13 @@ function drawRow(row, evaluation) {
     `line ${row.line}`,
     ...row.slices.map(([, value]) => named(value)),
   ];
-  return entry(
-    row,
-    { evaluation: evaluation.name },
-    origin,
-    words,
-    line(null, inputText(row.text), row.answer),
-  );
+  const changed = ({ name, text, answer, rank, note }) => {
+    const verdict = answer ? (rank === 1 ? "right" : "wrong") : "errored";
+    const role = h(`span.role.${TONES[verdict]}`, sign(TONES[verdict]), ` ${verdict}`);
+    return line(role, inputText(text), answer, [named(name), note && named(note)]);
+  };
+  return entry(row, { evaluation: evaluation.name }, origin, words, [
+    line(row.perturbed && h("span.role", "original"), inputText(row.text), row.answer),
+    row.perturbed?.map(changed) ?? null,
+  ]);
 }

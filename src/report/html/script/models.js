@@ -44,6 +44,28 @@ function modelsTable(title, hint, rows, shade) {
   );
 }
 
+/** The measures, paired tests, slices and labels of one evaluation. A line is a name and its cells. */
+function evaluationCards({ name, measures, paired, breakdowns }) {
+  const numbers = runs.map(({ number }) => `#${number}`);
+  const tableCard = (title, hint, titles, lines, firstRows) => {
+    const first = ([words]) => h(words.startsWith(" ") ? "span.muted" : "span", named(words));
+    const columns = [
+      { title: h("span.unseen", "Of"), cell: first },
+      ...titles.map((title, position) => ({ title, cell: ([, cells]) => cells[position] })),
+    ];
+    const heading = [named(name), ": ", named(title)];
+    return lines.length > 0 && card(heading, hint, table(title, columns, lines, firstRows));
+  };
+  return [
+    tableCard("paired tests", paired.hint, paired.titles, paired.lines),
+    h(
+      "div.columns",
+      tableCard("measures", null, numbers, measures, measures.length),
+      breakdowns.map(({ title, lines }) => tableCard(title, null, numbers, lines)),
+    ),
+  ];
+}
+
 function modelsPage() {
   const tests = run.tests.map(({ name, capability }, position) => {
     return { name, capability, page: "test", shares: runs.map((own) => own.tests[position].rate) };
@@ -77,6 +99,7 @@ function modelsPage() {
       heat,
     ),
     modelsTable("Accuracy", null, evaluations, () => "unrated"),
+    JSON.parse(document.getElementById("evaluations").textContent).map(evaluationCards),
   ];
   return { trail: [], content };
 }
