@@ -34,8 +34,14 @@ fn stands_alone(results: &Results) -> bool {
     results.tests.is_empty() && results.evaluations.len() == 1
 }
 
-pub(super) fn draw(page: &mut Page, evaluation: &EvaluationResult) {
-    in_short(page, evaluation);
+pub(super) fn draw(page: &mut Page, results: &Results, examples: Option<usize>) {
+    for evaluation in &results.evaluations {
+        if stands_alone(results) {
+            in_full(page, evaluation, examples);
+        } else {
+            in_short(page, evaluation);
+        }
+    }
 }
 
 pub(super) fn in_full(page: &mut Page, evaluation: &EvaluationResult, examples: Option<usize>) {

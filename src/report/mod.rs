@@ -48,7 +48,7 @@ pub(crate) fn terminal(results: &Results, examples: Option<usize>) -> String {
         rates::table(&mut page, results);
         examples::draw(&mut page, results, examples);
     }
-    results.evaluations.iter().for_each(|evaluation| evaluations::draw(&mut page, evaluation));
+    evaluations::draw(&mut page, results, examples);
     results.comparison.iter().for_each(|changes| comparison::draw(&mut page, changes, examples));
     ending(&mut page, results);
     page.finish()
