@@ -9,8 +9,6 @@ use crate::data;
 use crate::error::{Error, Result};
 use crate::event::Watcher;
 
-const FILE: &str = "trainer_state.json";
-
 /// A longer log is thinned to about this many points for each curve.
 const MOST_POINTS: usize = 500;
 
@@ -25,13 +23,15 @@ pub(crate) struct History {
 }
 
 impl History {
+    pub const FILE: &str = "trainer_state.json";
+
     /// The history beside a model on disk, if it has one. No verdict rests on it, so a bad one is only a notice.
     pub fn of(settings: &Settings, watcher: &Watcher) -> Option<History> {
         let spec = Spec::parse(&settings.spec, &settings.base).ok()?;
         let (Spec::Builtin(Home::Disk(folder)) | Spec::Torch(Home::Disk(folder))) = spec else {
             return None;
         };
-        let path = Some(folder.join(FILE)).filter(|path| path.is_file())?;
+        let path = Some(folder.join(History::FILE)).filter(|path| path.is_file())?;
         let file = settings.trust.read(&crate::source::Place::Disk(path));
         let history = file.and_then(|file| History::parse(&file.name, &data::decode(&file)?));
         history
@@ -40,7 +40,7 @@ impl History {
             .flatten()
     }
 
-    fn parse(name: &str, text: &str) -> Result<Option<History>> {
+    pub fn parse(name: &str, text: &str) -> Result<Option<History>> {
         let state: Value = serde_json::from_str(&data::non_numbers_as_null(text))
             .map_err(|error| Error::input(format!("`{name}` is not JSON: {error}")))?;
         let log = state["log_history"]

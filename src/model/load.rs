@@ -4,8 +4,8 @@ use super::ensemble::Ensemble;
 use super::external::{chat, command, endpoint, predictions, python};
 use super::options::Device;
 use super::runtime::{onnx, torch};
-use super::spec::Spec;
-use super::{Model, Settings, zero_shot};
+use super::spec::{Home, Spec};
+use super::{Model, Settings, trained, zero_shot};
 use crate::error::Result;
 use crate::event::Watcher;
 
@@ -32,6 +32,7 @@ pub(crate) fn load(settings: &Settings, watcher: &Watcher) -> Result<Box<dyn Mod
 
 fn open(spec: Spec, settings: &Settings, watcher: &Watcher) -> Result<Box<dyn Model>> {
     match spec {
+        Spec::Builtin(Home::Disk(folder)) => trained::load(&folder, settings, watcher),
         Spec::Builtin(home) => super::builtin::load(&home, settings, watcher),
         Spec::Onnx(home) => onnx::load(&home, settings, watcher),
         Spec::Torch(home) => torch::load(&home, settings, watcher),

@@ -19,6 +19,7 @@ mod markdown;
 mod page;
 mod rates;
 mod side_by_side;
+mod training;
 mod why;
 
 pub(crate) use comparison::alone as comparison;
@@ -48,6 +49,7 @@ pub(crate) fn terminal(results: &Results, examples: Option<usize>) -> String {
         rates::table(&mut page, results);
         examples::draw(&mut page, results, examples);
     }
+    results.training.iter().for_each(|training| training::draw(&mut page, training));
     evaluations::draw(&mut page, results, examples);
     results.comparison.iter().for_each(|changes| comparison::draw(&mut page, changes, examples));
     ending(&mut page, results);

@@ -7,6 +7,7 @@ mod evaluation;
 mod gate;
 mod load;
 mod test;
+mod training;
 mod usage;
 
 use indexmap::IndexMap;
@@ -20,6 +21,7 @@ pub(crate) use gate::Measure;
 pub(crate) use load::load;
 pub use test::TestResult;
 pub(crate) use test::{CaseResult, VariantResult};
+pub(crate) use training::{Epoch, Repeat, Spread, Training};
 pub(crate) use usage::Usage;
 
 use crate::judge::Prediction;
@@ -57,6 +59,9 @@ pub struct Results {
     pub tests: Vec<TestResult>,
     /// In the suite's order.
     pub evaluations: Vec<EvaluationResult>,
+    /// How the model came to be, if these are the results of `train`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) training: Option<Training>,
     /// How the run differs from a baseline, if it was given one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) comparison: Option<Comparison>,

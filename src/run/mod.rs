@@ -125,6 +125,7 @@ pub fn run(suite: &Suite, options: &Options) -> Result<Results> {
         gates,
         tests: tested,
         evaluations: evaluated,
+        training: None,
         comparison: None,
     };
     names.review(suite, &results, watcher);

@@ -1,7 +1,24 @@
 //! Labelled rows → a trained model.
-#![allow(dead_code, unused_imports)] // UNBUILT
+//!
+//! [`fit()`] trains one model in memory. [`train`] splits a file's rows, fits as many models as its
+//! repeats and folds need, scores them and saves the first.
 
+mod calibration;
+mod checkpoint;
+mod fit;
+mod folder;
+mod job;
 mod learner;
+mod linear;
+mod log;
 mod neural;
+mod order;
+mod score;
+mod split;
+mod trial;
 
+pub(crate) use fit::{Progress, fit};
+pub(crate) use folder::is_file_of_a_model;
+pub(crate) use job::{Job, train};
 pub(crate) use learner::{Example, Learner, Lesson, Recipe, Schedule};
+pub(crate) use split::Splitting;

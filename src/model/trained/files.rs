@@ -2,8 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::fmt::Display;
+use std::io;
+use std::path::Path;
 
+use tempfile::TempDir;
+
+use crate::cancel::Cancel;
 use crate::error::{Error, Result};
+use crate::model::{Answer, Model, ModelInfo, Request};
 
 /// Contents by name, such as `model.safetensors`.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -28,4 +34,39 @@ impl Files {
     pub fn damaged(name: &str, why: impl Display) -> Error {
         Error::model(format!("`{name}` is damaged: {why}"))
     }
+}
+
+/// A model that reads from a folder, which lasts as long as it does.
+struct OnDisk {
+    model: Box<dyn Model>,
+    _folder: TempDir,
+}
+
+impl Model for OnDisk {
+    fn info(&self) -> &ModelInfo {
+        self.model.info()
+    }
+
+    fn predict(&self, requests: &[Request<'_>], cancel: &Cancel) -> Vec<Result<Answer>> {
+        self.model.predict(requests, cancel)
+    }
+}
+
+/// What `load` makes of `files`, once they lie in a temporary folder.
+pub(super) fn on_disk(
+    files: &Files,
+    load: impl FnOnce(&Path) -> Result<Box<dyn Model>>,
+) -> Result<Box<dyn Model>> {
+    let write = || -> io::Result<TempDir> {
+        let folder = tempfile::Builder::new().prefix("checklist-").tempdir()?;
+        files
+            .iter()
+            .try_for_each(|(name, bytes)| std::fs::write(folder.path().join(name), bytes))?;
+        Ok(folder)
+    };
+    let folder = write().map_err(|error| {
+        Error::model(format!("cannot write the model to a temporary folder: {error}"))
+            .with_help("set `TMPDIR` to a folder that has room")
+    })?;
+    Ok(Box::new(OnDisk { model: load(folder.path())?, _folder: folder }))
 }

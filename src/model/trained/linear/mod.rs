@@ -1,0 +1,84 @@
+//! The `linear` model: one weight for each term and label.
+
+mod terms;
+mod vocabulary;
+
+use rayon::prelude::*;
+
+pub(crate) use self::vocabulary::{Feature, Vocabulary};
+use super::{Files, tensors};
+use crate::cancel::Cancel;
+use crate::error::Result;
+use crate::model::card::Head;
+use crate::model::{Answer, Model, ModelInfo, Request, Settings};
+use crate::random::Key;
+
+const WEIGHTS: &str = "model.safetensors";
+const VOCABULARY: &str = "vocabulary.json";
+
+struct Linear {
+    info: ModelInfo,
+    head: Head,
+    vocabulary: Vocabulary,
+    /// A row for each term, and a column for each label.
+    weights: Vec<f32>,
+    bias: Vec<f32>,
+}
+
+/// The files of a model. `weights` has a row for each term, as long as `bias`.
+pub(crate) fn files(vocabulary: &Vocabulary, weights: &[f32], bias: &[f32]) -> Files {
+    let mut files = Files::default();
+    files.add(VOCABULARY, vocabulary.to_json());
+    let tensors = [
+        ("idf", tensors::vector(vocabulary.idf())),
+        ("weights", tensors::matrix(weights, bias.len())),
+        ("bias", tensors::vector(bias)),
+    ];
+    files.add(WEIGHTS, tensors::write(tensors));
+    files
+}
+
+pub(super) fn open(files: &Files, info: ModelInfo, settings: &Settings) -> Result<Box<dyn Model>> {
+    let bytes = files.get(WEIGHTS)?;
+    let read = |name| tensors::read::<f32>(bytes, name).map_err(|why| Files::damaged(WEIGHTS, why));
+    let (idf, weights, bias) = (read("idf")?, read("weights")?, read("bias")?);
+    if bias.len() != info.labels.len() || weights.len() != idf.len() * bias.len() {
+        let why = format!("its shapes are not those of {} labels", info.labels.len());
+        return Err(Files::damaged(WEIGHTS, why));
+    }
+    let mut vocabulary = Vocabulary::from_json(files.get(VOCABULARY)?, idf)
+        .map_err(|why| Files::damaged(VOCABULARY, why))?;
+    vocabulary.max_length = settings.max_length.unwrap_or(vocabulary.max_length);
+    let head = Head { labels: info.labels.clone(), multi_label: false };
+    Ok(Box::new(Linear { info, head, vocabulary, weights, bias }))
+}
+
+impl Linear {
+    fn answer(&self, text: &str) -> Result<Answer> {
+        let mut logits = self.bias.clone();
+        for Feature { term, value } in self.vocabulary.features(text) {
+            let row = &self.weights[term as usize * logits.len()..];
+            logits.iter_mut().zip(row).for_each(|(logit, weight)| *logit += value * weight);
+        }
+        let read = terms::read(text, self.vocabulary.max_length);
+        Ok(Answer {
+            truncated: read.len() < text.trim_end().len(),
+            read_digest: Some(Key::default().text(read).digest() as u64),
+            ..Answer::new(self.head.output(&logits)?)
+        })
+    }
+}
+
+impl Model for Linear {
+    fn info(&self) -> &ModelInfo {
+        &self.info
+    }
+
+    fn predict(&self, requests: &[Request<'_>], cancel: &Cancel) -> Vec<Result<Answer>> {
+        let answer = |request: &Request<'_>| {
+            cancel.check()?;
+            self.answer(&request.input.joined())
+        };
+        requests.par_iter().map(answer).collect()
+    }
+}

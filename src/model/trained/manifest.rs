@@ -1,0 +1,123 @@
+//! `checklist.json`: what a trained folder holds, and how it came to be.
+
+use std::collections::{BTreeMap, HashSet};
+use std::path::Path;
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::{Arch, CHECKPOINTS, Files, checksum};
+use crate::error::{Error, Result};
+use crate::source::{ModelFiles, Trust};
+use crate::text::excerpt;
+
+/// The version of the folder's shape. Every later release must open it.
+const FORMAT: u64 = 1;
+
+const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Manifest {
+    format: u64,
+    /// Of the program that wrote it.
+    version: String,
+    pub arch: Arch,
+    /// In the order of the logits.
+    pub labels: Vec<String>,
+    pub columns: Columns,
+    /// The checksum of each file that decides an answer, or which rows are skipped.
+    pub files: BTreeMap<String, String>,
+    /// For people to read: nothing depends on it.
+    #[serde(default)]
+    training: Value,
+}
+
+/// How the rows of the training file were read.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Columns {
+    pub text: Vec<String>,
+    pub label: Vec<String>,
+    /// The file's labels that were renamed, with their names in the model.
+    pub label_map: IndexMap<String, String>,
+}
+
+impl Manifest {
+    pub const FILE: &str = "checklist.json";
+
+    pub fn new(
+        arch: Arch,
+        labels: Vec<String>,
+        columns: Columns,
+        files: &Files,
+        training: Value,
+    ) -> Manifest {
+        let files = files.iter().map(|(name, bytes)| (name.to_owned(), checksum(bytes))).collect();
+        let version = VERSION.to_owned();
+        Manifest { format: FORMAT, version, arch, labels, columns, files, training }
+    }
+
+    /// The manifest in `folder`, unless `train` did not write that.
+    pub fn read(folder: &Path, trust: &Trust) -> Result<Option<Manifest>> {
+        if folder.join(Manifest::FILE).symlink_metadata().is_err() {
+            if folder.join(CHECKPOINTS).is_dir() {
+                let message = format!("the training of `{}` has not finished", folder.display());
+                return Err(Error::model(message)
+                    .with_help("wait for it, or repeat the `train` command to resume it"));
+            }
+            return Ok(None);
+        }
+        let bytes = contents(folder, Manifest::FILE, trust)?;
+        Manifest::parse(&bytes).map(Some).map_err(|error| unusable(folder, &error))
+    }
+
+    pub fn parse(bytes: &[u8]) -> Result<Manifest> {
+        let damaged = |why: &str| Files::damaged(Manifest::FILE, why);
+        let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+        let json: Value =
+            serde_json::from_slice(bytes).map_err(|error| damaged(&excerpt(&error)))?;
+        match json["format"].as_u64() {
+            Some(FORMAT) => {}
+            Some(format) if format > FORMAT => {
+                return Err(Error::model(format!(
+                    "it has format {format}, and checklist {VERSION} reads format {FORMAT}"
+                ))
+                .with_help("a later release trained it: upgrade checklist"));
+            }
+            _ => return Err(damaged("it has no format number")),
+        }
+        let manifest = Manifest::deserialize(json).map_err(|error| damaged(&excerpt(&error)))?;
+        let distinct: HashSet<_> = manifest.labels.iter().collect();
+        if distinct.len() < manifest.labels.len().max(2) {
+            return Err(damaged("it needs two labels or more, each listed once"));
+        }
+        let is_plain = |name: &&String| Path::new(name).file_name() == Some(name.as_ref());
+        if let Some(name) = manifest.files.keys().find(|name| !is_plain(name)) {
+            return Err(damaged(&format!("`{}` is not a file of the folder", excerpt(name))));
+        }
+        Ok(manifest)
+    }
+
+    /// The file called `name` in `folder`, as `train` wrote it.
+    pub(super) fn file(&self, folder: &Path, name: &str, trust: &Trust) -> Result<Vec<u8>> {
+        let bytes = contents(folder, name, trust)?;
+        if self.files.get(name) != Some(&checksum(&bytes)) {
+            let why = "it is cut short, or was changed after training";
+            return Err(unusable(folder, &Files::damaged(name, why)));
+        }
+        Ok(bytes)
+    }
+}
+
+fn contents(folder: &Path, name: &str, trust: &Trust) -> Result<Vec<u8>> {
+    let fault = |why: String| unusable(folder, &Error::model(format!("`{name}` {why}")));
+    let path = ModelFiles::folder(folder, trust)?.get(name)?;
+    let path = path.ok_or_else(|| fault("is missing".to_owned()))?;
+    std::fs::read(path).map_err(|error| fault(format!("cannot be read: {error}")))
+}
+
+/// `error`, which is about a file, as one about the model in `folder`.
+pub(super) fn unusable(folder: &Path, error: &Error) -> Error {
+    Error::model(format!("cannot open the model `{}`: {}", folder.display(), error.message()))
+        .with_help(error.help().unwrap_or("copy the whole folder again, or repeat its training"))
+}

@@ -1,0 +1,143 @@
+//! One repeat of a training: a model, one more for each fold, and their scores.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use serde_json::Map;
+
+use super::checkpoint::Checkpoint;
+use super::fit::Fitted;
+use super::folder::Folder;
+use super::score::{OutOfFold, score, text_of};
+use super::split::{Division, Parts};
+use super::{Example, Job, Lesson, Progress, fit};
+use crate::data::{Row, Rows, Split};
+use crate::error::{Error, Result, quoted};
+use crate::event::Watcher;
+use crate::model::Model;
+use crate::results::Results;
+
+pub(super) struct Trial<'a> {
+    pub job: &'a Job,
+    pub file: &'a Rows,
+    pub folder: &'a Folder,
+    pub division: &'a Division<'a>,
+    /// Counted from 0.
+    pub repeat: usize,
+    pub watcher: &'a Watcher,
+}
+
+pub(super) struct Findings {
+    pub fitted: Fitted,
+    pub results: Results,
+    /// The accuracy on each fold, for each k.
+    pub folds: Vec<BTreeMap<usize, f64>>,
+}
+
+/// The labels of a model are those of its training rows, so that no other row has a say.
+fn labels_of(parts: &Parts<'_>) -> Vec<String> {
+    let labels: BTreeSet<_> = parts.train.iter().flat_map(|row| &row.labels).collect();
+    labels.into_iter().cloned().collect()
+}
+
+/// Fails unless `division` has something to learn, and something to score.
+pub(super) fn check(file: &Rows, division: &Division<'_>) -> Result<()> {
+    let (name, parts) = (&file.name, &division.parts);
+    for labels in division.folds.iter().chain([parts]).map(labels_of) {
+        let problem = match &labels[..] {
+            [] => format!("{name} has no training rows"),
+            [_] => format!("the training rows of {name} have only the label {}", quoted(&labels)),
+            _ => continue,
+        };
+        return Err(Error::input(problem).with_help(
+            "a classifier needs two labels or more; check `--label`, `--where` and the split",
+        ));
+    }
+    if parts.valid.is_empty() && parts.test.is_empty() {
+        return Err(Error::input(format!("{name} has too few rows of each label to hold any out"))
+            .with_help("check that `--label` names the labels' column, or add rows"));
+    }
+    let labels = labels_of(parts);
+    for (part, rows) in [("validation", &parts.valid), ("test", &parts.test)] {
+        let is_known = |label| labels.binary_search(label).is_ok();
+        if !rows.is_empty() && !rows.iter().flat_map(|row| &row.labels).any(is_known) {
+            return Err(Error::input(format!(
+                "no {part} row of {name} has a label that is trained"
+            ))
+            .with_help(
+                "merge renamed labels with `--label-map OLD=NEW`, or split in another way",
+            ));
+        }
+    }
+    Ok(())
+}
+
+impl Trial<'_> {
+    pub fn run(&self, tell: &mut dyn FnMut(Progress<'_>)) -> Result<Findings> {
+        let Trial { job, file, division: Division { parts, folds, .. }, watcher, .. } = *self;
+        let fitted = self.fit(parts, None, tell)?;
+        let name = job.out.display().to_string();
+        let defaults = [1, 3, 5].into_iter().filter(|&k| k == 1 || k < fitted.labels.len());
+        let mut top_k = if job.top_k.is_empty() { defaults.collect() } else { job.top_k.clone() };
+        let held_out = [(Split::Valid, &parts.valid[..]), (Split::Test, &parts.test)];
+        let mut results = score(fitted.open(&name)?.into(), file, &held_out, &top_k, watcher)?;
+        if folds.is_empty() {
+            return Ok(Findings { fitted, results, folds: Vec::new() });
+        }
+
+        let mut pooled = OutOfFold::new(file);
+        for (fold, parts) in folds.iter().enumerate() {
+            let model = self.fit(parts, Some(fold), tell)?.open(&name)?;
+            pooled.add(&*model, file, &parts.test, &watcher.cancel)?;
+        }
+        top_k.retain(|&k| pooled.reaches(k));
+        top_k.extend(top_k.is_empty().then_some(1));
+        let pooled: Arc<dyn Model> = Arc::new(pooled);
+        let test = |rows: &[&Row]| {
+            let results = score(pooled.clone(), file, &[(Split::Test, rows)], &top_k, watcher);
+            results.map(|mut results| results.evaluations.remove(0))
+        };
+        results.evaluations.push(test(&file.rows.iter().collect::<Vec<_>>())?);
+        results.model.labels = pooled.info().labels.clone();
+        let folds = folds.iter().map(|fold| Ok(test(&fold.test)?.top_k)).collect::<Result<_>>()?;
+        Ok(Findings { fitted, results, folds })
+    }
+
+    /// The test rows of `parts` are not looked at.
+    fn fit(
+        &self,
+        parts: &Parts<'_>,
+        fold: Option<usize>,
+        tell: &mut dyn FnMut(Progress<'_>),
+    ) -> Result<Fitted> {
+        let Trial { job, file, repeat, watcher, .. } = *self;
+        let folds = self.division.folds.len();
+        let mut title = Vec::new();
+        title
+            .extend((job.repeats > 1).then(|| format!("repeat {} of {}", repeat + 1, job.repeats)));
+        title.extend((folds > 0).then(|| {
+            fold.map_or("all rows".to_owned(), |fold| format!("fold {} of {folds}", fold + 1))
+        }));
+        tell(Progress::Model(&title.join(", ")));
+
+        let labels = labels_of(parts);
+        let sides = [&parts.train, &parts.valid];
+        let texts = sides.map(|rows| Vec::from_iter(rows.iter().map(|row| text_of(file, row))));
+        // A row with several labels is an example of each.
+        let [train, valid] = [0, 1].map(|side| {
+            let mut examples = Vec::new();
+            for (row, text) in sides[side].iter().zip(&texts[side]) {
+                let known = row.labels.iter().filter_map(|label| labels.binary_search(label).ok());
+                examples.extend(known.map(|label| Example { text, label }));
+            }
+            examples
+        });
+        let (recipe, seed) = (&job.recipe, job.seed_of(repeat));
+        let lesson =
+            Lesson { recipe, labels: &labels, train: &train, valid: &valid, seed, watcher };
+        let path = self.folder.checkpoint(&format!("{repeat}-{}", fold.map_or(0, |fold| fold + 1)));
+        let asked = [("repeats", job.repeats), ("folds", folds)];
+        let asked = Map::from_iter(asked.map(|(name, count)| (name.to_owned(), count.into())));
+        fit(lesson, Some(Checkpoint::new(path, asked)), tell)
+    }
+}
