@@ -33,6 +33,7 @@ mod synonyms;
 mod testing;
 #[cfg(test)]
 mod tests;
+mod ticket;
 mod typos;
 mod verbs;
 mod whitespace;

@@ -22,6 +22,9 @@ use super::punctuation::Punctuation;
 use super::spelling::Spelling;
 use super::swap_fields::SwapFields;
 use super::synonyms::Synonyms;
+use super::ticket::{
+    Addition, BugNumbers, Links, Markup, SummaryOnly, Systems, UserAgent, Versions,
+};
 use super::typos::Typos;
 use super::whitespace::Whitespace;
 use super::{Perturb, Setting, replace};
@@ -55,6 +58,18 @@ const FAMILIES: &[(&str, Read)] = &[
     ("accents", |node, _| plain(node, Accents)),
     ("invisible", |node, _| Ok(Arc::new(Invisible::read(node)?))),
     ("number_words", |node, _| plain(node, NumberWords)),
+    ("versions", |node, _| plain(node, Versions)),
+    ("os", |node, _| plain(node, Systems)),
+    ("user_agent", |node, _| plain(node, UserAgent(Addition::named("user_agent")?))),
+    ("links", |node, _| plain(node, Links)),
+    ("bug_numbers", |node, _| plain(node, BugNumbers)),
+    ("reporter", |node, _| plain(node, Addition::named("reporter")?)),
+    ("greeting", |node, _| plain(node, Addition::named("greeting")?)),
+    ("anger", |node, _| plain(node, Addition::named("anger")?)),
+    ("boilerplate", |node, _| plain(node, Addition::named("boilerplate")?)),
+    ("log_noise", |node, _| plain(node, Addition::named("log_noise")?)),
+    ("markup", |node, _| Ok(Arc::new(Markup::read(node)?))),
+    ("summary_only", |node, _| plain(node, SummaryOnly)),
     ("append", |node, setting| Ok(Arc::new(Affix::append(node, setting.scope)?))),
     ("prepend", |node, setting| Ok(Arc::new(Affix::prepend(node, setting.scope)?))),
     ("replace", replace::read),

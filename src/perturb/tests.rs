@@ -16,7 +16,7 @@ use crate::yaml::test_node;
 const PIECES: &str = "a|an|A|I|it|is|not|It's|don’t|do|we|will|her|his|She|John|JOHN|John’s|Mary|\
     Mr.|Smith|Boston|New York|in|May|Monday|3|31|2019|2024-03-05|1,500.5|hours|colour|gray|awful|\
     big|love|was|the|café|cafe\u{301}|İstanbul|ſhe|Straße|K\u{212a}|語|。|👩‍🚀|🇫🇷|1️⃣|.|,|!|?|'|\"|-|$|\
-    well-known|https://a.example/John|@John|ann@example.org|KEEP-7|\n|\r\n|\u{a0}";
+    v2.1|Linux|bug 4711|well-known|https://a.example/John|@John|ann@example.org|KEEP-7|\n|\r\n|\u{a0}";
 
 fn texts() -> impl Strategy<Value = String> {
     let pieces: Vec<&str> = PIECES.split('|').collect();
@@ -77,7 +77,7 @@ proptest! {
         let kept = ["KEEP-1", "https://b.example/Mary-7", "mary@example.net", "@Mary", "👨‍👩‍👧", "🇯🇵"];
         let text = format!("{before} {} {after}", kept.join(" "));
         let input = Input::fields([("a", text.as_str()), ("b", "")]);
-        for (yaml, perturb) in &*ALL {
+        for (yaml, perturb) in ALL.iter().filter(|(yaml, _)| yaml != "links") {
             for variant in perturb.apply(&input, &mut context(seed, 2)) {
                 let new = &variant.input().texts()[0];
                 for piece in kept.iter().chain(&["Boston"]) {
@@ -98,12 +98,16 @@ proptest! {
 /// With quadratic work anywhere, these would take minutes.
 #[test]
 fn long_texts_of_any_kind_get_an_answer() {
-    let prose = "John said it's not the awful colour he was shown in Paris on Monday, so I paid 30 euros for your café. ";
+    let prose = "John said it's not the awful colour he was shown in Paris on Monday, so I paid 30 euros for your café. \
+        See bug 12 of v2.1 on Linux at www.a.example. ";
     for unit in [prose, "a", "a-", "! ", "語", "7 "] {
         let input = Input::fields([("a", unit.repeat(20_000 / unit.len())), ("b", String::new())]);
         for (yaml, perturb) in &*ALL {
             let found = perturb.apply(&input, &mut context(0, 1));
-            assert!(unit != prose || !found.is_empty() || yaml == "negate", "{yaml}");
+            assert!(
+                unit != prose || !found.is_empty() || ["negate", "summary_only"].contains(&&**yaml),
+                "{yaml}"
+            );
         }
     }
 }
@@ -168,7 +172,8 @@ fn a_name_changes_alike_in_every_field() {
 #[test]
 fn an_empty_text_gets_only_additions() {
     for name in names().filter(|name| read(name, plain()).is_ok()) {
-        let adds = ["urls", "handles", "emoji"].contains(&name);
+        let adding = "urls handles emoji user_agent reporter greeting anger boilerplate log_noise";
+        let adds = adding.split(' ').any(|adding| adding == name);
         assert_eq!(!variants(name, "").is_empty(), adds, "{name}");
     }
 }
