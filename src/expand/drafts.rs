@@ -1,5 +1,6 @@
 //! Cases before their perturbation and their id, from each kind of input.
 
+use std::borrow::Cow;
 use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
 
@@ -7,7 +8,7 @@ use crate::case::{Case, Changed, Id, Origin, RowOrigin};
 use crate::data::Row;
 use crate::judge::{Expectation, Labels, Rule};
 use crate::random::Key;
-use crate::suite::{Inputs, Shape, Source, Template, Test};
+use crate::suite::{Inputs, Shape, Source, Template, Test, unlabelled};
 use crate::template::{Filling, Pattern};
 use crate::text::Input;
 
@@ -178,7 +179,9 @@ impl<'a> Filler<'a> {
 
     fn fill(&self, filling: &Filling, row: Option<(&Source, &Row)>) -> Draft {
         let Template { text, original, shape, space, .. } = self.template;
-        let cells = row.map_or(&[][..], |(_, row)| &row.cells);
+        let derive = |(source, row)| self.template.derived.cells(source, row, &self.key);
+        let (cells, has_labels) = row.map_or((Cow::Borrowed(&[][..]), true), derive);
+        let cells = &*cells;
         let input = |patterns: &[Pattern], filling: &Filling| {
             Input::shaped(
                 self.test.fields.clone(),
@@ -215,12 +218,12 @@ impl<'a> Filler<'a> {
                 (None, Some(variants))
             }
         };
-        let mut expectation = self
-            .template
-            .expectation(filling, row.map(|(source, row)| (row, &*source.rows.label_columns)));
-        if let Some((_, row)) = row {
-            expectation = with_labels_of(row, expectation);
-        }
+        let labelled = row.map(|(source, row)| (row, &*source.rows.label_columns));
+        let expectation = match (self.template.expectation(filling, cells, labelled), row) {
+            _ if !has_labels => Arc::new(unlabelled()),
+            (expectation, Some((_, row))) => with_labels_of(row, expectation),
+            (expectation, None) => expectation,
+        };
         let origin = Origin {
             template: Some(text.clone()),
             fillers: space.case_fillers(filling).collect(),

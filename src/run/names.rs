@@ -8,10 +8,10 @@ use super::data_labels::{DataLabels, some};
 use crate::case::Case;
 use crate::error::{Error, Result, suggestion};
 use crate::event::Watcher;
-use crate::judge::{Expectation, Labels, Rule};
+use crate::judge::{Expectation, Labels, Rule, Target};
 use crate::model::Binding;
 use crate::results::Results;
-use crate::suite::{Evaluation, Gate, Source, Suite, Test};
+use crate::suite::{Evaluation, Gate, Source, Suite, Test, unlabelled};
 
 pub(super) struct Names<'a> {
     binding: &'a Binding,
@@ -100,14 +100,20 @@ impl<'a> Names<'a> {
         let mut last: Option<(Arc<Expectation>, Arc<Expectation>)> = None;
         for case in cases {
             if last.as_ref().is_none_or(|(written, _)| *written != case.expectation) {
-                last = Some((
-                    case.expectation.clone(),
-                    Arc::new(case.expectation.try_map(&mut |label| resolve(label, case))?),
-                ));
+                let bound = case.expectation.try_map(&mut |label| resolve(label, case))?;
+                let bound = if self.watches_a_stranger(&bound) { unlabelled() } else { bound };
+                last = Some((case.expectation.clone(), Arc::new(bound)));
             }
             case.expectation = last.as_ref().expect("it was just set").1.clone();
         }
         Ok(())
+    }
+
+    /// A row's label that the model lacks can never move, so that test would be a free pass.
+    fn watches_a_stranger(&self, expectation: &Expectation) -> bool {
+        let labels = self.binding.labels();
+        matches!(&expectation.rule, Rule::Holds { target: Target::Label(label), .. }
+            if !labels.is_empty() && !labels.contains(label))
     }
 
     /// Warns of signs, in what the model answered, that the labels were matched wrongly.

@@ -11,6 +11,7 @@ mod gate;
 mod include;
 mod loader;
 mod parameters;
+mod row_cells;
 mod served;
 mod source;
 mod survey;
@@ -27,7 +28,7 @@ pub(crate) use gate::Gate;
 pub(crate) use served::Served;
 pub(crate) use source::{Replacements, Source};
 pub(crate) use survey::{Definition, Survey};
-pub(crate) use templates::{Shape, Template};
+pub(crate) use templates::{Shape, Template, unlabelled};
 pub(crate) use test::{Inputs, Kind, Test};
 
 use crate::error::{Error, Result, suggestion};

@@ -9,6 +9,7 @@ use super::frame::Frame;
 use super::loader::Loader;
 use crate::data::{self, Row, Rows, Selection, Table};
 use crate::error::{Error, Result, quoted};
+use crate::model::Join;
 use crate::output::label_key;
 use crate::source::Place;
 use crate::text::Input;
@@ -45,7 +46,11 @@ impl Source {
     pub fn input(&self, row: &Row) -> Input {
         let texts = self.rows.text_columns.iter().map(|&column| row.cells[column].clone());
         match (&self.fields, self.rows.text_columns.len()) {
-            (Some(_), _) | (None, 1) => Input::shaped(self.fields.clone(), texts.collect()),
+            (Some(fields), _) => {
+                let texts = texts.chain(std::iter::repeat(String::new())).take(fields.len());
+                Input::shaped(self.fields.clone(), texts.collect())
+            }
+            (None, 1) => Input::shaped(None, texts.collect()),
             (None, _) => {
                 Input::text(texts.filter(|text| !text.is_empty()).collect::<Vec<_>>().join(" "))
             }
@@ -159,9 +164,14 @@ impl Loader {
         };
         let mut rows = data::select(table, &selection).map_err(here)?;
         self.notices.append(&mut rows.notices);
-        if let Some(fields) =
-            self.fields.as_deref().filter(|fields| fields.len() != rows.text_columns.len())
+        let fields =
+            self.fields.as_deref().filter(|fields| fields.len() != rows.text_columns.len());
+        // Many exports have no descriptions. Half of a sentence pair is of no use, though.
+        let lacking = fields.and_then(|fields| fields.get(rows.text_columns.len()..));
+        if let Some(lacking) = lacking.filter(|_| replacement.is_some() && self.join != Join::Pair)
         {
+            self.notices.push(format!("{}: {} will be empty", rows.name, quoted(lacking)));
+        } else if let Some(fields) = fields {
             let message = format!(
                 "`{}` needs a text column for each of the fields {}",
                 rows.name,

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::entry::{Entry, Texts};
 use super::expect::{self, Expecting, Renames};
 use super::loader::Loader;
+use super::row_cells::{Derived, Finder};
 use super::{Mention, Source, test};
 use crate::data::Row;
 use crate::error::Result;
@@ -25,6 +26,7 @@ pub(crate) struct Template {
     pub covering: bool,
     /// Whether it expects the row's label, by default or by naming the cell.
     pub expects_row: bool,
+    pub derived: Derived,
     expected: Expected,
 }
 
@@ -45,21 +47,19 @@ enum Expected {
 }
 
 impl Template {
-    /// `row` comes with the columns of its label.
+    /// `cells` are those of [`Derived::cells`], and `row` comes with the columns of its label.
     pub fn expectation(
         &self,
         filling: &Filling,
+        cells: &[String],
         row: Option<(&Row, &[usize])>,
     ) -> Arc<Expectation> {
-        let mut cells = Cow::Borrowed(row.map_or(&[][..], |(row, _)| &row.cells));
+        let mut cells = Cow::Borrowed(cells);
         if let (Some((row, &[column])), Expected::Filled(_), true) =
             (row, &self.expected, self.expects_row)
         {
             // The label as its source gives it: tidied, renamed, or absent.
-            let Some(label) = row.labels.first() else {
-                let rule = Rule::Label { allowed: Labels::AnyOf(Vec::new()), top: 1 };
-                return Arc::new(Expectation { rule, only_if: None });
-            };
+            let Some(label) = row.labels.first() else { return Arc::new(unlabelled()) };
             cells.to_mut()[column].clone_from(label);
         }
         let cells = &*cells;
@@ -70,6 +70,11 @@ impl Template {
             ),
         }
     }
+}
+
+/// What filters a case for want of a label.
+pub(crate) fn unlabelled() -> Expectation {
+    Expectation { rule: Rule::Label { allowed: Labels::AnyOf(Vec::new()), top: 1 }, only_if: None }
 }
 
 pub(super) fn read(
@@ -106,7 +111,8 @@ fn template(
         return Err(node.error("this template lists no variant").with_help("give it at least one"));
     }
 
-    let find_column = source.map(|source| |name: &str| source.rows.column(name));
+    let finder = source.map(Finder::new);
+    let find_column = finder.as_ref().map(|finder| |name: &str| finder.column(name));
     let mut slots = Slots::new(scope, find_column.as_ref().map(|find| find as FindColumn<'_>));
     let mut compile =
         |texts: &Texts| texts.iter().map(|text| slots.compile(text)).collect::<Result<Vec<_>>>();
@@ -168,7 +174,8 @@ fn template(
     };
     let covering = expecting.test.read("covering", |node| covering(node, &space))?.is_some();
     let text = written(&entry).into();
-    Ok(Template { text, original, shape, space, covering, expects_row, expected })
+    let derived = finder.as_ref().map(Finder::finish).unwrap_or_default();
+    Ok(Template { text, original, shape, space, covering, expects_row, derived, expected })
 }
 
 fn covering(strength: &Node, space: &Space) -> Result<()> {

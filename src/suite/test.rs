@@ -103,7 +103,7 @@ impl Test {
     pub fn scored_source(&self) -> Option<&Source> {
         match &self.inputs {
             Inputs::Templates(templates, Some(source))
-                if templates.iter().any(|template| template.expects_row) =>
+                if templates.iter().any(|each| each.expects_row || each.derived.reads_labels()) =>
             {
                 Some(source)
             }

@@ -66,7 +66,7 @@ impl Scope {
     }
 
     /// This scope with a block inside it whose files, if it names any, are shipped.
-    fn define_shipped(&self, definitions: &[(Node, Node)]) -> Result<Scope> {
+    pub fn define_shipped(&self, definitions: &[(Node, Node)]) -> Result<Scope> {
         let read = |path: &Node| Place::Shipped(Shelf::Lexicons, path.text()?.into()).read();
         let reader = &mut Reader { read: &read, notices: &mut Vec::new() };
         self.define_over(definitions, &Scope::default(), reader)
