@@ -1,14 +1,65 @@
 //! `checklist data`.
 
-use super::{Console, Outcome};
-use crate::error::{Error, Result};
+use std::path::PathBuf;
 
+use super::flags::RowFlags;
+use super::outputs::JsonFlag;
+use super::{Console, Outcome};
+use crate::data::profile::{Profile, Whole};
+use crate::data::{self, Dates};
+use crate::error::Result;
+use crate::report;
+use crate::source::Place;
+
+/// Describes a file of rows: its labels, dates, lengths and duplicates
 #[derive(clap::Args)]
-#[command(hide = true)]
-pub(super) struct Data {}
+#[command(after_help = "Example:\n  checklist data bugs.csv --label product,component")]
+pub(super) struct Data {
+    /// A table or a tracker's export; `-` is standard input
+    file: PathBuf,
+    /// The column that dates a row [default: `created` or the like]
+    #[arg(long, value_name = "COL")]
+    date_column: Option<String>,
+    /// The column that puts a row in train, valid or test [default: `split`]
+    #[arg(long, value_name = "COL")]
+    split_column: Option<String>,
+    /// Flags labels on fewer rows than this, of which a 10% test set holds under 5
+    #[arg(long, value_name = "N", default_value_t = 50)]
+    rare_below: usize,
+    #[command(flatten)]
+    json: JsonFlag,
+    #[command(flatten)]
+    rows: RowFlags,
+}
 
 impl Data {
-    pub fn execute(self, _: &Console) -> Result<Outcome> {
-        Err(Error::input("`data` is UNBUILT"))
+    pub fn execute(self, console: &Console) -> Result<Outcome> {
+        self.json.check([&*self.file])?;
+        let table = data::read_table(&Place::from_argument(&self.file).read()?)?;
+        let whole = Whole::of(&table);
+        let rows = data::select(table, &self.rows.selection())?;
+        rows.notices.iter().for_each(|notice| console.notice(notice));
+        if rows.label_columns.is_empty() {
+            console.notice("no column plainly holds labels; name one with `--label`");
+        }
+        let dates = match Dates::read(&rows, self.date_column.as_deref()) {
+            // A column that was only guessed at does not stop the rest.
+            Err(error) if self.date_column.is_none() => {
+                console.notice(&format!("going on without dates: {error} with `--date-column`"));
+                None
+            }
+            Ok(None) => {
+                console.notice("no column plainly holds dates; name one with `--date-column`");
+                None
+            }
+            dates => dates?,
+        };
+        let split_column = match &self.split_column {
+            Some(name) => Some(rows.column(name)?),
+            None => rows.column("split").ok(),
+        };
+        let profile = Profile::new(whole, &rows, dates.as_ref(), split_column, self.rare_below);
+        self.json.write(&profile, || report::profile(&profile))?;
+        Ok(Outcome::Fine)
     }
 }

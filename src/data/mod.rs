@@ -7,6 +7,7 @@ mod columns;
 mod date;
 mod dates;
 mod delimited;
+pub(crate) mod download;
 mod encoding;
 mod format;
 mod grid;
@@ -16,6 +17,7 @@ mod names;
 mod objects;
 mod parquet;
 mod part;
+pub(crate) mod profile;
 mod rows;
 #[cfg(test)]
 mod samples;

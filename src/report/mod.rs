@@ -17,6 +17,7 @@ pub(crate) mod json;
 mod junit;
 mod markdown;
 mod page;
+mod profile;
 mod rates;
 mod side_by_side;
 mod training;
@@ -30,6 +31,7 @@ pub(crate) use html::{html, side_by_side as side_by_side_html};
 pub(crate) use junit::junit;
 pub(crate) use markdown::markdown;
 pub(crate) use page::{visible, wrapped};
+pub(crate) use profile::terminal as profile;
 pub(crate) use side_by_side::terminal as side_by_side;
 
 use self::page::{BAD, DIM, Page, STRONG, percent};

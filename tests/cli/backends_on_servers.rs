@@ -1,13 +1,10 @@
 //! `http:` and `openai:` models on loopback servers, and where their keys go.
 
-#[path = "../../src/source/server/fake.rs"]
-mod fake;
-
 use std::path::Path;
 
-use fake::{Fake, respond};
 use serde_json::json;
 
+use super::fake::{self, Fake, respond};
 use crate::support::{Project, Ran, counts};
 use crate::words::{AS_EXPECTED, SUITE};
 

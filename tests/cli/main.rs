@@ -12,6 +12,9 @@ mod errors;
 mod eval;
 mod expansion;
 mod explore;
+#[path = "../../src/source/server/fake.rs"]
+mod fake;
+mod fetch;
 mod files;
 mod formats;
 mod gates;

@@ -13,6 +13,7 @@ pub(crate) struct Address {
     /// Without a user and a password.
     pub(super) url: String,
     pub(super) authorization: Option<String>,
+    pub(super) key_header: &'static str,
     secrets: Vec<String>,
 }
 
@@ -55,7 +56,15 @@ impl Address {
         // A server that echoes a secret in JSON may escape its slashes.
         secrets.extend(secrets.clone().iter().map(|secret| secret.replace('/', "\\/")));
         secrets.sort_by_key(|secret| std::cmp::Reverse(secret.len()));
-        Ok(Address { url, authorization, secrets })
+        Ok(Address { url, authorization, key_header: "authorization", secrets })
+    }
+
+    /// Sends the key alone under another header, in place of a bearer token.
+    pub fn with_key_in(self, key_header: &'static str) -> Address {
+        match self.authorization.as_deref().and_then(|value| value.strip_prefix("Bearer ")) {
+            Some(key) => Address { authorization: Some(key.to_owned()), key_header, ..self },
+            None => self,
+        }
     }
 
     /// `text` without those of the secrets that have at least `shortest_bytes`.

@@ -2,8 +2,8 @@
 
 use std::time::{Duration, SystemTime};
 
-use ureq::Agent;
-use ureq::http::StatusCode;
+use ureq::http::{Response, StatusCode};
+use ureq::{Agent, Body, RequestBuilder};
 
 use super::{Address, shown};
 use crate::error::Error;
@@ -13,7 +13,10 @@ use crate::text::excerpt;
 /// Scrubbing a key such as `none` from a good answer would spoil it, and keep no real secret.
 const SHORTEST_SECRET_IN_ANSWER_BYTES: usize = 8;
 const SHORTEST_SECRET_IN_ERROR_BYTES: usize = 3;
+/// Room for 500 bugs with descriptions of the greatest length that Bugzilla allows.
+const LONGEST_ANSWER_BYTES: u64 = 64 << 20;
 
+#[derive(Clone)]
 pub(super) struct Client {
     agent: Agent,
     address: Address,
@@ -41,15 +44,28 @@ impl Client {
     }
 
     pub fn send(&self, body: &str) -> Result<String, Trouble> {
-        let request = self.agent.post(&self.address.url).config().timeout_global(Some(self.limit));
-        let mut request =
-            request.build().content_type("application/json").header("accept", "application/json");
-        if let Some(authorization) = &self.address.authorization {
-            request = request.header("authorization", authorization);
+        let request = self.prepared(self.agent.post(&self.address.url));
+        self.receive(request.content_type("application/json").send(body))
+    }
+
+    /// Asks for `path` under the address.
+    pub fn get(&self, path: &str) -> Result<String, Trouble> {
+        self.receive(self.prepared(self.agent.get(format!("{}{path}", self.address.url))).call())
+    }
+
+    fn prepared<B>(&self, request: RequestBuilder<B>) -> RequestBuilder<B> {
+        let request = request.config().timeout_global(Some(self.limit)).build();
+        let request = request.header("accept", "application/json");
+        match &self.address.authorization {
+            Some(authorization) => request.header(self.address.key_header, authorization),
+            None => request,
         }
-        let mut response = request.send(body).map_err(|error| self.lost(&error))?;
+    }
+
+    fn receive(&self, sent: Result<Response<Body>, ureq::Error>) -> Result<String, Trouble> {
+        let mut response = sent.map_err(|error| self.lost(&error))?;
         let status = response.status();
-        let bytes = response.body_mut().read_to_vec();
+        let bytes = response.body_mut().with_config().limit(LONGEST_ANSWER_BYTES).read_to_vec();
         let text = |bytes: Vec<u8>| String::from_utf8_lossy(&bytes).into_owned();
         if status.is_success() {
             let answer = text(bytes.map_err(|error| self.lost(&error))?);

@@ -61,12 +61,12 @@ fn read(stream: &TcpStream) -> Asked {
     let head: Vec<_> =
         reader.by_ref().lines().map(Result::unwrap).take_while(|line| !line.is_empty()).collect();
     let header = |name| head.iter().find_map(|line| line.strip_prefix(name)).map(str::to_owned);
-    let mut body = vec![0; header("content-length: ").unwrap().parse().unwrap()];
+    let mut body = vec![0; header("content-length: ").map_or(0, |length| length.parse().unwrap())];
     reader.read_exact(&mut body).unwrap();
     Asked {
         number: 0,
         path: head[0].split(' ').nth(1).unwrap().to_owned(),
         authorization: header("authorization: "),
-        body: serde_json::from_slice(&body).unwrap(),
+        body: serde_json::from_slice(&body).unwrap_or_default(),
     }
 }

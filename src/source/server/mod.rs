@@ -2,8 +2,10 @@
 
 mod address;
 mod attempt;
+pub(crate) mod bugzilla;
 #[cfg(test)]
 pub(crate) mod fake;
+mod site;
 #[cfg(test)]
 mod tests;
 
@@ -12,6 +14,7 @@ use std::time::{Duration, Instant};
 
 pub(crate) use address::{Address, shown};
 use attempt::{Client, Trouble};
+pub(crate) use site::Site;
 
 use super::http;
 use crate::cancel::Cancel;
