@@ -4,21 +4,32 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use regex::Regex;
+
 use super::flags::{JoinFlag, ModelFlags, RowFlags};
 use super::outputs::Outputs;
-use super::{Console, Outcome};
+use super::{Console, Outcome, several};
+use crate::compare::SideBySide;
 use crate::data::{self, Selection};
 use crate::error::{Error, Result, quoted};
 use crate::model::Join;
+use crate::perturb::Setting;
 use crate::run::{Options, run};
 use crate::source::Place;
-use crate::suite::{Evaluation, Served, Source, Suite};
+use crate::suite::{Evaluation, Period, Served, Slicing, Source, Suite};
+use crate::template::Scope;
+use crate::yaml;
 
-/// Measures a model's top-k accuracy on labelled rows
+/// Measures a model on labelled rows: top-k accuracy, calibration, coverage and its mistakes
 #[derive(clap::Args)]
 #[command(
-    mut_arg("model", |model| model.required(true)),
-    after_help = "Examples:\n  checklist eval reviews.csv --model hf:OWNER/NAME\n  checklist eval bugs.csv --model ./triage --label component --where split=test --top-k 1,5"
+    mut_arg("model", |model| {
+        let help = model.get_help().map(ToString::to_string).unwrap_or_default();
+        let help = format!("{help} Repeat it to see several side by side");
+        model.required(true).action(clap::ArgAction::Append).help(help)
+    }),
+    mut_arg("examples", |examples| examples.help("How many mistakes to show")),
+    after_help = "Examples:\n  checklist eval reviews.csv --model hf:OWNER/NAME\n  checklist eval bugs.csv --model ./triage --label component --where split=test --top-k 1,5\n  checklist eval bugs.csv --model ./triage --slices length,date --perturb typos\n  checklist eval bugs.csv --model ./linear --model ./lstm"
 )]
 pub(super) struct Eval {
     /// A table or a tracker's export; `-` is standard input
@@ -26,15 +37,23 @@ pub(super) struct Eval {
     /// For which k to count a label among the k most probable [default: 1, 3 and 5]
     #[arg(long, value_name = "K", value_delimiter = ',')]
     top_k: Vec<NonZeroUsize>,
-    /// Also gives the accuracy for each value of these columns
-    #[arg(long, value_name = "COL", value_delimiter = ',', alias = "slice")]
-    slices: Vec<String>,
+    /// Finds how much the model can assign by itself at this precision [default: 0.8, 0.9, 0.95]
+    #[arg(long, value_name = "SHARE", value_delimiter = ',', value_parser = fraction)]
+    precision: Vec<f64>,
+    /// Tries a threshold of confidence, such as one that was picked on other rows
+    #[arg(long, value_name = "P", value_delimiter = ',', value_parser = fraction)]
+    threshold: Vec<f64>,
+    /// Measures the accuracy that this costs: `typos`, `typos,case` (one by one), or YAML as in a suite
+    #[arg(long, value_name = "PERTURBATION")]
+    perturb: Vec<String>,
     /// Scores a seeded sample of this many rows
     #[arg(long, value_name = "N")]
     samples: Option<NonZeroUsize>,
-    /// Draws another sample
+    /// Draws another sample, and other perturbations
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
+    #[command(flatten)]
+    slices: SliceFlags,
     #[command(flatten)]
     rows: RowFlags,
     #[command(flatten)]
@@ -45,10 +64,49 @@ pub(super) struct Eval {
     outputs: Outputs,
 }
 
+#[derive(clap::Args)]
+#[command(next_help_heading = "Slices")]
+struct SliceFlags {
+    /// Gives the accuracy for each value of these columns; or by `length` or `date`
+    #[arg(long, value_name = "COL", value_delimiter = ',', alias = "slice")]
+    slices: Vec<String>,
+    /// Slices by length, with a cut after each of these numbers of words
+    #[arg(long, value_name = "WORDS", value_delimiter = ',')]
+    slice_length: Vec<NonZeroUsize>,
+    /// Slices by date, in these periods
+    #[arg(long, value_name = "PERIOD")]
+    slice_date: Option<Period>,
+    /// Slices by the dates in this column, in place of the one that is found
+    #[arg(long, value_name = "COL")]
+    date: Option<String>,
+    /// Slices by whether the text matches; may be repeated
+    #[arg(long, value_name = "REGEX")]
+    slice_regex: Vec<Regex>,
+}
+
 impl Eval {
     pub fn execute(self, console: &Console) -> Result<Outcome> {
         let watcher = console.interruptible_watcher();
-        self.outputs.check(self.model.paths().chain([&*self.file]))?;
+        let inputs = self.model.paths().chain([&*self.file]);
+        match self.model.model.len() {
+            1 => self.outputs.check(inputs)?,
+            models => several::check(&self.outputs, models, inputs)?,
+        }
+        let suite = self.suite()?;
+        let options = Options {
+            samples: self.samples.map(NonZeroUsize::get),
+            seed: self.seed,
+            ..self.model.options(watcher)
+        };
+        if self.model.model.len() == 1 {
+            return self.outputs.deliver(&run(&suite, &options)?, console);
+        }
+        let specs: Vec<_> = self.model.model.iter().map(Some).collect();
+        let runs = several::run_each(&suite, &options, &specs, console)?;
+        several::deliver(&SideBySide::new(runs), &self.outputs, console)
+    }
+
+    fn suite(&self) -> Result<Suite> {
         let mut table = data::read_table(&Place::from_argument(&self.file).read()?)?;
         let mut notices = std::mem::take(&mut table.notices);
         let mut rows =
@@ -70,16 +128,55 @@ impl Eval {
             ));
         }
         let name = self.file.file_stem().unwrap_or_default().to_string_lossy();
-        let source = Source::new(&name, rows, (self.join.join == Join::Pair).then_some(columns));
-        let mut evaluation = Evaluation::new(&name, Arc::new(source));
-        evaluation.top_k = self.top_k.iter().map(|k| k.get()).collect();
-        self.slices.iter().try_for_each(|name| evaluation.slice_by(name))?;
-        let suite = Suite::of_evaluation(evaluation, Served::unnamed(self.join.join), notices);
-        let options = Options {
-            samples: self.samples.map(NonZeroUsize::get),
-            seed: self.seed,
-            ..self.model.options(watcher)
+        let fields = (self.join.join == Join::Pair).then_some(columns);
+        let source = Arc::new(Source::new(&name, rows, fields.clone()));
+        let mut evaluation = Evaluation {
+            top_k: self.top_k.iter().map(|k| k.get()).collect(),
+            precisions: self.precision.clone(),
+            thresholds: self.threshold.clone(),
+            ..Evaluation::new(&name, source.clone())
         };
-        self.outputs.deliver(&run(&suite, &options)?, console)
+        for slicing in self.slices.slicings(&source) {
+            slicing.on(&source)?.add_to(&mut evaluation.slices)?;
+        }
+        let setting = Setting { fields: fields.as_deref(), ..Setting::plain(Scope::shipped()) };
+        for written in self.perturb.iter().flat_map(|argument| perturbations(argument)) {
+            evaluation
+                .add_perturbations(&yaml::parse("--perturb", written.to_owned())?, setting)?;
+        }
+        Ok(Suite::of_evaluation(evaluation, Served::unnamed(self.join.join), notices))
     }
+}
+
+impl SliceFlags {
+    fn slicings(&self, source: &Source) -> Vec<Slicing> {
+        let has_edges = !self.slice_length.is_empty();
+        let has_date = self.slice_date.is_some() || self.date.is_some();
+        let is_refined = |name: &&String| {
+            ((has_edges && *name == "length") || (has_date && *name == "date"))
+                && source.rows.column(name).is_err()
+        };
+        let named = self.slices.iter().filter(|name| !is_refined(name)).cloned();
+        let edges = self.slice_length.iter().map(|words| words.get()).collect();
+        let matching = |regex: &Regex| Slicing::Matching { regex: regex.clone(), column: None };
+        (named.map(Slicing::Named))
+            .chain(has_edges.then_some(Slicing::Length { edges, column: None }))
+            .chain(
+                has_date
+                    .then(|| Slicing::Date { period: self.slice_date, column: self.date.clone() }),
+            )
+            .chain(self.slice_regex.iter().map(matching))
+            .collect()
+    }
+}
+
+/// Commas part bare names. In YAML they have their own meaning.
+fn perturbations(argument: &str) -> impl Iterator<Item = &str> {
+    let is_yaml = argument.contains([':', '[', '{']);
+    argument.split(move |c| c == ',' && !is_yaml)
+}
+
+fn fraction(text: &str) -> Result<f64, &'static str> {
+    let fraction = text.trim().parse().ok().filter(|number| (0.0..=1.0).contains(number));
+    fraction.ok_or("give a number from 0 to 1, such as 0.9")
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-pub(crate) use slice::Slicing;
+pub(crate) use slice::{Period, Slicing};
 
 use self::slice::Slice;
 use super::frame::{self, Frame};
@@ -73,10 +73,6 @@ impl Evaluation {
             perturbations: Vec::new(),
             gate: Gate::default(),
         }
-    }
-
-    pub fn slice_by(&mut self, name: &str) -> Result<()> {
-        Slicing::Named(name.to_owned()).on(&self.source)?.add_to(&mut self.slices)
     }
 
     /// Adds the value of a `perturb:`. Those that `{each: […]}` lists are measured one by one.

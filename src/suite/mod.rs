@@ -22,7 +22,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub(crate) use cases::Listed;
-pub(crate) use evaluation::Evaluation;
+pub(crate) use evaluation::{Evaluation, Period, Slicing};
 pub(crate) use expect::Mention;
 pub(crate) use gate::Gate;
 pub(crate) use served::Served;
