@@ -8,6 +8,7 @@ use super::findings::{Edited, Failure, Flips, Group, Spent, Stage};
 use super::oracle::Oracle;
 use super::search::Search;
 use super::shrink::{Shrinking, Shrunk, State, words};
+use super::step;
 use super::subject::Subject;
 use crate::error::Result;
 use crate::metrics::mean;
@@ -38,7 +39,7 @@ pub(super) fn find(
             Some(Shrinking::new(subject, chain, after))
         });
         let mut shrinking: Vec<_> = shrinking.collect();
-        shrink(&mut shrinking, oracle)?;
+        if super::guide::knob("K_NOSHRINK", 0.0) == 0.0 { shrink(&mut shrinking, oracle)?; }
         failures.extend(shrinking.into_iter().map(|it| failure(it, tests)));
         spent.search += searched - start;
         spent.shrinking += oracle.spent() - searched;
@@ -76,13 +77,11 @@ fn tests_of(subject: &Subject, state: &State) -> BTreeSet<usize> {
 
 fn failure(shrinking: Shrinking<'_>, tests: &[&Test]) -> Failure {
     let subject = shrinking.subject();
-    let stage = |State { chain, pair, .. }: State| {
-        let steps = chain.iter().map(|&step| &subject.steps[step]);
-        let mut changes: Vec<_> =
-            steps.flat_map(|step| step.changes.iter().map(|it| (step.test, it))).collect();
-        // A recased word may have been taken out.
-        let left = pair.original.joined();
-        changes.retain(|(_, it)| !it.recases || left.contains(it.from(&subject.input)));
+    let stage = |State { chain, kept, pair, .. }: State| {
+        let change = |&(step, place): &(usize, usize)| &subject.steps[step].changes[place];
+        let steps = kept.chunk_by(|a, b| a.0 == b.0);
+        let edits = steps.map(|kept| step::edits(&subject.input, kept.iter().map(change))).sum();
+        let mut changes: Vec<_> = kept.iter().map(|it| (subject.steps[it.0].test, change(it))).collect();
         changes.sort_by_key(|(_, change)| (change.field, change.bytes.start));
         let changes = changes.into_iter().map(|(test, change)| Edited {
             test: tests[test].name.clone(),
@@ -90,7 +89,7 @@ fn failure(shrinking: Shrinking<'_>, tests: &[&Test]) -> Failure {
             to: change.to.clone(),
         });
         Stage {
-            edits: subject.edits(&chain),
+            edits,
             steps: chain.len(),
             words: words(&pair.original),
             changes: changes.collect(),

@@ -18,6 +18,8 @@ mod subject;
 #[cfg(test)]
 mod tests;
 
+use std::collections::HashSet;
+
 pub(crate) use findings::{Anchor, Anchors, Failure, Findings, Flips, Group, Pair, Slice, Sliced};
 pub(crate) use guide::Guidance;
 pub(crate) use shrink::Shrunk;
@@ -33,7 +35,7 @@ use crate::expand::Sampling;
 use crate::model::Naming;
 use crate::random::Key;
 use crate::run::{Options, Plan, Serving};
-use crate::suite::{Suite, Test};
+use crate::suite::{Inputs, Suite, Test};
 use crate::text::Input;
 
 const FORMAT: u32 = 1;
@@ -210,9 +212,16 @@ impl<'a> Ground<'a> {
         let mut texts = indexmap::IndexSet::new();
         if wants(Part::Anchors) {
             texts.extend(sources.iter().flat_map(Labelled::inputs).cloned());
-            let drawn =
-                subject::draw(&selected, sampling, quest.budget.min(MOST_TEXTS_FOR_ANCHORS))?;
-            texts.extend(drawn.into_iter().filter_map(|(_, case)| case.original));
+            // One test for each source is enough to reach its rows.
+            let mut read: HashSet<_> = sources.iter().map(|it| &it.source.name).collect();
+            let mut others = selected.clone();
+            others.retain(|test| match &test.inputs {
+                Inputs::Rows(source, _) => read.insert(&source.name),
+                _ => true,
+            });
+            let drawn = subject::draw(&others, sampling, quest.budget.min(MOST_TEXTS_FOR_ANCHORS))?;
+            let originals = cases.iter().chain(&drawn).filter_map(|(_, case)| case.original.as_ref());
+            texts.extend(originals.cloned());
         }
         sources.retain(|_| wants(Part::Slices));
         if sources.is_empty() && cases.is_empty() && texts.is_empty() {

@@ -2,7 +2,7 @@
 //!
 //! A prediction is counted whether or not the cache has it, so the cache changes no finding.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
 
 use indexmap::IndexMap;
@@ -19,8 +19,10 @@ use crate::text::Input;
 const CHUNK: usize = 128;
 /// After this many errors in a row, the model is taken to be gone.
 const MOST_ERRORS_IN_A_ROW: usize = 64;
-/// How many jobs take turns, so that the model gets batches. More would leave more half done.
+/// Jobs take turns, so that the model gets batches: this many, or fewer if the predictions that
+/// are left would see none of them through.
 const JOBS_AT_ONCE: usize = 16;
+const PREDICTIONS_FOR_A_JOB: usize = 40;
 
 pub(super) struct Oracle<'a> {
     serving: &'a Serving,
@@ -170,24 +172,24 @@ impl<'a> Oracle<'a> {
         jobs: impl IntoIterator<Item = &'j mut J>,
         limit: usize,
     ) -> Result<()> {
-        let (mut waiting, mut active) = (jobs.into_iter(), Vec::new());
+        let mut waiting: VecDeque<_> = jobs.into_iter().collect();
         loop {
             let (mut inputs, mut unfinished) = (Vec::new(), Vec::new());
-            for job in active.into_iter().chain(waiting.by_ref()) {
+            let at_once = (self.left_before(limit) / PREDICTIONS_FOR_A_JOB).clamp(1, JOBS_AT_ONCE);
+            while unfinished.len() < at_once
+                && let Some(job) = waiting.pop_front()
+            {
                 self.watcher.cancel.check()?;
                 if let Err(Needs(more)) = job.advance(self) {
                     inputs.extend(more);
                     unfinished.push(job);
-                }
-                if unfinished.len() == JOBS_AT_ONCE {
-                    break;
                 }
             }
             if unfinished.is_empty() || self.left_before(limit) == 0 {
                 return Ok(());
             }
             self.ask(&inputs, limit)?;
-            active = unfinished;
+            unfinished.into_iter().rev().for_each(|job| waiting.push_front(job));
         }
     }
 }

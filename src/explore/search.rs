@@ -87,7 +87,7 @@ impl<'a> Search<'a> {
                     failures.push((text, chain));
                 }
             }
-            self.guide.reflect(&self.subjects);
+            self.guide.reflect();
         }
         Ok(failures)
     }

@@ -5,7 +5,7 @@
 //!
 //! - *Edits.* Every part of the chain is tried, the smallest first. A chain of more than
 //!   [`MOST_STEPS_TRIED_WHOLLY`] steps loses one at a time until it is that short.
-//! - *Words.* Runs of the words that no edit touches are taken out of the original and the variant
+//! - *Words.* Runs of words, but for those that are all a step changes, are taken out of the original and the variant
 //!   alike: all of them, then halves, and so on down to single words. The shorter original must
 //!   keep its label, and each field keeps a word.
 //!
@@ -39,6 +39,8 @@ pub(crate) enum Shrunk {
 #[derive(Clone)]
 pub(super) struct State {
     pub chain: Chain,
+    /// The changes whose words are still there, by their steps and their places in them.
+    pub kept: Vec<(usize, usize)>,
     removed: Vec<bool>,
     pub pair: Pair,
 }
@@ -73,7 +75,9 @@ impl<'a> Shrinking<'a> {
             before: subject.prediction.clone(),
             after,
         };
-        let found = State { chain, removed: vec![false; tokens.len()], pair };
+        let places = |&step: &usize| (0..subject.steps[step].changes.len()).map(move |it| (step, it));
+        let kept = chain.iter().flat_map(places).collect();
+        let found = State { chain, kept, removed: vec![false; tokens.len()], pair };
         Shrinking {
             subject,
             run: (tokens.len(), 0),
@@ -100,13 +104,23 @@ impl<'a> Shrinking<'a> {
     ) -> Result<bool, Needs> {
         let (subject, whole) = (self.subject, &self.subject.prediction);
         let cuts = self.cuts(&removed);
-        let is_cut =
-            |change: &Change| !change.recases && cuts.iter().any(|cut| cut.overlaps(change));
-        if subject.changes(&chain).any(is_cut) {
+        // A change goes with its words, and cannot lose only some of them.
+        let (mut kept, mut changes) = (Vec::new(), Vec::new());
+        for &step in &chain {
+            for (place, change) in subject.steps[step].changes.iter().enumerate() {
+                match cuts.iter().find(|cut| cut.overlaps(change)) {
+                    Some(cut) if cut.holds(change) => continue,
+                    Some(_) => return Ok(false),
+                    None => kept.push((step, place)),
+                }
+                changes.push(change);
+            }
+        }
+        if changes.is_empty() {
             return Ok(false);
         }
         // The variant goes first: if it has the old label, the original need not be asked.
-        let variant = step::apply(&subject.input, cuts.iter().chain(subject.changes(&chain)));
+        let variant = step::apply(&subject.input, cuts.iter().chain(changes));
         let after = oracle.answer(&variant)?.filter(|after| Leeway::NONE.is_exceeded(whole, after));
         let Some(after) = after.filter(|_| !variant.joined().trim().is_empty()) else {
             return Ok(false);
@@ -117,7 +131,7 @@ impl<'a> Shrinking<'a> {
             before.label == whole.label && subject.leeway(&chain).is_exceeded(before, after);
         if fails {
             let pair = Pair { original, variant, before: before.clone(), after: after.clone() };
-            self.simplest = State { chain, removed, pair };
+            self.simplest = State { chain, kept, removed, pair };
         }
         Ok(fails)
     }
@@ -169,10 +183,10 @@ impl<'a> Shrinking<'a> {
         }
     }
 
-    /// Those that are left, and that no edit touches. Recasing touches too many to count.
+    /// Those that are left, less any that are all that is left of a step.
     fn free_tokens(&self) -> Vec<usize> {
-        let changes: Vec<_> =
-            self.subject.changes(&self.simplest.chain).filter(|it| !it.recases).collect();
+        let lone = self.simplest.kept.chunk_by(|a, b| a.0 == b.0).filter(|kept| kept.len() == 1);
+        let changes: Vec<_> = lone.map(|it| &self.subject.steps[it[0].0].changes[it[0].1]).collect();
         let is_free = |&token: &usize| {
             let (field, bytes, _) = &self.tokens[token];
             let touches = |it: &&Change| {

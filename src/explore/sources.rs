@@ -14,7 +14,7 @@ use crate::suite::{Evaluation, Source, Suite, Test};
 use crate::text::Input;
 
 pub(super) struct Labelled<'a> {
-    source: &'a Source,
+    pub source: &'a Source,
     /// In a seeded order.
     rows: Vec<(&'a Row, Input)>,
     /// Whether the suite holds the model to these labels. If not, they may be of something else.

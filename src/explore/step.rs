@@ -26,7 +26,7 @@ pub(super) struct Step {
     pub test: usize,
     /// In order, and apart.
     pub changes: Vec<Change>,
-    /// How many edits it counts as: one for each different replacement, and one for all recasing.
+    /// See [`edits`].
     pub edits: usize,
 }
 
@@ -47,6 +47,11 @@ impl Change {
         self.field == other.field
             && self.bytes.start < other.bytes.end
             && other.bytes.start < self.bytes.end
+    }
+
+    /// Whether `other` replaces some of the same bytes, and no others.
+    pub fn holds(&self, other: &Change) -> bool {
+        self.overlaps(other) && self.bytes.start <= other.bytes.start && other.bytes.end <= self.bytes.end
     }
 
     /// Of the texts added in one place, that which clings to the original stays next to it.
@@ -75,10 +80,7 @@ impl Step {
                 changes.push(Change { field, bytes: span.old, to: to.to_owned(), recases });
             }
         }
-        let different = changes
-            .iter()
-            .map(|change| (!change.recases).then(|| (change.from(original), &change.to)));
-        let edits = different.collect::<HashSet<_>>().len();
+        let edits = edits(original, &changes);
         // A user's own perturbation may have edited some other text.
         (edits > 0 && apply(original, &changes) == variant.input).then_some(Step {
             test,
@@ -97,6 +99,13 @@ impl Step {
             })
         })
     }
+}
+
+/// How many edits the `changes` of one step count as: one for each different replacement, and one
+/// for all recasing.
+pub(super) fn edits<'a>(original: &Input, changes: impl IntoIterator<Item = &'a Change>) -> usize {
+    let different = changes.into_iter().map(|it| (!it.recases).then(|| (it.from(original), &it.to)));
+    different.collect::<HashSet<_>>().len()
 }
 
 /// `original` with `changes` made, of which only those that recase may overlap another.

@@ -95,8 +95,14 @@ impl<'a> Permits<'a> {
         let of_test = |test: &&'a Test| {
             let listed = if let Inputs::Listed(cases) = &test.inputs { &cases[..] } else { &[] };
             let listed = listed.iter().map(|case| (&case.original, case.expectation.clone()));
-            let first = expand::cases(test, Sampling { samples: Some(1), ..sampling })?.next();
-            Ok((listed.collect(), first.map(|case| case.expectation)))
+            let usual = match &test.inputs {
+                Inputs::Rows(_, expectation) => Some(expectation.clone()),
+                _ => {
+                    let mut first = expand::cases(test, Sampling { samples: Some(1), ..sampling })?;
+                    first.next().map(|case| case.expectation)
+                }
+            };
+            Ok((listed.collect(), usual))
         };
         let expectations = tests.iter().map(of_test).collect::<Result<_>>()?;
         Ok(Permits { tests, binding, expectations, mix })

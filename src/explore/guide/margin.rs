@@ -73,7 +73,7 @@ impl Margin {
             falls_by_label: HashMap::new(),
             all_falls: Falls::default(),
             lone_trials: HashMap::new(),
-            priors: Priors::default(),
+            priors: Priors::new(subjects),
             learnt_from: 0,
         }
     }
@@ -85,7 +85,7 @@ impl Margin {
         };
         let by_test = steps_by_test(subject);
         let rarest =
-            by_test.iter().min_by_key(|it| count(it)).filter(|it| count(it) < LONE_TRIALS)?;
+            by_test.iter().min_by_key(|it| count(it)).filter(|it| count(it) < knob("K_LONE", LONE_TRIALS as f64) as usize)?;
         let step = *stream.choose(rarest)?;
         *self.lone_trials.entry(subject.steps[step].test).or_default() += 1;
         Some(step)
@@ -112,7 +112,11 @@ impl Margin {
         let mut hopes: Vec<_> =
             effects.iter().enumerate().map(hope).filter(|it| it.0 < 0.0).collect();
         hopes.sort_by(|a, b| a.0.total_cmp(&b.0));
-        hopes.into_iter().for_each(|(_, step)| subject.extend(&mut chain, step, self.most_edits));
+        for (_, step) in hopes {
+            if subject.edits(&chain) < self.most_edits {
+                subject.extend(&mut chain, step, self.most_edits);
+            }
+        }
         chain
     }
 }
@@ -131,11 +135,12 @@ impl Guide for Margin {
     }
 
     fn propose(&mut self, text: usize, subject: &Subject, stream: &mut Stream) -> Chain {
+        self.priors.meet(text, subject);
         if let Some(step) = self.lone_step(subject, stream) {
             return vec![step];
         }
         let effects =
-            belief::effects(subject, self.priors.effects(text, subject), &self.trials[text]);
+            belief::effects(subject, self.priors.effects(text), &self.trials[text]);
         let chance = knob("K_CHANCE", 0.4);
         let mut chains = (1..=REDRAWS)
             .map(|draw| self.hopeful_chain(subject, &effects, chance * draw as f64, stream));
@@ -146,17 +151,18 @@ impl Guide for Margin {
         // Some back ends' last digits depend on the batch, and so on what the cache holds.
         let moved =
             ((subject.logit_margin(variant) - self.first_margins[text]) * 1024.0).round() / 1024.0;
+        self.priors.meet(text, subject);
         self.trials[text].push(Trial { chain: chain.clone(), moved });
         self.falls[text].add(moved);
         self.falls_by_label.entry(subject.prediction.label.clone()).or_default().add(moved);
         self.all_falls.add(moved);
     }
 
-    fn reflect(&mut self, subjects: &[Subject]) {
+    fn reflect(&mut self) {
         // Learning only when there is an eighth more to learn from keeps the whole cost linear.
         if 8 * self.all_falls.trials > 9 * self.learnt_from {
             self.learnt_from = self.all_falls.trials;
-            self.priors = Priors::learn(subjects, &self.trials);
+            self.priors.learn(&self.trials);
         }
     }
 }

@@ -32,7 +32,7 @@ pub(super) trait Guide {
     fn observe(&mut self, _text: usize, _: &Subject, _: &Chain, _: &Prediction) {}
 
     /// Is called after each batch.
-    fn reflect(&mut self, _subjects: &[Subject]) {}
+    fn reflect(&mut self) {}
 }
 
 impl Guidance {

@@ -2,23 +2,24 @@
 //!
 //! Its mean is a sum over its traits, by ridge regression: "an added link counts against
 //! `positive`", "so does a slip in 'thanks'". Its variance is a product of factors for its test,
-//! its label and its text.
+//! its label, its text and the word that it changes.
 
-use indexmap::{IndexMap, IndexSet};
+use std::collections::{HashMap, HashSet};
+
+use indexmap::IndexSet;
 
 use super::belief::Effect;
 use super::knob;
 use super::margin::Trial;
-use crate::explore::step::Step;
 use crate::explore::subject::Subject;
-use crate::text::folded;
+use crate::text::{folded, tokens};
 
 const SWEEPS: usize = 6;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Factor {
-    Test(usize),
     Label(usize),
+    Test(usize),
     Text(usize),
 }
 
@@ -29,144 +30,165 @@ enum Trait {
     Adds(String),
 }
 
+/// A step, by its positions among the traits and the factors.
+struct Profile {
+    traits: Vec<usize>,
+    factors: [usize; 3],
+    /// The factor for the word that it changes.
+    heft: f64,
+}
+
 #[derive(Default)]
 pub(super) struct Priors {
-    labels: IndexSet<String>,
-    /// By the original's label.
-    means: IndexMap<(usize, Trait), f64>,
-    /// Each is 1 until there is reason to think otherwise.
-    factors: IndexMap<Factor, f64>,
+    /// The position of each text's label among the labels.
+    labels: Vec<usize>,
+    /// For each word, the labels of the texts that hold it.
+    holders: HashMap<String, Vec<usize>>,
+    /// For each text and each of its steps.
+    profiles: Vec<Vec<Profile>>,
+    /// A trait has a mean for each label of an original.
+    traits: IndexSet<(usize, Trait)>,
+    means: Vec<f64>,
+    factors: IndexSet<Factor>,
+    /// Each factor's value, which is 1 until there is reason to think otherwise.
+    values: Vec<f64>,
     /// The variance of a step whose factors are all 1.
     scale: f64,
 }
 
 struct Seen<'a> {
-    text: usize,
-    label: usize,
-    steps: Vec<&'a Step>,
-    subject: &'a Subject,
+    steps: Vec<&'a Profile>,
+    moved: f64,
     /// What the means leave unexplained.
     residual: f64,
     /// The trials of one text repeat each other, so each counts for less.
     weight: f64,
 }
 
-fn traits(step: &Step, subject: &Subject) -> Vec<Trait> {
-    let mut traits = vec![Trait::Test(step.test)];
-    for change in step.changes.iter().filter(|change| !change.recases).take(step.edits) {
-        let [from, to] =
-            [change.from(&subject.input), &change.to].map(|it| folded(it.trim()).into_owned());
-        traits.extend((!from.is_empty()).then_some(Trait::Removes(from)));
-        traits.extend((!to.is_empty()).then_some(Trait::Adds(to)));
-    }
-    traits
-}
-
-/// Short words seldom carry the label.
-fn heft(step: &Step, subject: &Subject) -> f64 {
-    let word = step.changes[0].from(&subject.input);
-    let is_short =
-        step.changes.len() == 1 && word.len() <= 3 && word.starts_with(char::is_alphabetic);
-    if is_short { 0.4 } else { 1.0 }
-}
-
 impl Priors {
-    /// `trials` has an entry for each of `subjects`.
-    pub fn learn(subjects: &[Subject], trials: &[Vec<Trial>]) -> Priors {
-        let (mut priors, mut seen) = (Priors::default(), Vec::new());
-        for (text, (subject, trials)) in subjects.iter().zip(trials).enumerate() {
-            let (label, _) = priors.labels.insert_full(subject.prediction.label.clone());
+    pub fn new(subjects: &[Subject]) -> Priors {
+        let (mut priors, mut labels) = (Priors::default(), IndexSet::new());
+        for subject in subjects {
+            let (label, _) = labels.insert_full(&subject.prediction.label);
+            let words = subject.input.texts().iter().flat_map(|text| tokens(text));
+            for word in words.map(|token| token.folded).collect::<HashSet<_>>() {
+                priors.holders.entry(word.into_owned()).or_default().push(label);
+            }
+            priors.labels.push(label);
+            priors.profiles.push(Vec::new());
+        }
+        priors
+    }
+
+    /// Takes in the steps of `subject` that are new.
+    pub fn meet(&mut self, text: usize, subject: &Subject) {
+        let (label, mut hefts) = (self.labels[text], HashMap::new());
+        for step in &subject.steps[self.profiles[text].len()..] {
+            let (mut traits, mut heft) = (vec![Trait::Test(step.test)], None::<f64>);
+            for change in step.changes.iter().filter(|change| !change.recases).take(step.edits) {
+                let [from, to] = [change.from(&subject.input), &change.to].map(|it| folded(it.trim()).into_owned());
+                let own = *hefts.entry(from.clone()).or_insert_with(|| self.heft(&from, label));
+                heft = Some(heft.map_or(own, |heft| heft.max(own)));
+                traits.extend((!from.is_empty()).then_some(Trait::Removes(from)));
+                traits.extend((!to.is_empty()).then_some(Trait::Adds(to)));
+            }
+            let factors = [Factor::Label(label), Factor::Test(step.test), Factor::Text(text)];
+            self.profiles[text].push(Profile {
+                traits: traits.into_iter().map(|it| self.traits.insert_full((label, it)).0).collect(),
+                factors: factors.map(|factor| self.factors.insert_full(factor).0),
+                heft: heft.unwrap_or(1.0),
+            });
+        }
+        self.means.resize(self.traits.len(), 0.0);
+        self.values.resize(self.factors.len(), 1.0);
+    }
+
+    /// A short word seldom carries the label. One whose other texts have the label often does.
+    fn heft(&self, word: &str, label: usize) -> f64 {
+        let Some(holders) = self.holders.get(word) else { return 1.0 };
+        let count = |labels: &[usize]| labels.iter().filter(|own| **own == label).count() as f64;
+        let usual = count(&self.labels) / self.labels.len() as f64;
+        let others = holders.len() as f64 - 1.0;
+        let excess = (count(holders) - 1.0 - others * usual).max(0.0);
+        let z_squared = excess * excess / (others * usual * (1.0 - usual) + 0.5);
+        let is_short = word.len() <= 3 && word.starts_with(char::is_alphabetic);
+        (if is_short { 0.4 } else { 1.0 }) * (1.0 + knob("K_HEFT", 0.5) * z_squared.min(20.0))
+    }
+
+    /// `trials` has an entry for each text.
+    pub fn learn(&mut self, trials: &[Vec<Trial>]) {
+        let mut seen = Vec::new();
+        for (profiles, trials) in self.profiles.iter().zip(trials) {
             seen.extend(trials.iter().map(|trial| Seen {
-                text,
-                label,
-                steps: trial.chain.iter().map(|&step| &subject.steps[step]).collect(),
-                subject,
+                steps: trial.chain.iter().map(|&step| &profiles[step]).collect(),
+                moved: trial.moved,
                 residual: trial.moved,
                 weight: (trials.len() as f64).powf(-0.5),
             }));
         }
-        let moved: Vec<_> = seen.iter().map(|trial| trial.residual).collect();
-        priors.fit_means(&mut seen);
+        self.means = means(&mut seen, self.traits.len());
         // Half of what the means explain is put back, since they were fitted to these very trials.
-        seen.iter_mut()
-            .zip(moved)
-            .for_each(|(it, moved)| it.residual = it.residual.midpoint(moved));
-        priors.fit_variances(&seen);
-        priors
+        seen.iter_mut().for_each(|trial| trial.residual = trial.residual.midpoint(trial.moved));
+        (self.scale, self.values) = variances(&seen, self.factors.len());
     }
 
-    /// By coordinate descent.
-    fn fit_means(&mut self, seen: &mut [Seen<'_>]) {
-        let mut holders: IndexMap<(usize, Trait), Vec<usize>> = IndexMap::new();
-        for (position, trial) in seen.iter().enumerate() {
-            let all = trial.steps.iter().flat_map(|step| traits(step, trial.subject));
-            all.for_each(|own| holders.entry((trial.label, own)).or_default().push(position));
-        }
-        let mut means = vec![0.0; holders.len()];
-        let ridge = knob("K_RIDGE", 3.0);
-        for _ in 0..SWEEPS {
-            for (mean, trials) in means.iter_mut().zip(holders.values()) {
-                let (mut pull, mut mass) = (-ridge * *mean, ridge);
-                for repeats in trials.chunk_by(|a, b| a == b) {
-                    let (trial, count) = (&seen[repeats[0]], repeats.len() as f64);
-                    pull += trial.weight * count * trial.residual;
-                    mass += trial.weight * count * count;
-                }
-                *mean += pull / mass;
-                trials.iter().for_each(|&trial| seen[trial].residual -= pull / mass);
-            }
-        }
-        self.means = holders.into_keys().zip(means).collect();
-    }
-
-    /// Each factor is scaled by how much larger than expected the residuals are in which it has a
-    /// share, and drawn towards 1.
-    fn fit_variances(&mut self, seen: &[Seen<'_>]) {
-        let squares: f64 = seen.iter().map(|trial| trial.residual.powi(2)).sum();
-        self.scale =
-            squares / seen.iter().map(|trial| trial.steps.len()).sum::<usize>().max(1) as f64;
-        type Kind = fn(&Seen<'_>, &Step) -> Factor;
-        let kinds: [(Kind, f64); 3] = [
-            (|trial, _| Factor::Label(trial.label), 4.0),
-            (|_, step| Factor::Test(step.test), knob("K_TESTPRIOR", 0.5)),
-            (|trial, _| Factor::Text(trial.text), 2.0),
-        ];
-        for (kind, doubt) in kinds.iter().cycle().take(kinds.len() * SWEEPS / 2) {
-            let mut sums: IndexMap<Factor, (f64, f64)> = IndexMap::new();
-            for trial in seen {
-                let variance =
-                    |step: &&Step| self.variance(trial.text, trial.label, step, trial.subject);
-                let parts: Vec<_> = trial.steps.iter().map(variance).collect();
-                let whole: f64 = parts.iter().sum();
-                for (step, part) in trial.steps.iter().zip(parts) {
-                    let (excess, shares) = sums.entry(kind(trial, step)).or_default();
-                    *excess += part / whole * trial.residual.powi(2) / whole;
-                    *shares += part / whole;
-                }
-            }
-            for (factor, (excess, shares)) in sums {
-                let value = self.factors.entry(factor).or_insert(1.0);
-                *value = (*value * excess + doubt) / (shares + doubt);
-            }
-        }
-    }
-
-    fn variance(&self, text: usize, label: usize, step: &Step, subject: &Subject) -> f64 {
-        let factors = [Factor::Test(step.test), Factor::Label(label), Factor::Text(text)];
-        let product: f64 = factors.iter().filter_map(|factor| self.factors.get(factor)).product();
-        self.scale.max(1e-6) * product * heft(step, subject)
-    }
-
-    /// One for each step of `subject`.
-    pub fn effects(&self, text: usize, subject: &Subject) -> Vec<Effect> {
-        let label = self.labels.get_index_of(&subject.prediction.label).unwrap_or_default();
-        let effect = |step: &Step| Effect {
-            mean: traits(step, subject)
-                .into_iter()
-                .filter_map(|it| self.means.get(&(label, it)))
-                .sum(),
-            deviation: self.variance(text, label, step, subject).sqrt(),
+    /// One for each step of the text that has been met.
+    pub fn effects(&self, text: usize) -> Vec<Effect> {
+        let effect = |step: &Profile| Effect {
+            mean: step.traits.iter().map(|&own| self.means[own]).sum(),
+            deviation: step.variance(self.scale, &self.values).sqrt(),
         };
-        subject.steps.iter().map(effect).collect()
+        self.profiles[text].iter().map(effect).collect()
     }
+}
+
+impl Profile {
+    fn variance(&self, scale: f64, values: &[f64]) -> f64 {
+        scale.max(1e-6) * self.heft * self.factors.iter().map(|&own| values[own]).product::<f64>()
+    }
+}
+
+/// The mean of each of so many `traits`, by coordinate descent.
+fn means(seen: &mut [Seen<'_>], traits: usize) -> Vec<f64> {
+    let mut holders = Vec::new();
+    for (position, trial) in seen.iter().enumerate() {
+        holders.extend(trial.steps.iter().flat_map(|step| &step.traits).map(|&own| (own, position)));
+    }
+    holders.sort_unstable();
+    let (mut means, ridge) = (vec![0.0; traits], knob("K_RIDGE", 3.0));
+    for trials in (0..SWEEPS).flat_map(|_| holders.chunk_by(|a, b| a.0 == b.0)) {
+        let mean = &mut means[trials[0].0];
+        let (mut pull, mut mass) = (-ridge * *mean, ridge);
+        for repeats in trials.chunk_by(|a, b| a == b) {
+            let (trial, count) = (&seen[repeats[0].1], repeats.len() as f64);
+            pull += trial.weight * count * trial.residual;
+            mass += trial.weight * count * count;
+        }
+        *mean += pull / mass;
+        trials.iter().for_each(|&(_, trial)| seen[trial].residual -= pull / mass);
+    }
+    means
+}
+
+/// The scale, and the value of each of so many `factors`. In turn, each is multiplied by how much
+/// larger than expected the residuals are in which it has a share, and drawn towards 1.
+fn variances(seen: &[Seen<'_>], factors: usize) -> (f64, Vec<f64>) {
+    let squares: f64 = seen.iter().map(|trial| trial.residual.powi(2)).sum();
+    let scale = squares / seen.iter().flat_map(|trial| &trial.steps).map(|step| step.heft).sum::<f64>();
+    let mut values = vec![1.0; factors];
+    let doubts = [4.0, knob("K_TESTPRIOR", 1.0), 2.0];
+    for (kind, doubt) in doubts.into_iter().enumerate().cycle().take(3 * SWEEPS / 2) {
+        let mut sums = vec![(0.0, 0.0); factors];
+        for trial in seen {
+            let whole: f64 = trial.steps.iter().map(|step| step.variance(scale, &values)).sum();
+            for step in &trial.steps {
+                let (share, sum) = (step.variance(scale, &values) / whole, &mut sums[step.factors[kind]]);
+                *sum = (sum.0 + share * trial.residual.powi(2) / whole, sum.1 + share);
+            }
+        }
+        for (value, (excess, shares)) in values.iter_mut().zip(sums).filter(|(_, sum)| sum.1 > 0.0) {
+            *value = (*value * excess + doubt) / (shares + doubt);
+        }
+    }
+    (scale, values)
 }

@@ -70,7 +70,7 @@ fn flips(page: &mut Page, flips: &Flips, most_edits: usize, examples: Option<usi
         (flips.mean_edits, flips.mean_words)
     {
         summary += &format!(
-            " In {}, no one step of the chain is enough. Shrinking took the mean from {found:.1} edits to {fewest:.1}, and from {whole:.1} words to {shortest:.1}.",
+            " Of those chains, {} needed several of their steps. Shrinking took the mean from {found:.1} edits to {fewest:.1}, and from {whole:.1} words to {shortest:.1}.",
             number(flips.chained)
         );
     }
