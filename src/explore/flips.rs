@@ -39,7 +39,7 @@ pub(super) fn find(
             Some(Shrinking::new(subject, chain, after))
         });
         let mut shrinking: Vec<_> = shrinking.collect();
-        if super::guide::knob("K_NOSHRINK", 0.0) == 0.0 { shrink(&mut shrinking, oracle)?; }
+        shrink(&mut shrinking, oracle)?;
         failures.extend(shrinking.into_iter().map(|it| failure(it, tests)));
         spent.search += searched - start;
         spent.shrinking += oracle.spent() - searched;
@@ -81,7 +81,8 @@ fn failure(shrinking: Shrinking<'_>, tests: &[&Test]) -> Failure {
         let change = |&(step, place): &(usize, usize)| &subject.steps[step].changes[place];
         let steps = kept.chunk_by(|a, b| a.0 == b.0);
         let edits = steps.map(|kept| step::edits(&subject.input, kept.iter().map(change))).sum();
-        let mut changes: Vec<_> = kept.iter().map(|it| (subject.steps[it.0].test, change(it))).collect();
+        let mut changes: Vec<_> =
+            kept.iter().map(|it| (subject.steps[it.0].test, change(it))).collect();
         changes.sort_by_key(|(_, change)| (change.field, change.bytes.start));
         let changes = changes.into_iter().map(|(test, change)| Edited {
             test: tests[test].name.clone(),

@@ -220,7 +220,8 @@ impl<'a> Ground<'a> {
                 _ => true,
             });
             let drawn = subject::draw(&others, sampling, quest.budget.min(MOST_TEXTS_FOR_ANCHORS))?;
-            let originals = cases.iter().chain(&drawn).filter_map(|(_, case)| case.original.as_ref());
+            let originals =
+                cases.iter().chain(&drawn).filter_map(|(_, case)| case.original.as_ref());
             texts.extend(originals.cloned());
         }
         sources.retain(|_| wants(Part::Slices));

@@ -75,7 +75,8 @@ impl<'a> Shrinking<'a> {
             before: subject.prediction.clone(),
             after,
         };
-        let places = |&step: &usize| (0..subject.steps[step].changes.len()).map(move |it| (step, it));
+        let places =
+            |&step: &usize| (0..subject.steps[step].changes.len()).map(move |it| (step, it));
         let kept = chain.iter().flat_map(places).collect();
         let found = State { chain, kept, removed: vec![false; tokens.len()], pair };
         Shrinking {
@@ -186,7 +187,8 @@ impl<'a> Shrinking<'a> {
     /// Those that are left, less any that are all that is left of a step.
     fn free_tokens(&self) -> Vec<usize> {
         let lone = self.simplest.kept.chunk_by(|a, b| a.0 == b.0).filter(|kept| kept.len() == 1);
-        let changes: Vec<_> = lone.map(|it| &self.subject.steps[it[0].0].changes[it[0].1]).collect();
+        let changes: Vec<_> =
+            lone.map(|it| &self.subject.steps[it[0].0].changes[it[0].1]).collect();
         let is_free = |&token: &usize| {
             let (field, bytes, _) = &self.tokens[token];
             let touches = |it: &&Change| {

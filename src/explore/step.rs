@@ -51,7 +51,9 @@ impl Change {
 
     /// Whether `other` replaces some of the same bytes, and no others.
     pub fn holds(&self, other: &Change) -> bool {
-        self.overlaps(other) && self.bytes.start <= other.bytes.start && other.bytes.end <= self.bytes.end
+        self.overlaps(other)
+            && self.bytes.start <= other.bytes.start
+            && other.bytes.end <= self.bytes.end
     }
 
     /// Of the texts added in one place, that which clings to the original stays next to it.
@@ -104,7 +106,8 @@ impl Step {
 /// How many edits the `changes` of one step count as: one for each different replacement, and one
 /// for all recasing.
 pub(super) fn edits<'a>(original: &Input, changes: impl IntoIterator<Item = &'a Change>) -> usize {
-    let different = changes.into_iter().map(|it| (!it.recases).then(|| (it.from(original), &it.to)));
+    let different =
+        changes.into_iter().map(|it| (!it.recases).then(|| (it.from(original), &it.to)));
     different.collect::<HashSet<_>>().len()
 }
 

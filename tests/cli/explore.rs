@@ -45,7 +45,7 @@ fn all_fail(project: &Project, suite: &str) -> Vec<String> {
     let results = project.run(&["run", suite, "--json", "-", "--trust"]).exits(0).json();
     let tests = results["tests"].as_array().unwrap();
     for test in tests {
-        assert!(matches!(counts(test), [0, 1.., 0, 0]), "{test}");
+        assert!(matches!(counts(test), [0, (1..), 0, 0]), "{test}");
     }
     each(tests, "name").into_iter().map(str::to_owned).collect()
 }

@@ -29,7 +29,8 @@ fn the_suite_runs_untrained_on_its_own_reports_and_on_each_export() {
     // Chance is a tenth.
     assert!(own["evaluations"][0]["top_k"]["1"].as_f64() > Some(0.5));
 
-    for export in ["bugzilla-rest.json", "bugzilla-buglist.csv", "github-issues.jsonl", "jira.csv"] {
+    for export in ["bugzilla-rest.json", "bugzilla-buglist.csv", "github-issues.jsonl", "jira.csv"]
+    {
         let bugs = format!("bugs={}", data(&format!("exports/{export}")));
         let flags = ["run", "triage", "--samples", "2", "--data", &bugs];
         let results = results(checklist(scratch.path()).args(flags));

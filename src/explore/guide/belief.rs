@@ -1,7 +1,6 @@
 //! What one text's own trials say about the effect of each of its steps: Bayesian linear
 //! regression, solved over the trials, of which there are far fewer than steps.
 
-use super::knob;
 use super::margin::Trial;
 use crate::explore::step::Step;
 use crate::explore::subject::Subject;
@@ -9,6 +8,10 @@ use crate::explore::subject::Subject;
 /// The cost grows with the cube of the trials, so only the deepest and the latest are used.
 const DEEPEST: usize = 16;
 const LATEST: usize = 24;
+/// The correlation of two steps in one place: two slips in one word do much the same.
+const ALIKE: f64 = 0.6;
+/// How much a chain varies beyond the sum of its steps, as a share of their variance.
+const UNEXPLAINED: f64 = 0.08;
 
 /// How a step moves the margin.
 #[derive(Clone, Copy, Debug)]
@@ -25,13 +28,11 @@ pub(super) fn effects(subject: &Subject, priors: Vec<Effect>, trials: &[Trial]) 
     trials.truncate(DEEPEST);
     trials.extend(latest);
 
-    let (shared, noise) = (knob("K_SHARED", 0.6), knob("K_NOISE", 0.08));
     let places: Vec<_> = subject.steps.iter().map(place).collect();
-    // Two slips in one word do much the same.
     let with_chain = |step: usize, chain: &[usize]| -> f64 {
         let alike = chain.iter().filter(|&&other| places[other] == places[step]);
         let share =
-            |&other: &usize| priors[other].deviation * if other == step { 1.0 } else { shared };
+            |&other: &usize| priors[other].deviation * if other == step { 1.0 } else { ALIKE };
         priors[step].deviation * alike.map(share).sum::<f64>()
     };
     // The rows of the Cholesky factor of the trials' covariance.
@@ -41,7 +42,7 @@ pub(super) fn effects(subject: &Subject, priors: Vec<Effect>, trials: &[Trial]) 
             |other: &&Trial| trial.chain.iter().map(|&it| with_chain(it, &other.chain)).sum();
         let mut row = solved(&factor, trials[..position].iter().map(with));
         let own: f64 = with(trial);
-        row.push((own * (1.0 + noise) - dot(&row, &row)).max(1e-12).sqrt());
+        row.push((own * (1.0 + UNEXPLAINED) - dot(&row, &row)).max(1e-12).sqrt());
         factor.push(row);
     }
     let surprise =

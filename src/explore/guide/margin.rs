@@ -10,7 +10,7 @@ use std::collections::HashMap;
 
 use super::belief::{self, Effect};
 use super::priors::Priors;
-use super::{Guide, knob, steps_by_test};
+use super::{Guide, steps_by_test};
 use crate::explore::subject::{Chain, Subject};
 use crate::judge::Prediction;
 use crate::random::Stream;
@@ -19,6 +19,9 @@ use crate::random::Stream;
 const LONE_TRIALS: usize = 4;
 /// One chain in this many starts with a step at random, so that no test is written off for good.
 const WILD_EVERY: usize = 12;
+/// A step is hoped to do this many deviations better than its mean, give or take so many by chance.
+const OPTIMISM: f64 = 0.7;
+const CHANCE: f64 = 0.4;
 /// How many times a chain that has been tried is drawn again, with more chance in it each time.
 const REDRAWS: usize = 6;
 
@@ -85,7 +88,7 @@ impl Margin {
         };
         let by_test = steps_by_test(subject);
         let rarest =
-            by_test.iter().min_by_key(|it| count(it)).filter(|it| count(it) < knob("K_LONE", LONE_TRIALS as f64) as usize)?;
+            by_test.iter().min_by_key(|it| count(it)).filter(|it| count(it) < LONE_TRIALS)?;
         let step = *stream.choose(rarest)?;
         *self.lone_trials.entry(subject.steps[step].test).or_default() += 1;
         Some(step)
@@ -104,9 +107,8 @@ impl Margin {
             let by_test = steps_by_test(subject);
             chain.extend(stream.choose(&by_test).and_then(|steps| stream.choose(steps)));
         }
-        let optimism = knob("K_OPT", 0.7);
         let hope = |(step, effect): (usize, &Effect)| {
-            let luck = optimism + chance * (stream.below(2001) as f64 / 1000.0 - 1.0);
+            let luck = OPTIMISM + chance * (stream.below(2001) as f64 / 1000.0 - 1.0);
             ((effect.mean - luck * effect.deviation) / subject.steps[step].edits as f64, step)
         };
         let mut hopes: Vec<_> =
@@ -129,9 +131,9 @@ impl Guide for Margin {
         let usual = self.all_falls.mean_square(0.01, 1.0);
         let usual = of_label.unwrap_or_default().mean_square(usual, 8.0);
         let (falls, first) = (self.falls[text], self.first_margins[text]);
-        let left = (first - falls.deepest).max(0.0) + knob("K_FLOOR", 0.1) * first;
-        (left * left / falls.mean_square(usual, knob("K_W", 2.0))).powf(knob("K_POW", 1.0))
-            * (subject.tried.len() + 1) as f64
+        // A part of the margin is always left, so that no text near its edge takes every turn.
+        let left = (first - falls.deepest).max(0.0) + 0.1 * first;
+        left * left / falls.mean_square(usual, 2.0) * (subject.tried.len() + 1) as f64
     }
 
     fn propose(&mut self, text: usize, subject: &Subject, stream: &mut Stream) -> Chain {
@@ -139,11 +141,9 @@ impl Guide for Margin {
         if let Some(step) = self.lone_step(subject, stream) {
             return vec![step];
         }
-        let effects =
-            belief::effects(subject, self.priors.effects(text), &self.trials[text]);
-        let chance = knob("K_CHANCE", 0.4);
+        let effects = belief::effects(subject, self.priors.effects(text), &self.trials[text]);
         let mut chains = (1..=REDRAWS)
-            .map(|draw| self.hopeful_chain(subject, &effects, chance * draw as f64, stream));
+            .map(|draw| self.hopeful_chain(subject, &effects, CHANCE * draw as f64, stream));
         chains.find(|chain| !subject.tried.contains(chain)).unwrap_or_default()
     }
 

@@ -77,8 +77,3 @@ fn steps_by_test(subject: &Subject) -> Vec<Vec<usize>> {
     }
     by_test.into_values().collect()
 }
-
-#[allow(dead_code)]
-pub(super) fn knob(name: &str, default: f64) -> f64 {
-    std::env::var(name).ok().and_then(|it| it.parse().ok()).unwrap_or(default)
-}

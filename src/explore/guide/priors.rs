@@ -9,12 +9,15 @@ use std::collections::{HashMap, HashSet};
 use indexmap::IndexSet;
 
 use super::belief::Effect;
-use super::knob;
 use super::margin::Trial;
 use crate::explore::subject::Subject;
 use crate::text::{folded, tokens};
 
 const SWEEPS: usize = 6;
+/// As how many trials it counts that a mean starts at 0.
+const RIDGE: f64 = 3.0;
+/// The same for a label's, a test's and a text's factor, which start at 1.
+const DOUBTS: [f64; 3] = [4.0, 1.0, 2.0];
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Factor {
@@ -86,7 +89,8 @@ impl Priors {
         for step in &subject.steps[self.profiles[text].len()..] {
             let (mut traits, mut heft) = (vec![Trait::Test(step.test)], None::<f64>);
             for change in step.changes.iter().filter(|change| !change.recases).take(step.edits) {
-                let [from, to] = [change.from(&subject.input), &change.to].map(|it| folded(it.trim()).into_owned());
+                let [from, to] = [change.from(&subject.input), &change.to]
+                    .map(|it| folded(it.trim()).into_owned());
                 let own = *hefts.entry(from.clone()).or_insert_with(|| self.heft(&from, label));
                 heft = Some(heft.map_or(own, |heft| heft.max(own)));
                 traits.extend((!from.is_empty()).then_some(Trait::Removes(from)));
@@ -94,7 +98,10 @@ impl Priors {
             }
             let factors = [Factor::Label(label), Factor::Test(step.test), Factor::Text(text)];
             self.profiles[text].push(Profile {
-                traits: traits.into_iter().map(|it| self.traits.insert_full((label, it)).0).collect(),
+                traits: traits
+                    .into_iter()
+                    .map(|it| self.traits.insert_full((label, it)).0)
+                    .collect(),
                 factors: factors.map(|factor| self.factors.insert_full(factor).0),
                 heft: heft.unwrap_or(1.0),
             });
@@ -112,7 +119,7 @@ impl Priors {
         let excess = (count(holders) - 1.0 - others * usual).max(0.0);
         let z_squared = excess * excess / (others * usual * (1.0 - usual) + 0.5);
         let is_short = word.len() <= 3 && word.starts_with(char::is_alphabetic);
-        (if is_short { 0.4 } else { 1.0 }) * (1.0 + knob("K_HEFT", 0.5) * z_squared.min(20.0))
+        (if is_short { 0.4 } else { 1.0 }) * (1.0 + 0.5 * z_squared.min(20.0))
     }
 
     /// `trials` has an entry for each text.
@@ -152,13 +159,14 @@ impl Profile {
 fn means(seen: &mut [Seen<'_>], traits: usize) -> Vec<f64> {
     let mut holders = Vec::new();
     for (position, trial) in seen.iter().enumerate() {
-        holders.extend(trial.steps.iter().flat_map(|step| &step.traits).map(|&own| (own, position)));
+        holders
+            .extend(trial.steps.iter().flat_map(|step| &step.traits).map(|&own| (own, position)));
     }
     holders.sort_unstable();
-    let (mut means, ridge) = (vec![0.0; traits], knob("K_RIDGE", 3.0));
+    let mut means = vec![0.0; traits];
     for trials in (0..SWEEPS).flat_map(|_| holders.chunk_by(|a, b| a.0 == b.0)) {
         let mean = &mut means[trials[0].0];
-        let (mut pull, mut mass) = (-ridge * *mean, ridge);
+        let (mut pull, mut mass) = (-RIDGE * *mean, RIDGE);
         for repeats in trials.chunk_by(|a, b| a == b) {
             let (trial, count) = (&seen[repeats[0].1], repeats.len() as f64);
             pull += trial.weight * count * trial.residual;
@@ -174,19 +182,21 @@ fn means(seen: &mut [Seen<'_>], traits: usize) -> Vec<f64> {
 /// larger than expected the residuals are in which it has a share, and drawn towards 1.
 fn variances(seen: &[Seen<'_>], factors: usize) -> (f64, Vec<f64>) {
     let squares: f64 = seen.iter().map(|trial| trial.residual.powi(2)).sum();
-    let scale = squares / seen.iter().flat_map(|trial| &trial.steps).map(|step| step.heft).sum::<f64>();
+    let scale =
+        squares / seen.iter().flat_map(|trial| &trial.steps).map(|step| step.heft).sum::<f64>();
     let mut values = vec![1.0; factors];
-    let doubts = [4.0, knob("K_TESTPRIOR", 1.0), 2.0];
-    for (kind, doubt) in doubts.into_iter().enumerate().cycle().take(3 * SWEEPS / 2) {
+    for (kind, doubt) in DOUBTS.into_iter().enumerate().cycle().take(3 * SWEEPS / 2) {
         let mut sums = vec![(0.0, 0.0); factors];
         for trial in seen {
             let whole: f64 = trial.steps.iter().map(|step| step.variance(scale, &values)).sum();
             for step in &trial.steps {
-                let (share, sum) = (step.variance(scale, &values) / whole, &mut sums[step.factors[kind]]);
+                let (share, sum) =
+                    (step.variance(scale, &values) / whole, &mut sums[step.factors[kind]]);
                 *sum = (sum.0 + share * trial.residual.powi(2) / whole, sum.1 + share);
             }
         }
-        for (value, (excess, shares)) in values.iter_mut().zip(sums).filter(|(_, sum)| sum.1 > 0.0) {
+        for (value, (excess, shares)) in values.iter_mut().zip(sums).filter(|(_, sum)| sum.1 > 0.0)
+        {
             *value = (*value * excess + doubt) / (shares + doubt);
         }
     }
