@@ -28,6 +28,7 @@
 
 mod cancel;
 mod case;
+mod catalogue;
 #[doc(hidden)]
 pub mod cli;
 mod compare;
@@ -47,8 +48,10 @@ mod random;
 mod report;
 mod results;
 mod run;
+mod schema;
 mod shard;
 mod source;
+mod starter;
 mod suite;
 mod template;
 mod text;

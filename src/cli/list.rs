@@ -1,14 +1,40 @@
 //! `checklist list`.
 
-use super::{Console, Outcome};
-use crate::error::{Error, Result};
+use indexmap::IndexMap;
 
+use super::outputs::JsonFlag;
+use super::{Console, Outcome};
+use crate::catalogue::Section;
+use crate::error::Result;
+use crate::report::catalogue;
+
+/// Shows the lexicons, packs, perturbations and suites that ship, with parameters and examples
 #[derive(clap::Args)]
-#[command(hide = true)]
-pub(super) struct List {}
+#[command(
+    after_help = "Examples:\n  checklist list perturbations\n  checklist list templates negation\n  checklist list lexicons city --json"
+)]
+pub(super) struct List {
+    /// What to list [default: the names of everything]
+    section: Option<Section>,
+    /// Shows all about this one
+    name: Option<String>,
+    #[command(flatten)]
+    json: JsonFlag,
+}
 
 impl List {
     pub fn execute(self, _: &Console) -> Result<Outcome> {
-        Err(Error::input("`list` is UNBUILT"))
+        self.json.check([])?;
+        let chosen = Section::ALL.into_iter().filter(|own| self.section.is_none_or(|s| s == *own));
+        let listed = chosen.map(|section| Ok((section, section.items(self.name.as_deref())?)));
+        let listed = listed.collect::<Result<Vec<_>>>()?;
+        let json: IndexMap<_, _> =
+            listed.iter().map(|(section, items)| (section.name(), items)).collect();
+        self.json.write(&json, || match (&listed[..], &self.name) {
+            ([(_, items)], Some(_)) => catalogue::item(&items[0]),
+            ([(section, items)], None) => catalogue::section(*section, items),
+            _ => catalogue::overview(&listed),
+        })?;
+        Ok(Outcome::Fine)
     }
 }

@@ -209,8 +209,8 @@ fn rarity(test: &Test, cases: usize, judged: usize) -> Option<String> {
         Inputs::Listed(listed) => (listed.len(), "case"),
         Inputs::Templates(..) => (cases, "case"),
     };
-    // A twentieth of the inputs is rare however many they are; a tenth is, if it is only a handful.
-    let is_rare = judged * 20 < inputs && judged < 100 || judged * 10 <= inputs && judged < 10;
+    // A hundred cases make a rate of their own, however many inputs were passed over.
+    let is_rare = (judged * 20 <= inputs && judged < 100) || (judged * 5 <= inputs && judged < 5);
     let name = &test.name;
     match judged {
         0 => Some(format!("no case of `{name}` has a variant, so it will have no rate")),

@@ -10,7 +10,7 @@ pub(crate) fn write(value: &impl Serialize, out: &mut dyn Write) -> io::Result<(
     Ok(value.serialize(&mut serde_json::Serializer::with_formatter(out, Inert))?)
 }
 
-pub(super) fn flow(value: &impl Serialize) -> String {
+pub(crate) fn flow(value: &impl Serialize) -> String {
     let mut line = Vec::new();
     write(value, &mut line).expect("its keys are strings");
     String::from_utf8(line).expect("JSON is UTF-8")

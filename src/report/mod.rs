@@ -3,6 +3,7 @@
 //! The text has ANSI styles, which the stream that shows it strips where they are not wanted.
 //! No meaning rests on them. Users' own text passes through [`visible`] first.
 
+pub(crate) mod catalogue;
 mod comparison;
 mod csv;
 mod difference;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::loader;
+use super::{Loading, Suite, loader};
 use crate::error::Result;
 use crate::source::{File, Place};
 use crate::template::{Lexicon, Scope};
@@ -35,6 +35,11 @@ impl Survey {
     pub fn of_draft(place: &Place, text: String) -> Result<Survey> {
         let draft = yaml::parse(&place.to_string(), text)?;
         Ok(Survey { documents: Rc::new(vec![draft].into()), ..Survey::default() })
+    }
+
+    /// Loads the suite at `place`, which is not trusted.
+    pub fn load(self, place: &Place) -> Result<Suite> {
+        loader::load(place, &Loading { survey: self, ..Loading::default() })
     }
 
     /// The YAML at `place`, with no `x-` keys at its top.

@@ -1,1 +1,22 @@
-//! UNBUILT
+//! `init`, `list`, `schema`, `validate`, `run --watch` and `covering`, and the examples of the manual.
+
+mod covering;
+mod docs;
+mod init;
+mod list;
+mod schema;
+mod validate;
+mod watch;
+
+use super::support::Project;
+use super::tiny_model::TinyModel;
+
+/// A project whose hub cache has a tiny model under the default model's name.
+fn with_default_model() -> Project {
+    let project = Project::new();
+    let home = "../hub/hub/models--distilbert--distilbert-base-uncased-finetuned-sst-2-english";
+    let commit = "0".repeat(40);
+    TinyModel::sentiment().save(project.path(format!("{home}/snapshots/{commit}")));
+    project.write(&format!("{home}/refs/main"), commit);
+    project
+}

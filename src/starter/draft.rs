@@ -1,0 +1,358 @@
+//! The text of a first suite, with its comments.
+
+use std::collections::HashSet;
+
+use clap::ValueEnum;
+use serde_json::{Map, Value, json};
+
+use super::task::{Kind, Task};
+use super::{Brief, Data, Include};
+use crate::data::Split;
+use crate::model::Join;
+use crate::output::label_key;
+use crate::schema;
+
+/// The rows that the first evaluation scores, so that it takes seconds.
+const EVALUATED_ROWS: usize = 1000;
+/// From this many labels, a top probability is often too small to move by the default tolerance.
+const MANY_LABELS: usize = 10;
+
+pub(super) struct Parts<'a> {
+    pub brief: &'a Brief<'a>,
+    pub task: &'a Task,
+    /// The data's file, as the suite names it.
+    pub file: &'a str,
+    pub includes: &'a [Include],
+    pub needs_trust: bool,
+}
+
+pub(super) fn text(parts: &Parts<'_>) -> String {
+    let sections = [
+        parts.top(),
+        parts.model(),
+        parts.data(),
+        parts.packs(),
+        parts.tests(),
+        parts.evaluation(),
+    ];
+    sections.into_iter().filter(|section| !section.is_empty()).collect::<Vec<_>>().join("\n")
+}
+
+impl Parts<'_> {
+    fn top(&self) -> String {
+        let trust = if self.needs_trust { " --trust" } else { "" };
+        let name = self.brief.path.file_name().unwrap_or_default().to_string_lossy();
+        let is_word = name.chars().all(|c| c.is_alphanumeric() || "._-".contains(c));
+        let file = format!("{}{trust}", if is_word { &name } else { "SUITE" });
+        format!(
+            "{}#
+# Behavioural tests: each tries one thing that the model should be able to do.
+#
+#   checklist run {file} --watch   runs them, and again after each save
+#   checklist expand {file}        shows the cases
+#   checklist validate {file}      finds errors, and tests that would mislead
+
+name: {}
+",
+            schema::line(),
+            ["Sentiment", "Inference", "Triage", "Classifier"][self.task.kind as usize]
+        )
+    }
+
+    fn model(&self) -> String {
+        let (task, options) = (self.task, &self.task.settings.options);
+        let renames = self.brief.options.label_map.iter().map(|own| (&own.from, &own.to));
+        let settings = [
+            ("max_length", json!(task.settings.max_length)),
+            ("label_map", mapping(renames)),
+            ("prompt", json!(options.prompt)),
+            (
+                "descriptions",
+                mapping(options.descriptions.iter().map(|(label, texts)| {
+                    (label, if texts.is_empty() { vec![label.clone()] } else { texts.clone() })
+                })),
+            ),
+            ("parameters", json!(options.parameters)),
+            ("timeout", json!(options.timeout.map(|timeout| timeout.as_secs_f64()))),
+            ("concurrency", json!(options.concurrency)),
+            ("batch_size", json!(options.batch_size)),
+            ("format", json!(options.format.as_ref().map(word))),
+            ("multi_label", json!(options.multi_label.then_some(true))),
+        ];
+        let mut text = String::new();
+        if task.is_default && task.settings.spec.starts_with("zero-shot:") {
+            text += "# A baseline that picks the label nearest in meaning. Put your own model here, or train\n# one with `checklist train`.\n";
+        } else if task.is_default {
+            text += "# Put your own model here: hf:OWNER/NAME, a folder, onnx:PATH, python:FILE.py:FUNCTION, a URL…\n";
+        }
+        let (spec, settings) = (flow(&json!(task.settings.spec)), block(2, &settings));
+        text += &match &*settings {
+            "" => format!("model: {spec}\n"),
+            _ => format!("model:\n  use: {spec}\n{settings}"),
+        };
+        let keys: HashSet<_> = task.labels.iter().map(|label| label_key(label)).collect();
+        // A suite cannot list labels that differ only in case, and then takes the model's.
+        if !keys.is_empty() && keys.len() == task.labels.len() && !keys.contains("") {
+            text += &long_list("labels", &task.labels);
+        }
+        let is_generic =
+            |label: &String| label_key(label).trim_start_matches("label_").parse::<usize>().is_ok();
+        if !task.labels.is_empty() && task.labels.iter().all(is_generic) {
+            let first = crate::report::visible(&task.labels[0]);
+            text += &format!(
+                "# These names say nothing. To give them better ones, and get the packs that need them:\n#   checklist init --force --model … --label-map {first}=negative,…\n"
+            );
+        }
+        if let Some(neutral) = &task.neutral {
+            text += &format!(
+                "neutral: {} # a model of two classes says neutral when it is unsure\n",
+                word(neutral)
+            );
+        }
+        if !task.fields.is_empty() {
+            text += &format!("fields: {} # the parts of each input\n", flow(&json!(task.fields)));
+        }
+        if task.settings.join == Join::Pair {
+            text += "join: pair # the model reads them as a sentence pair\n";
+        }
+        if task.labels.len() >= MANY_LABELS {
+            text +=
+                "tolerance: 0 # among many labels probabilities move little, so count every flip\n";
+        }
+        text + "# max_failure_rate: 0.25 # fails the run if a test's rate is higher; also on a test\n"
+    }
+
+    fn data(&self) -> String {
+        let Some(Data { selection, rows, .. }) = &self.brief.data else {
+            return "# Your own texts, for tests that change them. `checklist init --data FILE` fills this in.
+# data:
+#   rows: {file: rows.csv, text: COLUMN, label: COLUMN}
+".to_owned();
+        };
+        let names = |columns: &[usize]| match columns {
+            [only] => json!(rows.columns[*only]),
+            several => several.iter().map(|&column| rows.columns[column].clone()).collect(),
+        };
+        let keys = [
+            ("file", json!(self.file)),
+            ("text", names(&rows.text_columns)),
+            ("label", names(&rows.label_columns)),
+            ("id", json!(selection.id)),
+            ("label_map", mapping(self.task.renames.iter().map(|(from, to)| (from, to)))),
+            ("where", mapping(selection.filters.iter().map(|(column, values)| (column, values)))),
+            ("drop_labels", json!(selection.drop_labels)),
+            ("min_label_count", json!(selection.min_label_count)),
+        ];
+        format!("data:\n  rows:\n{}", block(4, &keys))
+    }
+
+    fn packs(&self) -> String {
+        if self.includes.is_empty() {
+            return String::new();
+        }
+        let mut text =
+            "# Packs of ready tests. `checklist list templates NAME` shows one.\ninclude:\n"
+                .to_owned();
+        let renamed = ["negative", "neutral", "positive"].into_iter().filter_map(|label| {
+            Some((label, self.task.own_name(label).filter(|own| label_key(own) != label)?))
+        });
+        let renamed = mapping(renamed);
+        for pack in self.includes {
+            let arguments = [
+                ("data", json!(pack.reads_rows.then_some("rows"))),
+                ("labels", json!(pack.names_labels.then_some(&renamed))),
+            ];
+            let mut arguments = block(6, &arguments);
+            if !pack.skip.is_empty() {
+                arguments += "      # These find almost nothing to change in your rows.\n";
+                arguments += &block(6, &[("skip", json!(pack.skip))]);
+            }
+            let colon = if arguments.is_empty() { "" } else { ":" };
+            text += &format!("  - {}{colon} # {}\n{arguments}", pack.name, pack.description.trim());
+        }
+        text
+    }
+
+    /// `first` as an input: in the first field, if there are several.
+    fn input(&self, first: &str, other: &str) -> String {
+        let texts = std::iter::once(first).chain(std::iter::repeat(other));
+        match self.task.fields.len() {
+            0 => flow(&json!(first)),
+            _ => flow(&mapping(self.task.fields.iter().zip(texts))),
+        }
+    }
+
+    fn tests(&self) -> String {
+        let task = self.task;
+        let label = |role: &str| flow(&json!(task.own_name(role).unwrap_or(role)));
+        let other = if task.settings.join == Join::Pair { "Someone wrote in." } else { "" };
+        let (lexicons, minimum) = match task.kind {
+            Kind::Sentiment => (
+                "  thing: [service, price, delivery, staff]\n  good: [good, pleasant, reasonable, impressive]",
+                format!(
+                    "  - name: faint praise
+    capability: Negation
+    type: mft
+    template: {}
+    expect: {}
+",
+                    self.input("The {thing} was far from {good}.", other),
+                    label("negative")
+                ),
+            ),
+            Kind::Inference => (
+                "  thing: [order, invoice, booking, account]",
+                format!(
+                    "  - name: a detail left out
+    capability: Logic
+    type: mft
+    template: {}
+    samples: 100
+    expect: {}
+",
+                    self.input(
+                        "{first_name} checked the {thing} on {weekday}.",
+                        "{first_name} checked the {thing}."
+                    ),
+                    label("entailment")
+                ),
+            ),
+            Kind::Bugs | Kind::Other => (
+                if task.kind == Kind::Bugs {
+                    "  thing: [menu, toolbar, download, login page]"
+                } else {
+                    "  thing: [order, invoice, booking, account]"
+                },
+                format!(
+                    "  # Write texts whose label you are sure of, and take the `#` off these lines.
+  # - name: plain cases
+  #   capability: Vocabulary
+  #   type: mft
+  #   template: {}
+  #   expect: {}
+",
+                    self.input("Write a text about the {thing} here.", other),
+                    flow(&json!(task.labels.first().map_or("LABEL", |label| label)))
+                ),
+            ),
+        };
+        let directional = match task.kind {
+            Kind::Sentiment => format!(
+                "
+  # Directional (dir): a change must move a probability one way, or not move it the other.
+  - name: a word of thanks
+    capability: Vocabulary
+    type: dir
+    template: {}
+    perturb: {{append: \"Thank you, it was {{good}}!\"{}}}
+    expect: {{not_down: {}, tolerance: 0.1}}
+",
+                self.input("I asked about the {thing} on {weekday}.", other),
+                if task.fields.is_empty() {
+                    String::new()
+                } else {
+                    format!(", field: {}", flow(&json!(task.fields[0])))
+                },
+                label("positive")
+            ),
+            _ => String::new(),
+        };
+        format!(
+            "# Each fills the slot of its name. `checklist list lexicons` shows those that are built in.
+lexicons:
+{lexicons}
+
+tests:
+  # Minimum functionality (mft): the right label is known.
+{minimum}
+  # Invariance (inv): a change must not alter the label. `checklist list perturbations` has more.
+  - name: a hurried message
+    capability: Robustness
+    type: inv
+    template: {}
+    perturb: [{{case: {{to: lower}}}}, typos]
+    samples: 100
+{directional}",
+            self.input("There has been a problem with the {thing} since {weekday}.", other)
+        )
+    }
+
+    fn evaluation(&self) -> String {
+        let Some(Data { rows, .. }) = &self.brief.data else { return String::new() };
+        if rows.label_columns.is_empty() {
+            return String::new();
+        }
+        // A column with a few values, which nearly every row has, may show where the model is weak.
+        let is_slice = |&column: &usize| {
+            let cells =
+                || rows.rows.iter().map(|row| &*row.cells[column]).filter(|cell| !cell.is_empty());
+            let values = cells().collect::<HashSet<_>>().len();
+            !rows.text_columns.iter().chain(&rows.label_columns).any(|&taken| taken == column)
+                && (2..=12.min(rows.rows.len() / 20)).contains(&values)
+                && cells().count() * 20 >= rows.rows.len() * 19
+                && cells().any(|cell| Split::named(cell).is_none())
+        };
+        let slices = (0..rows.columns.len()).filter(is_slice).take(2);
+        let keys = [
+            ("data", json!("rows")),
+            ("slices", slices.map(|column| rows.columns[column].clone()).collect()),
+            ("samples", json!((rows.rows.len() > EVALUATED_ROWS).then_some(EVALUATED_ROWS))),
+        ];
+        let text = format!("evaluate:\n  - name: accuracy\n{}", block(4, &keys));
+        if self.task.can_evaluate {
+            return format!("# Accuracy on the labelled rows.\n{text}");
+        }
+        let lines = text.lines().map(|line| format!("# {line}\n")).collect::<String>();
+        format!(
+            "# The rows' labels are not the model's. Give `rows` a `label_map: {{THEIRS: OURS}}` to use this.\n{lines}"
+        )
+    }
+}
+
+fn word(choice: &impl ValueEnum) -> String {
+    choice.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
+}
+
+fn mapping<K: ToString, V: serde::Serialize>(entries: impl Iterator<Item = (K, V)>) -> Value {
+    entries.map(|(key, value)| (key.to_string(), json!(value))).collect::<Map<_, _>>().into()
+}
+
+/// A line for each of `keys` that has a value.
+fn block(indent: usize, keys: &[(&str, Value)]) -> String {
+    let is_given = |value: &Value| ![Value::Null, json!([]), json!({})].contains(value);
+    let given = keys.iter().filter(|(_, value)| is_given(value));
+    given.map(|(key, value)| format!("{:indent$}{key}: {}\n", "", flow(value))).collect()
+}
+
+/// A list on one line, or else with a line for each item.
+fn long_list(key: &str, items: &[String]) -> String {
+    match block(0, &[(key, json!(items))]) {
+        line if line.len() <= 100 => line,
+        _ => items
+            .iter()
+            .fold(format!("{key}:\n"), |text, item| text + "  - " + &flow(&json!(item)) + "\n"),
+    }
+}
+
+/// `value` as YAML on one line, with quotes wherever any reader of YAML might need them.
+fn flow(value: &Value) -> String {
+    let joined = |parts: Vec<String>| parts.join(", ");
+    match value {
+        Value::String(text) if is_plain(text) => text.clone(),
+        Value::Array(items) => format!("[{}]", joined(items.iter().map(flow).collect())),
+        Value::Object(entries) => {
+            let entry = |(key, value)| format!("{}: {}", flow(&json!(key)), flow(value));
+            format!("{{{}}}", joined(entries.iter().map(entry).collect()))
+        }
+        other => crate::report::json::flow(other),
+    }
+}
+
+fn is_plain(text: &str) -> bool {
+    let special = ["true", "false", "yes", "no", "on", "off", "null", "y", "n"];
+    text.starts_with(|c: char| c.is_ascii_alphabetic())
+        && text.ends_with(|c: char| c.is_ascii_alphanumeric())
+        && text.chars().all(|c| c.is_ascii_alphanumeric() || " _-./:".contains(c))
+        && !text.contains(": ")
+        && !special.contains(&&*text.to_lowercase())
+}

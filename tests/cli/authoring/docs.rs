@@ -1,0 +1,209 @@
+//! Every YAML block of the README and the manual runs, and so do the commands of `authoring.md`.
+//!
+//! A block is a suite, a pack, some of a suite's keys or a list of tests. What it lacks is filled
+//! in, if need be from the first block of its page. A first line `# NAME.yaml` saves it for later
+//! blocks. The files that it names are in `tests/fixtures/docs`, and a stand-in answers its cases.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::{Value, json};
+
+use super::schema::{Schema, json_of};
+use super::watch::Watching;
+use crate::support::{Project, Ran};
+
+struct Block {
+    language: String,
+    line: usize,
+    text: String,
+}
+
+impl Block {
+    fn file_name(&self) -> Option<&str> {
+        let word = self.text.strip_prefix("# ")?.split([' ', '\n', ':', ',']).next()?;
+        word.contains('.').then_some(word).filter(|word| !word.ends_with('.'))
+    }
+}
+
+fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+}
+
+fn blocks(page: &Path) -> Vec<Block> {
+    let (mut blocks, mut open) = (Vec::new(), None::<(Block, usize)>);
+    for (line, text) in (1..).zip(std::fs::read_to_string(page).unwrap().lines()) {
+        match (text.trim_start().strip_prefix("```"), &mut open) {
+            (Some(_), Some(_)) => blocks.push(open.take().unwrap().0),
+            (Some(language), None) => {
+                let block = Block { language: language.to_owned(), line, text: String::new() };
+                open = Some((block, text.len() - text.trim_start().len()));
+            }
+            (None, Some((block, indent))) => {
+                block.text += &format!("{}\n", text.get(*indent..).unwrap_or(""))
+            }
+            (None, None) => {}
+        }
+    }
+    blocks
+}
+
+fn copy_into(project: &Project, folder: &Path, below: &Path) {
+    for entry in folder.join(below).read_dir().unwrap().map(Result::unwrap) {
+        let name = below.join(entry.file_name());
+        match entry.path().is_dir() {
+            true => copy_into(project, folder, &name),
+            false => {
+                drop(project.write(name.to_str().unwrap(), std::fs::read(entry.path()).unwrap()))
+            }
+        }
+    }
+}
+
+/// The names under each `data` in `value`.
+fn sources(value: &Value) -> Vec<&str> {
+    match value {
+        Value::Array(items) => items.iter().flat_map(sources).collect(),
+        Value::Object(keys) => keys
+            .get("data")
+            .and_then(Value::as_str)
+            .into_iter()
+            .chain(keys.values().flat_map(sources))
+            .collect(),
+        _ => Vec::new(),
+    }
+}
+
+/// `suite` with the keys of `setting` that it lacks, the sources that it names, and something to run.
+fn completed(mut suite: Value, setting: &Value, project: &Project) -> Value {
+    for key in ["task", "labels", "fields", "join", "lexicons", "data"] {
+        if suite.get(key).is_none() && setting.get(key).is_some() {
+            suite[key] = setting[key].clone();
+        }
+    }
+    for name in sources(&suite.clone()) {
+        if suite["data"].get(name).is_none() {
+            let own = format!("{name}.csv");
+            suite["data"][name] =
+                json!(if project.path(&own).exists() { &own } else { "reviews.csv" });
+        }
+    }
+    if ["tests", "include", "evaluate"].iter().all(|key| suite.get(key).is_none()) {
+        let input =
+            suite.get("fields").and_then(Value::as_array).map_or(json!("Some words."), |fields| {
+                fields.iter().map(|field| (field.as_str().unwrap(), "Some words.")).collect()
+            });
+        let named = suite.get("capabilities").and_then(Value::as_object).into_iter().flatten();
+        let test = |name: &str| json!({"name": name, "capability": name, "type": "inv", "cases": [input], "perturb": "typos"});
+        suite["tests"] = named.map(|(name, _)| &**name).chain(["Added"]).map(test).collect();
+    }
+    suite
+}
+
+/// Runs `suite`, which is saved as `text`, on a model that always gives one answer.
+fn run(project: &Project, suite: &Value, text: &str) -> Result<(), String> {
+    let writes = suite["task"] == "generation";
+    let label = suite["labels"].get(0).cloned().unwrap_or(json!("negative"));
+    let answer = if writes { json!({"output": "Yes."}) } else { json!({"label": label}) };
+    project.write("answer.json", format!("{answer}\n")).write("block.yaml", text);
+    let model =
+        r#"cmd:read -r answer < answer.json; while read -r line; do printf '%s\n' "$answer"; done"#;
+    let checked = project.run(&["validate", "block.yaml", "--trust"]);
+    if checked.code != Some(0) {
+        return Err(checked.stderr);
+    }
+    let flags = ["--trust", "--samples", "3", "--json", "--model", model];
+    let ran = project.run(&[&["run", "block.yaml"], &flags[..]].concat());
+    // One text is no answer to a test that expects a list or a number.
+    let is_done = matches!(ran.code, Some(0 | 1)) || (writes && ran.stdout.starts_with('{'));
+    if is_done { Ok(()) } else { Err(ran.stderr) }
+}
+
+fn check(block: &Block, first: &Value, schema: &Schema, project: &Project) -> Result<(), String> {
+    let written = json_of(&block.text);
+    let mut suite = if written.is_array() { json!({"tests": written}) } else { written.clone() };
+    schema.check(&suite)?;
+    if let Some(parameters) = suite.get("parameters").and_then(Value::as_object) {
+        let required = parameters.iter().filter(|(_, default)| *default == "required");
+        let arguments: Value = required.map(|(name, _)| (&**name, "reviews")).collect();
+        project.write("pack.yaml", &block.text);
+        suite = json!({"include": [{"pack.yaml": arguments}]});
+    }
+    let attempt = |setting: &Value| {
+        let whole = completed(suite.clone(), setting, project);
+        run(
+            project,
+            &whole,
+            &if whole == written { block.text.clone() } else { format!("{whole:#}") },
+        )
+    };
+    attempt(&Value::Null).or_else(|alone| attempt(first).map_err(|_| alone))
+}
+
+#[test]
+fn every_yaml_block_is_valid_by_the_schema_and_runs() {
+    let pages = root().join("docs").read_dir().unwrap().map(|page| page.unwrap().path());
+    let pages = pages.filter(|page| page.extension().is_some_and(|ending| ending == "md"));
+    let pages: Vec<PathBuf> = pages.chain([root().join("README.md")]).collect();
+    let (schema, mut failures, mut count) = (Schema::new(), Vec::new(), 0);
+    for page in pages {
+        let (project, mut first) = (Project::new(), None);
+        copy_into(&project, &root().join("tests/fixtures/docs"), Path::new(""));
+        for block in blocks(&page) {
+            if let Some(name) = block.file_name() {
+                project.write(name, &block.text);
+            }
+            // A workflow is checked by actionlint.
+            if matches!(&*block.language, "yaml" | "yml") && !block.text.contains("\njobs:") {
+                let first = first.get_or_insert_with(|| json_of(&block.text));
+                let failure = check(&block, first, &schema, &project).err();
+                failures
+                    .extend(failure.map(|why| format!("{}:{}\n{why}", page.display(), block.line)));
+                count += 1;
+            }
+        }
+    }
+    assert!(count >= 15 && failures.is_empty(), "{}", failures.join("\n"));
+}
+
+/// A `text` block is a part of what the commands above it print, but for its lines with `…`.
+#[test]
+fn the_commands_of_the_guide_lead_from_an_empty_folder_to_a_pack_that_two_suites_use() {
+    let project = super::with_default_model();
+    let binary = Path::new(env!("CARGO_BIN_EXE_checklist")).parent().unwrap();
+    let path = format!("{}:{}", binary.display(), std::env::var("PATH").unwrap());
+    let mut printed = String::new();
+    for block in blocks(&root().join("docs/authoring.md")) {
+        match (&*block.language, block.text.trim().strip_suffix(" --watch")) {
+            ("yaml", _) => drop(project.write(block.file_name().unwrap(), &block.text)),
+            ("sh", Some(command)) => {
+                let arguments: Vec<_> = command.split(' ').skip(1).collect();
+                Watching::start(&project, &arguments).round();
+            }
+            ("sh", None) => {
+                let (own, mut shell) = (project.command(&[]), std::process::Command::new("sh"));
+                for (name, value) in own.get_envs() {
+                    match value {
+                        Some(value) => shell.env(name, value),
+                        None => shell.env_remove(name),
+                    };
+                }
+                shell.args(["-ec", &block.text]).current_dir(project.path("")).env("PATH", &path);
+                let ran = Ran::of(&mut shell).exits(0);
+                printed = ran.stderr + &ran.stdout;
+            }
+            _ => {
+                for line in block.text.lines().filter(|line| !line.contains('…')) {
+                    assert!(
+                        printed.contains(line),
+                        "line {}: no {line:?} in:\n{printed}",
+                        block.line
+                    );
+                }
+            }
+        }
+    }
+    for (suite, word) in [("hotel.yaml", "pool"), ("shop.yaml", "kettle")] {
+        let cases = project.run(&["expand", suite, "--only", "Concession"]).exits(0);
+        assert!(cases.stdout.contains(word), "{}", cases.stdout);
+    }
+}
