@@ -13,6 +13,7 @@ use crate::compare::SideBySide;
 use crate::data::{self, Selection};
 use crate::error::{Error, Result, quoted};
 use crate::model::Join;
+use crate::model::trained::Columns;
 use crate::perturb::Setting;
 use crate::run::{Options, run};
 use crate::source::Place;
@@ -109,8 +110,10 @@ impl Eval {
     fn suite(&self) -> Result<Suite> {
         let mut table = data::read_table(&Place::from_argument(&self.file).read()?)?;
         let mut notices = std::mem::take(&mut table.notices);
-        let mut rows =
-            data::select(table, &Selection { needs_labels: true, ..self.rows.selection() })?;
+        let mut selection = Selection { needs_labels: true, ..self.rows.selection() };
+        let trained = Columns::shared_by(&self.model.model)?;
+        notices.extend(trained.iter().flat_map(|columns| columns.guide(&mut selection, &table)));
+        let mut rows = data::select(table, &selection)?;
         notices.append(&mut rows.notices);
 
         let columns: Arc<[String]> =
@@ -121,7 +124,7 @@ impl Eval {
                 quoted(&*columns)
             ))
             .with_help("name them with `--text FIRST,SECOND`"));
-        } else if self.join.join == Join::Space && columns.len() == 2 {
+        } else if self.join.join == Join::Space && columns.len() == 2 && trained.is_none() {
             notices.push(format!(
                 "{} are joined with a space; for a model of sentence pairs, pass `--join pair`",
                 quoted(&*columns)

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use crate::case::{Case, Changed, Id, Origin, RowOrigin};
 use crate::data::Row;
 use crate::judge::{Expectation, Labels, Rule};
+use crate::model::trained::Seen;
 use crate::random::Key;
 use crate::suite::{Inputs, Shape, Source, Template, Test, unlabelled};
 use crate::template::{Filling, Pattern};
@@ -23,14 +24,14 @@ pub(super) type Drafts<'a> = Box<dyn Iterator<Item = Draft> + Send + 'a>;
 type Fillings<'a> = Box<dyn Iterator<Item = Filling> + Send + 'a>;
 
 /// The drafts of each template of `test`, or else of its rows or listed cases.
-pub(super) fn of<'a>(test: &'a Test, key: &Key, shuffled: bool) -> Vec<Drafts<'a>> {
+pub(super) fn of<'a>(test: &'a Test, key: &Key, shuffled: bool, seen: &Seen) -> Vec<Drafts<'a>> {
     match &test.inputs {
         Inputs::Templates(templates, source) => {
             let drafts = |template: &'a Template| {
                 let (covering, key) = (covering(template, key), key.clone().text(&template.text));
                 let filler = Filler { test, template, key, shuffled, covering };
                 match source {
-                    Some(source) => filler.over_rows(source),
+                    Some(source) => filler.over_rows(source, seen),
                     None => filler.alone(),
                 }
             };
@@ -38,7 +39,7 @@ pub(super) fn of<'a>(test: &'a Test, key: &Key, shuffled: bool) -> Vec<Drafts<'a
         }
         Inputs::Rows(source, expectation) => {
             let rows = &source.rows.rows;
-            let order = ordered(rows.iter().map(|row| source.input(row)), key, shuffled);
+            let order = ordered_rows(source, key, shuffled, seen);
             vec![Box::new(order.into_iter().map(move |(position, occurrence)| {
                 let row = &rows[position];
                 let origin = Origin { row: Some(row_origin(source, row)), ..Origin::default() };
@@ -96,6 +97,14 @@ pub(super) fn ordered(
     ranked.into_iter().map(|(_, position, occurrence)| (position, occurrence)).collect()
 }
 
+/// [`ordered`], for the rows of `source` that are not `seen`.
+fn ordered_rows(source: &Source, key: &Key, shuffled: bool, seen: &Seen) -> Vec<(usize, u64)> {
+    let rows = &source.rows.rows;
+    let mut order = ordered(rows.iter().map(|row| source.input(row)), key, shuffled);
+    order.retain(|&(position, _)| !seen.holds(&source.rows, &rows[position]));
+    order
+}
+
 fn draft(
     original: Option<Input>,
     variants: Option<Vec<Changed>>,
@@ -140,9 +149,9 @@ impl<'a> Filler<'a> {
     }
 
     /// In a shuffle every row gets one filling before any gets a second.
-    fn over_rows(self, source: &'a Source) -> Drafts<'a> {
+    fn over_rows(self, source: &'a Source, seen: &Seen) -> Drafts<'a> {
         let rows = &source.rows.rows;
-        let order = ordered(rows.iter().map(|row| source.input(row)), &self.key, self.shuffled);
+        let order = ordered_rows(source, &self.key, self.shuffled, seen);
         let mut waiting: VecDeque<(&Row, u64, Option<Fillings<'a>>)> = order
             .into_iter()
             .map(|(position, occurrence)| (&rows[position], occurrence, None))

@@ -10,12 +10,13 @@ mod rows;
 
 use std::collections::{HashSet, VecDeque};
 
-pub(crate) use rows::{Labelled, rows};
+pub(crate) use rows::{Labelled, rows, unseen_rows};
 
 use self::finish::{Finished, Finisher};
 use self::ids::Ids;
 use crate::case::Case;
 use crate::error::{Error, Result};
+use crate::model::trained::Seen;
 use crate::random::Key;
 use crate::suite::{Inputs, Shape, Template, Test};
 use crate::template::Size;
@@ -58,12 +59,21 @@ pub(crate) struct Cases<'a> {
 }
 
 pub(crate) fn cases(test: &Test, sampling: Sampling) -> Result<Cases<'_>> {
+    unseen_cases(test, sampling, &Seen::default())
+}
+
+/// The cases of `test`, with none from a row that is `seen`. A sample is drawn from the rest.
+pub(crate) fn unseen_cases<'a>(
+    test: &'a Test,
+    sampling: Sampling,
+    seen: &Seen,
+) -> Result<Cases<'a>> {
     let cap = sampling.cap(test.samples).or(sampling.open_ended.then_some(MAX_CASES));
     check_size(test, cap).map_err(|error| error.at(&test.location))?;
     let key = Key::seeded(sampling.seed).text(&test.name);
     Ok(Cases {
         test,
-        sources: drafts::of(test, &key, cap.is_some())
+        sources: drafts::of(test, &key, cap.is_some(), seen)
             .into_iter()
             .map(|drafts| Finisher::new(test, &key, drafts))
             .collect(),

@@ -9,6 +9,7 @@ use super::drafts::ordered;
 use super::ids::Ids;
 use crate::case::{Changed, Id};
 use crate::data::Row;
+use crate::model::trained::Seen;
 use crate::perturb::Context;
 use crate::random::Key;
 use crate::suite::Evaluation;
@@ -32,6 +33,15 @@ impl Labelled<'_> {
 
 /// The labelled rows, in the file's order, or a seeded sample of them.
 pub(crate) fn rows(evaluation: &Evaluation, sampling: Sampling) -> Vec<Labelled<'_>> {
+    unseen_rows(evaluation, sampling, &Seen::default())
+}
+
+/// The same without the rows that are `seen`. A sample is drawn from the rest.
+pub(crate) fn unseen_rows<'a>(
+    evaluation: &'a Evaluation,
+    sampling: Sampling,
+    seen: &Seen,
+) -> Vec<Labelled<'a>> {
     let source = &evaluation.source;
     let rows: Vec<_> = source.rows.rows.iter().filter(|row| !row.labels.is_empty()).collect();
     let cap = sampling.cap(evaluation.samples);
@@ -44,7 +54,10 @@ pub(crate) fn rows(evaluation: &Evaluation, sampling: Sampling) -> Vec<Labelled<
             row.labels.iter().fold(input.add_to(name.clone()), |key, label| key.text(label));
         (ids.of(content.digest() as u64, || content), input, row, occurrence)
     };
-    let drawn: Vec<_> = order.into_iter().take(cap.unwrap_or(usize::MAX)).map(labelled).collect();
+    // A row has its id before any is skipped, so that it has the same one for every model.
+    let unseen =
+        order.into_iter().map(labelled).filter(|(.., row, _)| !seen.holds(&source.rows, row));
+    let drawn: Vec<_> = unseen.take(cap.unwrap_or(usize::MAX)).collect();
     let finished = drawn.into_par_iter().with_min_len(64).map(|(id, input, row, occurrence)| {
         let perturbed = perturbed(evaluation, &input, key.clone().number(occurrence));
         Labelled { id, input, row, perturbed }

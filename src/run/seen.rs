@@ -3,6 +3,7 @@
 use indexmap::IndexMap;
 
 use super::{Options, Plan};
+use crate::data::Rows;
 use crate::error::{Error, Result};
 use crate::model::trained::Seen;
 use crate::suite::{Evaluation, Test};
@@ -18,16 +19,16 @@ pub(super) fn of_run(
     let sources = tests.iter().filter_map(|test| test.source());
     let sources = sources.chain(evaluations.iter().map(|evaluation| &evaluation.source));
     let sources: IndexMap<_, _> = sources.map(|source| (&source.name, &source.rows)).collect();
-    if options.include_seen || sources.is_empty() {
+    if sources.is_empty() {
         return Ok(Seen::default());
     }
-    let seen = options.seen.clone().map_or_else(|| Seen::by(&plan.settings), Ok)?;
+    let seen = options.seen.clone().map_or_else(|| Seen::by([&plan.settings]), Ok)?;
     let who = match seen.models() {
         0 => return Ok(seen),
         1 if options.seen.is_none() => "the model",
         _ => "one of the models",
     };
-    let count = |file: &&crate::data::Rows| file.rows.iter().filter(|row| seen.holds(file, row)).count();
+    let count = |file: &Rows| file.rows.iter().filter(|row| seen.holds(file, row)).count();
     let counts: Vec<_> = sources.values().map(|file| (file, count(file))).collect();
     if tests.iter().all(|test| test.source().is_some())
         && counts.iter().all(|(file, count)| *count == file.rows.len())

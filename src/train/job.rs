@@ -60,7 +60,7 @@ pub(crate) fn train(
     }
     let division = job.splitting.divide(&file, job.seed)?;
     trial::check(&file, &division)?;
-    let earlier = job.recipe.from.as_deref().map(|from| Seen::by(&Settings::new(from)));
+    let earlier = job.recipe.from.as_deref().map(|from| Seen::by([&Settings::new(from)]));
     let earlier = earlier.transpose()?.unwrap_or_default();
     let folder = Folder::claim(&job.out, job.restart)?;
     for warning in warnings(job, &file, &division, &earlier) {

@@ -93,13 +93,13 @@ impl Trial<'_> {
         top_k.retain(|&k| pooled.reaches(k));
         top_k.extend(top_k.is_empty().then_some(1));
         let pooled: Arc<dyn Model> = Arc::new(pooled);
-        let test = |rows: &[&Row]| {
-            let results = score(pooled.clone(), file, &[(Split::Test, rows)], &top_k, watcher);
-            results.map(|mut results| results.evaluations.remove(0))
-        };
-        results.evaluations.push(test(&file.rows.iter().collect::<Vec<_>>())?);
-        results.model.labels = pooled.info().labels.clone();
-        let folds = folds.iter().map(|fold| Ok(test(&fold.test)?.top_k)).collect::<Result<_>>()?;
+        let test =
+            |rows: &[&Row]| score(pooled.clone(), file, &[(Split::Test, rows)], &top_k, watcher);
+        let Results { evaluations, model, inference, .. } = test(&Vec::from_iter(&file.rows))?;
+        results.evaluations.extend(evaluations);
+        (results.model.labels, results.inference) = (model.labels, inference);
+        let accuracy = |fold: &Parts<'_>| Ok(test(&fold.test)?.evaluations.remove(0).top_k);
+        let folds = folds.iter().map(accuracy).collect::<Result<_>>()?;
         Ok(Findings { fitted, results, folds })
     }
 

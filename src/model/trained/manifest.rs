@@ -3,11 +3,10 @@
 use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
-use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Arch, CHECKPOINTS, Files, checksum};
+use super::{Arch, CHECKPOINTS, Columns, Files, checksum};
 use crate::error::{Error, Result};
 use crate::source::{ModelFiles, Trust};
 use crate::text::excerpt;
@@ -31,15 +30,6 @@ pub(crate) struct Manifest {
     /// For people to read: nothing depends on it.
     #[serde(default)]
     training: Value,
-}
-
-/// How the rows of the training file were read.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Columns {
-    pub text: Vec<String>,
-    pub label: Vec<String>,
-    /// The file's labels that were renamed, with their names in the model.
-    pub label_map: IndexMap<String, String>,
 }
 
 impl Manifest {

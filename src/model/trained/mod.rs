@@ -1,5 +1,6 @@
 //! The folder that `train` writes: its manifest, its models, and the rows that they saw.
 
+mod columns;
 mod files;
 pub(crate) mod linear;
 pub(crate) mod lstm;
@@ -11,8 +12,9 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::columns::Columns;
 pub(crate) use self::files::Files;
-pub(crate) use self::manifest::{Columns, Manifest};
+pub(crate) use self::manifest::Manifest;
 pub(crate) use self::seen::{Memory, Seen, text_key};
 use super::spec::{Home, Spec};
 use super::{Model, ModelInfo, Settings, builtin};
@@ -92,7 +94,7 @@ pub(crate) fn open(
 }
 
 /// The folders that `train` wrote, among the models that `settings` names at any depth.
-pub(crate) fn folders(settings: &Settings) -> Result<Vec<(PathBuf, Manifest)>> {
+fn folders(settings: &Settings) -> Result<Vec<(PathBuf, Manifest)>> {
     // A malformed spec is refused by whoever loads it.
     let Ok(spec) = Spec::parse(&settings.spec, &settings.base) else { return Ok(Vec::new()) };
     let trained = |leaf: &Spec| match leaf {

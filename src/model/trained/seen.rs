@@ -90,20 +90,17 @@ impl Memory {
 }
 
 impl Seen {
-    /// By the models that `settings` names, at any depth.
-    pub fn by(settings: &Settings) -> Result<Seen> {
+    /// By the models that `all` name, at any depth.
+    pub fn by<'a>(all: impl IntoIterator<Item = &'a Settings>) -> Result<Seen> {
         let mut seen = Seen::default();
-        for (folder, manifest) in super::folders(settings)? {
-            let bytes = manifest.file(&folder, Memory::FILE, &settings.trust)?;
-            let memory = Memory::from_bytes(&bytes);
-            seen.0.push(Arc::new(memory.map_err(|error| manifest::unusable(&folder, &error))?));
+        for settings in all {
+            for (folder, manifest) in super::folders(settings)? {
+                let bytes = manifest.file(&folder, Memory::FILE, &settings.trust)?;
+                let memory = Memory::from_bytes(&bytes);
+                seen.0.push(Arc::new(memory.map_err(|error| manifest::unusable(&folder, &error))?));
+            }
         }
         Ok(seen)
-    }
-
-    pub fn and(mut self, other: Seen) -> Seen {
-        self.0.extend(other.0);
-        self
     }
 
     /// How many models have a memory here.
