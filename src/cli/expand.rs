@@ -3,6 +3,7 @@
 use std::io::{self, IsTerminal, Write};
 
 use serde::Serialize;
+use serde_json::Value;
 
 use super::flags::SuiteFlags;
 use super::{Console, Outcome, outputs};
@@ -105,8 +106,15 @@ impl Expand {
     }
 }
 
-/// The text that the model reads; a pair is parted by a tab. Counts a text that had to change.
+/// The text that the model reads; a pair is parted by a tab, and a conversation is JSON. Counts a text that had to change.
 fn one_line(input: &Input, join: Join, changed: &mut usize) -> String {
+    if !input.earlier_turns().is_empty() {
+        let escaped = |sign: char| format!("\\u{:04x}", u32::from(sign));
+        let json = input.messages().to_string();
+        return ['\u{85}', '\u{2028}', '\u{2029}']
+            .iter()
+            .fold(json, |json, &sign| json.replace(sign, &escaped(sign)));
+    }
     // Whatever a reader of lines, such as Python's `splitlines`, might break at.
     let breaks = |c| {
         matches!(
@@ -144,7 +152,7 @@ fn outline(groups: Vec<(Group<'_>, Cases<'_>)>, join: Join, out: &mut dyn Write)
                 let text = if join == Join::Pair {
                     input.texts().join(" | ").into()
                 } else {
-                    input.joined()
+                    input.transcript()
                 };
                 writeln!(out, "{}{}", if position > 0 { "  → " } else { "" }, visible(&text))?;
             }
@@ -160,26 +168,26 @@ fn json_lines(groups: Vec<(Group<'_>, Cases<'_>)>, out: &mut dyn Write) -> io::R
         group: Group<'a>,
         id: Id,
         #[serde(flatten)]
-        inputs: Inputs<'a>,
+        inputs: Inputs,
         expect: &'a Expectation,
         origin: &'a Origin,
     }
     #[derive(Serialize)]
     #[serde(untagged)]
-    enum Inputs<'a> {
-        One { text: Option<&'a Input> },
-        Several { original: Option<&'a Input>, variants: Vec<&'a Input> },
+    enum Inputs {
+        One { text: Option<Value> },
+        Several { original: Option<Value>, variants: Vec<Value> },
     }
 
     let mut line = Vec::new();
     for (group, cases) in groups {
         for case in cases {
-            let original = case.original.as_ref();
+            let original = case.original.as_ref().map(Input::as_sent);
             let inputs = match &case.variants {
                 None => Inputs::One { text: original },
                 Some(variants) => Inputs::Several {
                     original,
-                    variants: variants.iter().map(|variant| &variant.input).collect(),
+                    variants: variants.iter().map(|variant| variant.input.as_sent()).collect(),
                 },
             };
             line.clear();
@@ -227,6 +235,8 @@ fn table(
                     (_, Some(_)) if position == 0 => "original",
                     _ => "variant",
                 };
+                let talk =
+                    (!input.earlier_turns().is_empty()).then(|| [input.transcript().into_owned()]);
                 row(
                     [
                         group.test,
@@ -236,7 +246,7 @@ fn table(
                         role,
                         &expect,
                     ],
-                    input.texts(),
+                    talk.as_ref().map_or(input.texts(), |talk| talk),
                 )?;
             }
         }

@@ -2,6 +2,7 @@
 
 mod backend_flags;
 mod cache;
+mod calls;
 mod compare;
 mod console;
 mod data;

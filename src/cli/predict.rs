@@ -10,7 +10,8 @@ use super::outputs::{JsonFlag, forgive_closed_pipe};
 use super::{Console, Outcome};
 use crate::error::{Error, Result};
 use crate::event::Watcher;
-use crate::model::{Join, Naming, Precision};
+use crate::model::{Caching, Join, Naming, Precision};
+use crate::output::Task;
 use crate::report::{visible, wrapped};
 use crate::run::{Plan, Reply, Serving};
 use crate::suite::Served;
@@ -20,7 +21,7 @@ use crate::text::Input;
 const BATCH_BYTES: usize = 32 << 10;
 const MAX_LINE_BYTES: u64 = 256 << 20;
 
-/// Gives a model's most probable labels for some texts
+/// Gives a model's most probable labels for some texts, or what it writes
 #[derive(clap::Args)]
 #[command(
     mut_arg("model", |model| model.required(true)),
@@ -33,6 +34,9 @@ pub(super) struct Predict {
     /// Reads a JSON string, or a mapping of fields, a line; writes a label and probabilities a line
     #[arg(long, conflicts_with = "json")]
     jsonl: bool,
+    /// Under `generation`, the model answers with a text, a number or a list
+    #[arg(long, value_name = "TASK", default_value = "classification")]
+    task: Task,
     /// How many labels to show
     #[arg(long, value_name = "K", default_value = "5", alias = "top")]
     top_k: NonZeroUsize,
@@ -69,8 +73,15 @@ impl Predict {
         }
         self.json.check([])?;
         let options = self.model.options(console.watcher());
+        let mut served = Served::unnamed(self.join.join);
+        served.settings.task = self.task;
+        let mut plan = Plan::new(&served, &Naming::default(), &options)?;
+        if self.task == Task::Generation && plan.settings.cache == Caching::Automatic {
+            // It would take the answers of an unfinished run, and then end that run.
+            plan.settings.cache = Caching::Off;
+        }
         let mut predictor = Predictor {
-            plan: Some(Plan::new(&Served::unnamed(self.join.join), &Naming::default(), &options)?),
+            plan: Some(plan),
             serving: None,
             precision: if self.fast { Precision::Fast } else { Precision::Exact },
             watcher: options.watcher,
@@ -200,6 +211,11 @@ impl Predict {
         }
         let lines = match reply {
             Err(cause) => vec![format!("  no answer: {}", visible(cause))],
+            Ok(prediction) if prediction.output.is_some() => {
+                let text: String = prediction.answers().map(|answer| answer.text()).collect();
+                let lines = text.lines().map(|line| format!("  {}", visible(line)));
+                lines.chain(text.is_empty().then(|| "  (nothing)".to_owned())).collect()
+            }
             Ok(prediction) if prediction.probabilities.is_none() => {
                 vec![format!("  {}", visible(&prediction.label))]
             }
@@ -234,7 +250,7 @@ impl Predictor {
     fn predict(&mut self, inputs: &[Input]) -> Result<Vec<Reply>> {
         if let Some(mut plan) = self.plan.take() {
             plan.settings.probe = inputs[0].clone();
-            self.serving = Some(plan.open(&self.watcher)?);
+            self.serving.insert(plan.open(&self.watcher)?).takes_written = true;
         }
         let serving = self.serving.as_ref().expect("a model that failed to load ends the command");
         let replies = serving.predict(

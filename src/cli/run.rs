@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::calls::CallFlags;
 use super::flags::{self, ModelFlags, SuiteFlags};
 use super::outputs::{self, Outputs};
 use super::{Console, Outcome, several, watch};
@@ -37,6 +38,8 @@ pub(super) struct Run {
     #[command(flatten)]
     model: ModelFlags,
     #[command(flatten)]
+    calls: CallFlags,
+    #[command(flatten)]
     against: BaselineFlags,
     #[command(flatten)]
     outputs: Outputs,
@@ -63,7 +66,7 @@ impl Run {
         let options = Options {
             margin: self.margin,
             shard: self.shard,
-            ..self.suite.narrow(self.model.options(watcher))
+            ..self.calls.apply(self.suite.narrow(self.model.options(watcher)))
         };
         let once = |suite: &Suite, options| self.once(suite, options, console);
         if self.watch {
@@ -76,6 +79,12 @@ impl Run {
 
     fn once(&self, suite: &Suite, options: Options, console: &Console) -> Result<Outcome> {
         self.outputs.check(suite.files.iter().map(PathBuf::as_path))?;
+        if self.calls.dry_run {
+            let own =
+                self.model.model.iter().map(Some).chain(options.spec.is_none().then_some(None));
+            let specs: Vec<_> = self.against.baseline_model.iter().map(Some).chain(own).collect();
+            return self.calls.forecast(suite, &options, &specs, &self.outputs, console);
+        }
         if self.model.model.len() > 1 {
             let specs: Vec<_> = self.model.model.iter().map(Some).collect();
             let runs = several::run_each(suite, &options, &specs, console)?;

@@ -1,5 +1,7 @@
 //! What every back end offers.
 
+use std::borrow::Cow;
+
 use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::output::Output;
@@ -72,6 +74,18 @@ impl<'a> Request<'a> {
     /// The first request for `input`.
     pub fn new(input: &'a Input, precision: Precision) -> Request<'a> {
         Request { input, precision, repeat: 0 }
+    }
+
+    /// Each of `requests`, with one of `inputs` in place of its own.
+    pub(crate) fn each_with(
+        requests: &[Request<'_>],
+        inputs: &'a [Cow<'a, Input>],
+    ) -> Vec<Request<'a>> {
+        let with =
+            |(&Request { precision, repeat, .. }, input): (&Request<'_>, &'a Cow<'a, Input>)| {
+                Request { input, precision, repeat }
+            };
+        requests.iter().zip(inputs).map(with).collect()
     }
 }
 

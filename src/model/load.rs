@@ -51,7 +51,7 @@ fn open(spec: Spec, settings: &Settings, watcher: &Watcher) -> Result<Box<dyn Mo
     }
 }
 
-fn permitted(settings: &Settings) -> Result<Spec> {
+pub(super) fn permitted(settings: &Settings) -> Result<Spec> {
     let spec = Spec::parse(&settings.spec, &settings.base);
     spec.and_then(|spec| spec.permit(&settings.trust).map(|()| spec))
         .map_err(|error| settings.locate(error))

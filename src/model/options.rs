@@ -110,6 +110,24 @@ impl Options {
         Ok(names.into_iter().zip(sentences).collect())
     }
 
+    /// Drops the `parameters` that do more than steer how a text is sampled, and gives their names.
+    pub fn keep_only_sampling(&mut self) -> Vec<String> {
+        const NUMBERS: &str = "temperature top_p top_k min_p seed max_tokens max_new_tokens \
+            max_completion_tokens presence_penalty frequency_penalty repetition_penalty";
+        let is_harmless = |name: &str, value: &serde_json::Value| match (name, value.as_array()) {
+            ("stop", Some(texts)) => texts.iter().all(serde_json::Value::is_string),
+            ("stop", None) => value.is_string(),
+            _ => {
+                (value.is_number() || value.is_null())
+                    && NUMBERS.split_whitespace().any(|known| known == name)
+            }
+        };
+        let parameters = std::mem::take(&mut self.parameters).into_iter();
+        let dropped: serde_json::Map<_, _>;
+        (self.parameters, dropped) = parameters.partition(|(name, value)| is_harmless(name, value));
+        dropped.keys().cloned().collect()
+    }
+
     /// The options that can change an answer, unlike those that only say how fast it comes.
     pub(super) fn meaning(&self) -> String {
         let Options { prompt, descriptions, parameters, format, multi_label, python, .. } = self;

@@ -7,8 +7,10 @@ use super::cache::Kept;
 use super::options::Options;
 use super::spec::Spec;
 use crate::error::{Error, Location, Result};
+use crate::output::Task;
 use crate::random::Key;
-use crate::source::Trust;
+use crate::source::server::shown;
+use crate::source::{Meter, Trust};
 use crate::text::Input;
 use crate::yaml::Mapping;
 
@@ -40,6 +42,8 @@ pub(crate) struct Settings {
     pub cache: Caching,
     /// Where the model stays loaded for a later run, if it is to.
     pub kept: Option<Kept>,
+    pub task: Task,
+    pub meter: Meter,
     pub options: Options,
 }
 
@@ -84,6 +88,8 @@ impl Settings {
             probe: Input::text("This is a test."),
             cache: Caching::default(),
             kept: None,
+            task: Task::default(),
+            meter: Meter::default(),
             options: Options::default(),
         }
     }
@@ -111,8 +117,36 @@ impl Settings {
             if let Spec::Python { file, .. } = leaf {
                 key = key.text(&String::from_utf8_lossy(&std::fs::read(file).unwrap_or_default()));
             }
+            // What a generating model answered before is not checked against what it answers now.
+            if self.task == Task::Generation {
+                key = key.text(&self.identity(leaf));
+            }
         }
         format!("{:032x}", key.digest())
+    }
+
+    /// What tells one model from another with the same `spec`: its scripts, or its server.
+    fn identity(&self, spec: &Spec) -> String {
+        const SCRIPTS: &[&str] = &[".py", ".sh", ".js", ".mjs", ".ts", ".rb", ".pl", ".R", ".jl"];
+        match spec {
+            Spec::Command(line) => {
+                let words = line.split_whitespace().map(|word| word.trim_matches(['"', '\'']));
+                let scripts = words.filter(|word| SCRIPTS.iter().any(|end| word.ends_with(end)));
+                let read = |script| std::fs::read_to_string(self.base.join(script)).ok();
+                scripts.filter_map(read).collect()
+            }
+            Spec::OpenAi { url: None, .. } => std::env::var("OPENAI_BASE_URL").unwrap_or_default(),
+            _ => String::new(),
+        }
+    }
+
+    /// The spec, with no secret that a server's address may hold.
+    pub fn shown_spec(&self) -> String {
+        match Spec::parse(&self.spec, &self.base) {
+            Ok(Spec::Http(url)) => shown(&url),
+            Ok(Spec::OpenAi { model, url }) => super::external::chat::name(&model, url.as_deref()),
+            _ => self.spec.clone(),
+        }
     }
 
     /// Points `error` at the spec, if a suite wrote it.

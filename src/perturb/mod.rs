@@ -34,6 +34,7 @@ mod testing;
 #[cfg(test)]
 mod tests;
 mod ticket;
+mod turns;
 mod typos;
 mod verbs;
 mod whitespace;
@@ -43,6 +44,7 @@ use std::fmt::Debug;
 
 pub(crate) use read::build;
 use regex::Regex;
+pub(crate) use words::{is_common, is_function_word};
 
 use crate::random::Stream;
 use crate::template::Scope;

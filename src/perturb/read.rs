@@ -25,6 +25,7 @@ use super::synonyms::Synonyms;
 use super::ticket::{
     Addition, BugNumbers, Links, Markup, SummaryOnly, Systems, UserAgent, Versions,
 };
+use super::turns::{self, EveryTurn};
 use super::typos::Typos;
 use super::whitespace::Whitespace;
 use super::{Perturb, Setting, replace};
@@ -198,7 +199,11 @@ fn named(
             let unknown = || Error::unknown("perturbation", word, names()).at(&name.location);
             let (_, read) = FAMILIES.iter().find(|(name, _)| *name == word).ok_or_else(unknown)?;
             let family = read(options, setting)?;
-            Ok(Arc::new(Applied { family, field, protect: setting.protect.to_vec() }))
+            let applied = Applied { family, field, protect: setting.protect.to_vec() };
+            Ok(match turns::FAMILIES.contains(&word) {
+                true => Arc::new(EveryTurn(applied)),
+                false => Arc::new(applied),
+            })
         }
     }
 }

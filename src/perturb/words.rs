@@ -61,7 +61,7 @@ pub(super) fn is_negation(word: &str) -> bool {
 }
 
 /// Whether `word` is of a closed class, and so neither a noun, an adjective nor a full verb.
-pub(super) fn is_function_word(word: &str) -> bool {
+pub(crate) fn is_function_word(word: &str) -> bool {
     let stem = word.split('\'').next().unwrap_or(word);
     [&SUBJECTS, &DETERMINERS, &PREPOSITIONS, &CONJUNCTIONS, &AUXILIARIES]
         .iter()
@@ -70,7 +70,7 @@ pub(super) fn is_function_word(word: &str) -> bool {
 }
 
 /// Whether `word` is a common English word, or a regular form of one.
-pub(super) fn is_common(word: &str) -> bool {
+pub(crate) fn is_common(word: &str) -> bool {
     COMMON.has(word) || is_negation(word) || is_form_of(word, &COMMON)
 }
 

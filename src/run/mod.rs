@@ -3,22 +3,26 @@
 mod ask;
 mod data_labels;
 mod evaluation;
+mod forecast;
 mod names;
 mod options;
 mod rounds;
 mod serve;
 mod verdicts;
+mod writing;
 
 use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
 pub(crate) use ask::Reply;
+pub(crate) use forecast::{Forecast, forecast};
 pub use options::Options;
 pub(crate) use serve::{Plan, Serving};
 
 use self::ask::Asker;
 use self::names::Names;
 use self::rounds::Underway;
+use self::writing::Writing;
 use crate::case::Case;
 use crate::error::Result;
 use crate::event::{Event, Watcher};
@@ -26,7 +30,7 @@ use crate::expand::{self, Labelled, Sampling};
 use crate::judge::Reason;
 use crate::results::{
     self, CapabilityResult, GateResult, Inference, ModelSummary, Results, RowResult, RunOptions,
-    SuiteSummary, TestResult, Timing,
+    SuiteSummary, TestResult, Timing, Usage,
 };
 use crate::suite::{Suite, Test};
 use crate::text::counted;
@@ -87,7 +91,17 @@ pub fn run(suite: &Suite, options: &Options) -> Result<Results> {
 
     let mut asker = Asker::new(&serving, watcher);
     let row_inputs = rows.iter().flatten().flat_map(RowResult::inputs).collect();
-    rounds::judge_all(&mut underway, round, row_inputs, &names, &mut asker, options)?;
+    let task = suite.served.settings.task;
+    let mut written = None;
+    if task.is_classification() {
+        rounds::judge_all(&mut underway, round, row_inputs, &names, &mut asker, options)?;
+    } else {
+        let mut writing =
+            Writing::new(&serving, writing::meaning(&suite.served, options)?, options);
+        rounds::judge_all_written(&mut underway, round, &mut writing, options)?;
+        let (inputs, answers) = writing.counts();
+        (asker.counts.inputs, asker.spent, written) = (inputs, writing.spent, Some(answers));
+    }
     let mut evaluated = Vec::new();
     for (evaluation, rows) in evaluations.iter().zip(rows) {
         let labels = serving.binding.labels().len();
@@ -105,21 +119,23 @@ pub fn run(suite: &Suite, options: &Options) -> Result<Results> {
         gates.clear();
         watcher.notice("gates are not checked on a shard");
     }
+    let cached = serving.finish();
+    let usage = Usage::new(&serving.meter.tally(), written.unwrap_or(asker.counts.inputs), cached);
     let mut results = Results {
         format: results::FORMAT,
         version: env!("CARGO_PKG_VERSION").to_owned(),
         suite: SuiteSummary {
             name: suite.name.clone(),
             description: suite.description.clone(),
-            task: crate::output::Task::default(),
+            task,
             pairs: suite.served.settings.join == crate::model::Join::Pair,
         },
         model: model_summary(&serving),
         seed: sampling.seed,
         options: recorded_options(options),
         timing: Timing { load_seconds, predict_seconds: asker.spent.as_secs_f64() },
-        inference: Inference { cached: serving.finish(), ..asker.counts },
-        usage: None,
+        inference: Inference { cached, ..asker.counts },
+        usage: (written.is_some() || usage.input_tokens.is_some()).then_some(usage),
         notices: Vec::new(),
         capabilities: CapabilityResult::of_each(&tested),
         gates,
@@ -128,7 +144,10 @@ pub fn run(suite: &Suite, options: &Options) -> Result<Results> {
         training: None,
         comparison: None,
     };
-    names.review(suite, &results, watcher);
+    match task.is_classification() {
+        true => names.review(suite, &results, watcher),
+        false => writing::warn_of_noise(&tests, &results.tests, options),
+    }
     if results.predictions().next().is_some()
         && results.predictions().all(|prediction| prediction.probabilities.is_none())
     {

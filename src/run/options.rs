@@ -9,6 +9,7 @@ use crate::expand::Sampling;
 use crate::metrics::Margin;
 use crate::model::{Model, Neutral, Precision, Rename, Settings};
 use crate::shard::Shard;
+use crate::source::Budget;
 use crate::suite::Suite;
 
 /// How to [`run`](crate::run()) a suite. The default runs all of it, on its own model.
@@ -26,6 +27,11 @@ pub struct Options {
     pub(crate) margin: Option<Margin>,
     pub(crate) shard: Option<Shard>,
     pub(crate) exact: bool,
+    pub(crate) repeats: Option<usize>,
+    /// The specs of the models that judge `similar` and `consistent`.
+    pub(crate) encoder: Option<String>,
+    pub(crate) nli: Option<String>,
+    pub(crate) budget: Option<Arc<Budget>>,
     pub(crate) watcher: Watcher,
 }
 

@@ -2,11 +2,12 @@
 
 use super::ask::Asker;
 use super::names::Names;
+use super::writing::{self, Writing};
 use super::{Options, verdicts};
 use crate::case::Case;
 use crate::error::Result;
 use crate::expand::Cases;
-use crate::judge::Verdict;
+use crate::judge::{Reason, Verdict};
 use crate::metrics::Margin;
 use crate::results::CaseResult;
 use crate::shard::Shard;
@@ -32,13 +33,13 @@ pub(super) fn draw(tests: &mut [Underway<'_>], options: &Options) -> Vec<Vec<Cas
 /// `others` are asked with the first round, so that progress knows of all the work from the start.
 pub(super) fn judge_all(
     tests: &mut [Underway<'_>],
-    mut round: Vec<Vec<Case>>,
+    round: Vec<Vec<Case>>,
     mut others: Vec<&Input>,
     names: &Names<'_>,
     asker: &mut Asker<'_>,
     options: &Options,
 ) -> Result<()> {
-    loop {
+    in_rounds(tests, round, options, |tests, mut round| {
         for (test, cases) in tests.iter().zip(&mut round) {
             names.bind(test.test, cases)?;
         }
@@ -46,9 +47,36 @@ pub(super) fn judge_all(
             round.iter().flatten().flat_map(Case::inputs).chain(std::mem::take(&mut others)),
             options.precision(),
         )?;
+        verdicts::judge_cases(round.into_iter().flatten().collect(), asker, options.precision())
+    })
+}
+
+/// [`judge_all`], for a generation suite.
+pub(super) fn judge_all_written(
+    tests: &mut [Underway<'_>],
+    round: Vec<Vec<Case>>,
+    writing: &mut Writing<'_>,
+    options: &Options,
+) -> Result<()> {
+    in_rounds(tests, round, options, |tests, round| {
+        let repeats = tests.iter().map(|test| writing::repeats(test.test, options));
+        let cases = round.into_iter().zip(repeats);
+        writing.judge(
+            cases.flat_map(|(cases, n)| cases.into_iter().map(move |case| (case, n))).collect(),
+        )
+    })
+}
+
+/// `judge` gives the result of each case of a round, in order.
+fn in_rounds(
+    tests: &mut [Underway<'_>],
+    mut round: Vec<Vec<Case>>,
+    options: &Options,
+    mut judge: impl FnMut(&[Underway<'_>], Vec<Vec<Case>>) -> Result<Vec<CaseResult>>,
+) -> Result<()> {
+    loop {
         let sizes: Vec<_> = round.iter().map(Vec::len).collect();
-        let cases = round.into_iter().flatten().collect();
-        let mut judged = verdicts::judge_cases(cases, asker, options.precision())?.into_iter();
+        let mut judged = judge(tests, round)?.into_iter();
         for (test, size) in tests.iter_mut().zip(sizes) {
             test.results.extend(judged.by_ref().take(size));
         }
@@ -78,8 +106,9 @@ impl<'a> Underway<'a> {
         let count = |verdict| self.results.iter().filter(|case| case.verdict == verdict).count();
         let (failed, drawn) = (count(Verdict::Failed), self.results.len());
         let judged = failed + count(Verdict::Passed);
-        let hopeless =
-            (drawn >= PATIENCE && judged * 20 < drawn) || count(Verdict::Errored) > judged;
+        let hopeless = (drawn >= PATIENCE && judged * 20 < drawn)
+            || count(Verdict::Errored) > judged
+            || count(Verdict::Filtered(Reason::Noisy)) > judged;
         if hopeless { 0 } else { margin.still_needed(failed, judged) }
     }
 }

@@ -3,17 +3,19 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::Options;
 use super::ask::Reply;
+use super::{Options, writing};
 use crate::cancel::Cancel;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result, quoted};
 use crate::event::Watcher;
+use crate::judge::Prediction;
 use crate::model::cache::Cached;
 use crate::model::{
-    self, Answer, Binding, History, Model, ModelInfo, Naming, Precision, Preprocess, Request,
-    Settings,
+    self, Answer, Binding, Generator, History, Model, ModelInfo, Naming, Precision, Preprocess,
+    Request, Settings,
 };
-use crate::source::Trust;
+use crate::output::{Output, Task, Written};
+use crate::source::{Meter, Trust};
 use crate::suite::{Served, Source, Suite};
 use crate::text::Input;
 
@@ -21,11 +23,15 @@ pub(crate) struct Serving {
     backend: Backend,
     pub binding: Binding,
     pub history: Option<History>,
+    pub meter: Meter,
+    /// Whether [`Serving::predict`] takes a text, a number or a list for an answer too.
+    pub takes_written: bool,
     preprocess: Preprocess,
 }
 
 enum Backend {
     Loaded(Cached),
+    Writing(Box<Generator>),
     /// The caller's own, which is theirs to cache.
     Given(Arc<dyn Model>),
 }
@@ -50,6 +56,15 @@ impl Plan {
                     .watcher
                     .notice("the suite's `max_length` and `preprocess` hold for this model too");
             }
+            // The server is the caller's, and so is what it may be told.
+            if !matches!(settings.trust, Trust::Full)
+                && let dropped @ [_, ..] = settings.options.keep_only_sampling().as_slice()
+            {
+                options.watcher.notice(format!(
+                    "of the suite's `parameters`, this model is not sent {}; pass `--trust`, or `--parameter`",
+                    quoted(dropped)
+                ));
+            }
             naming.map.iter_mut().for_each(|rename| rename.optional = true);
             let spec = options.spec.clone().unwrap_or_default();
             settings = Settings {
@@ -73,9 +88,17 @@ impl Plan {
         if let Some(adjust) = &options.adjust {
             adjust(&mut settings)?;
         }
-        if options.model.is_none() {
-            model::check(&settings)?;
+        settings.meter = Meter::new(options.budget.clone());
+        match (settings.task, &options.model) {
+            (Task::Classification, _) if options.repeats.is_some() => {
+                return Err(Error::input("`--repeats` is for a model that writes")
+                    .with_help("remove it, or put `task: generation` in the suite"));
+            }
+            (_, Some(_)) => {}
+            (Task::Classification, None) => model::check(&settings)?,
+            (Task::Generation, None) => Generator::check(&settings)?,
         }
+        writing::meaning(served, options)?;
         Ok(Plan {
             settings,
             naming,
@@ -91,6 +114,12 @@ impl Plan {
         }
     }
 
+    /// How many of `requests` to a generating model the cache can answer. Loads nothing.
+    pub fn cached(&self, requests: &[Request<'_>], watcher: &Watcher) -> Result<usize> {
+        let cleaned: Vec<_> = requests.iter().map(|it| self.preprocess.apply(it.input)).collect();
+        Generator::cached(&self.settings, &Request::each_with(requests, &cleaned), watcher)
+    }
+
     pub fn open(self, watcher: &Watcher) -> Result<Serving> {
         let Plan { mut settings, naming, mut preprocess, given } = self;
         settings.probe = preprocess.apply(&settings.probe).into_owned();
@@ -102,16 +131,23 @@ impl Plan {
                     preprocess = Preprocess::default();
                     settings.cache = model::Caching::Off;
                 }
-                Backend::Loaded(Cached::new(
-                    model::load(&settings, watcher)?,
-                    &settings.cache,
-                    &settings.resume_key(),
-                    watcher,
-                ))
+                match settings.task {
+                    Task::Generation => {
+                        Backend::Writing(Box::new(Generator::open(&settings, watcher)?))
+                    }
+                    Task::Classification => Backend::Loaded(Cached::new(
+                        model::load(&settings, watcher)?,
+                        &settings.cache,
+                        &settings.resume_key(),
+                        watcher,
+                    )),
+                }
             }
         };
         let binding = Binding::new(backend.model().info(), &naming)?;
-        Ok(Serving { backend, binding, history: History::of(&settings, watcher), preprocess })
+        let (history, takes_written) =
+            (History::of(&settings, watcher), settings.task == Task::Generation);
+        Ok(Serving { backend, binding, history, meter: settings.meter, takes_written, preprocess })
     }
 }
 
@@ -119,6 +155,7 @@ impl Backend {
     fn model(&self) -> &dyn Model {
         match self {
             Backend::Loaded(model) => model,
+            Backend::Writing(model) => &**model,
             Backend::Given(model) => &**model,
         }
     }
@@ -160,6 +197,12 @@ impl Serving {
             return Ok(vec![Err(cause.into()); inputs.len()]);
         }
         let reply = |answer: Result<Answer>| match answer {
+            Ok(Answer { output, .. })
+                if self.takes_written && !matches!(output, Output::Classes(_)) =>
+            {
+                let prediction = Written::of(output).map(|answer| Prediction::written([answer]));
+                Ok(prediction.map(Arc::new).map_err(Arc::from))
+            }
             Ok(answer) => Ok(self.binding.read(&answer).map(Arc::new).map_err(Arc::from)),
             Err(error) if error.kind() == ErrorKind::Interrupted => Err(error),
             Err(error) => Ok(Err(error.to_string().into())),
@@ -167,10 +210,43 @@ impl Serving {
         answers.into_iter().map(reply).collect()
     }
 
-    /// Ends the work, so that nothing is kept for resuming it. Gives how many answers were cached.
+    /// What a generating model answers to each request. `done` hears how many more are settled.
+    /// Fails only if the work is cancelled.
+    pub fn write(
+        &self,
+        requests: &[Request<'_>],
+        cancel: &Cancel,
+        done: &(dyn Fn(usize) + Sync),
+    ) -> Result<Vec<Result<Written, Arc<str>>>> {
+        cancel.check()?;
+        let cleaned: Vec<_> = requests.iter().map(|it| self.preprocess.apply(it.input)).collect();
+        let requests = Request::each_with(requests, &cleaned);
+        let answers = match &self.backend {
+            Backend::Writing(generator) => generator.write(&requests, cancel, done),
+            given => writing::ask_in_chunks(given.model(), &requests, cancel, done),
+        };
+        cancel.check()?;
+        let reply = |answer: Result<Written>| match answer {
+            Err(error) if error.kind() == ErrorKind::Interrupted => Err(error),
+            answer => Ok(answer.map_err(|error| error.to_string().into())),
+        };
+        answers.into_iter().map(reply).collect()
+    }
+
+    /// Ends the work, so that nothing is kept for resuming it unless a cap cut it short. Gives how
+    /// many answers were cached.
     pub fn finish(&self) -> usize {
-        let Backend::Loaded(cached) = &self.backend else { return 0 };
-        cached.finish();
-        cached.hits()
+        match &self.backend {
+            Backend::Loaded(cached) => {
+                if self.meter.tally().is_capped {
+                    cached.suspend()
+                } else {
+                    cached.finish()
+                }
+                cached.hits()
+            }
+            Backend::Writing(generator) => generator.finish(),
+            Backend::Given(_) => 0,
+        }
     }
 }

@@ -25,10 +25,10 @@ pub(super) fn judge_cases(
     Ok(cases.into_iter().zip(judged).map(|(case, judged)| judged.into_result(case)).collect())
 }
 
-struct Judged {
+pub(super) struct Judged {
     /// In the order of [`Case::inputs`].
-    replies: Vec<Reply>,
-    judgement: Judgement,
+    pub replies: Vec<Reply>,
+    pub judgement: Judgement,
 }
 
 fn judge_case(case: &Case, asker: &Asker<'_>, precision: Precision) -> Judged {
@@ -50,7 +50,7 @@ fn judge_case(case: &Case, asker: &Asker<'_>, precision: Precision) -> Judged {
 }
 
 impl Judged {
-    fn into_result(self, case: Case) -> CaseResult {
+    pub fn into_result(self, case: Case) -> CaseResult {
         let error = self.replies.iter().find_map(|reply| reply.as_ref().err().cloned());
         let mut predictions = self.replies.into_iter().map(Result::ok);
         let prediction = case.original.as_ref().and_then(|_| predictions.next().flatten());

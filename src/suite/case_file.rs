@@ -7,7 +7,7 @@ use serde_json::Value as Json;
 
 use super::expect::Expecting;
 use super::loader::{self, Loader};
-use super::{Kind, entry};
+use super::{Kind, entry, turns};
 use crate::data::{self, Selection};
 use crate::error::{Document, Error, Location, Result, correction, quoted};
 use crate::source::File;
@@ -30,9 +30,11 @@ pub(super) fn read(
             .with_help("give it one case a line"));
     }
     let fields = loader.fields.as_deref().unwrap_or_default();
-    let known: Vec<_> =
-        fields.iter().map(String::as_str).chain(entry::KEYS.iter().copied()).collect();
-    let label_serves = expecting.kind == Kind::Mft && expecting.test.get("expect").is_none();
+    let has_labels = loader.task.is_classification();
+    let keys = entry::KEYS.iter().chain(turns::KEYS.iter().filter(|_| !has_labels));
+    let known: Vec<_> = fields.iter().map(String::as_str).chain(keys.copied()).collect();
+    let label_serves =
+        has_labels && expecting.kind == Kind::Mft && expecting.test.get("expect").is_none();
     let mut unread = IndexSet::new();
     for object in records.iter_mut().filter_map(|(_, record)| record.as_object_mut()) {
         // A near miss of a key that is there too, as `test` beside `text`, is another key.

@@ -38,15 +38,17 @@ pub(super) fn read(
     let mut listed = Vec::with_capacity(nodes.len());
     for (number, node) in &nodes {
         let entry = Entry::read(node, expecting.frame, loader)?;
-        let written = expecting.read(entry.expect)?;
-        test::check_entry(Some(&entry), node, &written, None, expecting)?;
-        let expectation = match &shared {
-            Some(shared) if entry.expect.is_none() => Arc::clone(shared),
-            _ => Arc::new(test::literal(&written, expecting, loader)?),
-        };
-        if entry.expect.is_none() {
-            shared = Some(expectation.clone());
-        }
+        let mut own = None;
+        let (written, expectation) =
+            match if entry.expect.is_none() { &mut shared } else { &mut own } {
+                Some(read) => read,
+                unread => {
+                    let written = expecting.read(entry.expect, loader)?;
+                    let expectation = Arc::new(test::literal(&written, expecting, loader)?);
+                    unread.insert((written, expectation))
+                }
+            };
+        test::check_entry(Some(&entry), node, written, None, expecting)?;
         let input = |texts: &Texts| {
             Input::shaped(
                 loader.fields.clone(),
@@ -57,7 +59,7 @@ pub(super) fn read(
         listed.push(Listed {
             original: input(&entry.original),
             variants,
-            expectation,
+            expectation: expectation.clone(),
             number: *number,
         });
     }

@@ -2,6 +2,7 @@
 
 use super::frame::Frame;
 use super::loader::Loader;
+use super::turns;
 use crate::error::{Result, quoted};
 use crate::model::Join;
 use crate::yaml::{Mapping, Node, Value};
@@ -9,7 +10,7 @@ use crate::yaml::{Mapping, Node, Value};
 /// The keys of an entry that are not fields.
 pub(super) const KEYS: &[&str] = &["text", "original", "variants", "expect"];
 
-/// An input as written: one text for each field.
+/// An input as written: one text for each field, or the roles and texts of a conversation.
 pub(super) type Texts = Vec<Node>;
 
 pub(super) struct Entry<'a> {
@@ -31,7 +32,8 @@ impl<'a> Entry<'a> {
                 .is_some_and(|value| !is_field(key) || value.as_map().is_some() || plain_of_pack)
         };
         let wrapper = ["original", "text"].into_iter().find(wrapped);
-        if node.as_map().is_none() || (wrapper.is_none() && !fields.is_empty()) {
+        let is_bare = !fields.is_empty() || turns::list_of(node).is_some();
+        if node.as_map().is_none() || (wrapper.is_none() && is_bare) {
             let original = texts(node, &["expect"], frame, loader)?;
             return Ok(Entry { original, variants: None, expect: node.get("expect") });
         }
@@ -73,7 +75,20 @@ impl<'a> Entry<'a> {
 
 fn texts(node: &Node, other_keys: &[&str], frame: &Frame, loader: &Loader) -> Result<Texts> {
     let text = |node: &Node| node.text().map(|_| node.clone());
-    let Some(fields) = loader.fields.as_deref() else { return Ok(vec![text(node)?]) };
+    let Some(fields) = loader.fields.as_deref() else {
+        return match turns::list_of(node) {
+            Some(list) if !loader.task.is_classification() => {
+                node.as_map()
+                    .map(|_| node.mapping(&[turns::KEYS, other_keys].concat()))
+                    .transpose()?;
+                turns::read(list)
+            }
+            Some(_) if node.as_map().is_some() => Err(node
+                .error("a classifier reads no conversation")
+                .with_help("it needs `task: generation` at the top of the suite")),
+            _ => Ok(vec![text(node)?]),
+        };
+    };
     if node.as_text().is_some()
         && (fields.len() == 1
             || (frame.author_of(node).includer.is_some() && loader.join == Join::Space))

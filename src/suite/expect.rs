@@ -1,7 +1,8 @@
 //! `expect`, as written → an expectation; and the labels that it names.
 
-use super::Kind;
 use super::frame::Frame;
+use super::loader::Loader;
+use super::{Kind, check};
 use crate::error::{Error, Location, Result};
 use crate::judge::{Direction, Expectation, Labels, Rule, Target};
 use crate::output::{find_label, label_key};
@@ -82,8 +83,12 @@ impl Expecting<'_> {
     /// The expectation of one entry of the test, which may have its `own`.
     ///
     /// If no label is named, none is allowed: the row's label is to be put in.
-    pub fn read(&self, own: Option<&Node>) -> Result<Expectation<Node>> {
+    pub fn read(&self, own: Option<&Node>, loader: &Loader) -> Result<Expectation<Node>> {
         let written = own.or(self.test.get("expect"));
+        if !loader.task.is_classification() {
+            return check::read(written, *self, loader);
+        }
+        written.map_or(Ok(()), |written| check::refuse(written, self.kind))?;
         let rule = match self.kind {
             Kind::Mft => self.minimum(written)?,
             Kind::Inv => self.invariant(written)?,

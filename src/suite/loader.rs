@@ -11,11 +11,13 @@ use indexmap::IndexMap;
 use super::Survey;
 use super::frame::Frame;
 use super::gate::Gates;
-use super::{Loading, Mention, Served, Source, Suite, evaluation, expect, include, test};
+use super::{
+    Loading, Mention, Served, Source, Suite, evaluation, expect, generation, include, test,
+};
 use crate::data;
 use crate::error::{Error, Location, Result};
 use crate::model::{Join, Naming, Neutral};
-use crate::output::label_key;
+use crate::output::{Task, label_key};
 use crate::source::{File, Place, Trust};
 use crate::template::{Reader, Scope};
 use crate::yaml::{self, Mapping, Node, Value};
@@ -23,6 +25,10 @@ use crate::yaml::{self, Mapping, Node, Value};
 const KEYS: &[&str] = &[
     "name",
     "description",
+    "task",
+    "repeats",
+    "prompt",
+    "meaning",
     "labels",
     "model",
     "neutral",
@@ -45,6 +51,9 @@ const KEYS: &[&str] = &[
 /// What every part of one suite reads or adds to.
 pub(super) struct Loader {
     pub trust: Trust,
+    pub task: Task,
+    /// The default for each test.
+    pub repeats: Option<usize>,
     pub fields: Option<Arc<[String]>>,
     pub join: Join,
     pub sources: IndexMap<String, Arc<Source>>,
@@ -67,7 +76,10 @@ pub(super) fn load(place: &Place, loading: &Loading) -> Result<Suite> {
     let keys = root.mapping(KEYS)?;
     let fields: Option<Arc<[String]>> =
         keys.read("fields", |node| distinct_names(node, "field"))?.map(Arc::from);
+    let task = generation::task(keys)?;
     let mut loader = Loader {
+        task,
+        repeats: generation::repeats(keys, task)?,
         trust: if loading.trusted { Trust::Full } else { Trust::of_suite(place) },
         join: join(keys, fields.as_deref())?,
         fields,
@@ -77,7 +89,8 @@ pub(super) fn load(place: &Place, loading: &Loading) -> Result<Suite> {
         packs: 0,
         survey: loading.survey.clone(),
     };
-    let (served, map) = Served::read(keys.get("model"), place, &loader)?;
+    let (mut served, map) = Served::read(keys.get("model"), place, &loader)?;
+    generation::serve(&mut served, keys, place, &loader)?;
     let naming = Naming {
         labels: keys.read("labels", |node| distinct_names(node, "label"))?.unwrap_or_default(),
         labels_location: keys.get("labels").map(|node| node.location.clone()),
@@ -107,6 +120,8 @@ pub(super) fn load(place: &Place, loading: &Loading) -> Result<Suite> {
             .error("the suite has nothing to run")
             .with_help("give it `tests`, `include` or `evaluate`"));
     }
+    // What a generation test expects are texts, which no model lists.
+    loader.mentions.retain(|_| task.is_classification());
     if !naming.labels.is_empty() {
         let derived = naming.neutral.map(|_| "neutral".to_owned());
         expect::check_mentions(

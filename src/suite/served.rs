@@ -1,5 +1,6 @@
 //! A suite's `model:`: which model it tests, and how that model is served.
 
+use super::generation::Readers;
 use super::loader::{self, Loader};
 use crate::error::Result;
 use crate::model::{Join, Preprocess, Rename, Settings};
@@ -13,6 +14,7 @@ pub(crate) struct Served {
     /// Its spec is empty if the suite names no model.
     pub settings: Settings,
     pub preprocess: Preprocess,
+    pub readers: Readers,
 }
 
 impl Served {
@@ -21,6 +23,7 @@ impl Served {
         Served {
             settings: Settings { join, ..Settings::new("") },
             preprocess: Preprocess::default(),
+            readers: Readers::default(),
         }
     }
 
@@ -35,6 +38,7 @@ impl Served {
         loader: &Loader,
     ) -> Result<(Served, Vec<Rename>)> {
         let (mut served, mut map) = (Served::unnamed(loader.join), Vec::new());
+        served.settings.trust = loader.trust.clone();
         let mut spec = node;
         if let Some(node) = node.filter(|node| node.as_map().is_some()) {
             let keys = node.mapping(&[KEYS, Settings::OPTION_KEYS].concat())?;
@@ -55,7 +59,6 @@ impl Served {
         if let Some(spec) = spec {
             served.settings.spec = loader::name(spec)?.to_owned();
             served.settings.location = Some(spec.location.clone());
-            served.settings.trust = loader.trust.clone();
             if let Place::Disk(path) = place {
                 served.settings.base = path.parent().map(Into::into).unwrap_or_default();
             }

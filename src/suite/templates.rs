@@ -98,7 +98,7 @@ fn template(
     loader: &mut Loader,
 ) -> Result<Template> {
     let entry = Entry::read(node, expecting.frame, loader)?;
-    let mut expectation = expecting.read(entry.expect)?;
+    let mut expectation = expecting.read(entry.expect, loader)?;
     if let (Rule::Label { allowed: Labels::AnyOf(labels), .. }, Some(source)) =
         (&mut expectation.rule, source)
         && matches!(labels.as_slice(), [label] if names_label_column(label, source))
@@ -124,12 +124,13 @@ fn template(
             .error("the test has `data`, but this template reads no cell")
             .with_help("name a column, as in `{row.text}`, or remove `data`"));
     }
+    let noun = if expectation.is_of_labels() { "label" } else { "value" };
     let slots_in_texts = slots.count();
     let labels = expectation.try_map(&mut |label| {
         let pattern = slots.compile(label)?;
         if slots.count() > slots_in_texts {
             return Err(label
-                .error("this label has a slot that the text lacks")
+                .error(format!("this {noun} has a slot that the text lacks"))
                 .with_help("use a part of an entry that fills the text, as in `{word.label}`"));
         }
         Ok((pattern, label.clone()))
@@ -147,11 +148,12 @@ fn template(
     let labels = labels.try_map(&mut |(pattern, label): &(Pattern, Node)| {
         if pattern.varies_in(&space) {
             return Err(label
-                .error("this label differs between the variants of one case")
+                .error(format!("this {noun} differs between the variants of one case"))
                 .with_help("`vary` a slot that `expect` does not use"));
         }
-        expects_row |=
-            pattern.reads_row() && source.is_some_and(|source| names_label_column(label, source));
+        expects_row |= expectation.is_of_labels()
+            && pattern.reads_row()
+            && source.is_some_and(|source| names_label_column(label, source));
         fixed &= pattern.as_literal().is_some();
         let written = pattern.alternatives().unwrap_or_default();
         loader

@@ -9,9 +9,9 @@ use super::expect::{self, Expecting};
 use super::gate::Gates;
 use super::include::Written;
 use super::loader::{self, Loader};
-use super::{Gate, Listed, Mention, Source, Template, cases, frame, templates};
+use super::{Gate, Listed, Mention, Source, Template, cases, frame, generation, templates};
 use crate::error::{Location, Result};
-use crate::judge::Expectation;
+use crate::judge::{Expectation, Rule};
 use crate::perturb::{self, Perturb, Setting};
 use crate::template::Scope;
 use crate::yaml::{Mapping, Node};
@@ -26,6 +26,7 @@ pub(super) const KEYS: &[&str] = &[
     "cases",
     "lexicons",
     "samples",
+    "repeats",
     "covering",
     "distinct",
     "vary",
@@ -70,6 +71,8 @@ pub(crate) struct Test {
     /// For each case. If absent: one from a perturbation, and all from `vary`.
     pub variants: Option<usize>,
     pub samples: Option<usize>,
+    /// How often a generating model is asked each input, if the test or its suite says.
+    pub repeats: Option<usize>,
     pub gate: Gate,
 }
 
@@ -135,7 +138,7 @@ pub(super) fn read(written: &Written, gates: &Gates<'_>, loader: &mut Loader) ->
         ),
         (None, Some(node), _) => Inputs::Listed(cases::read(node, expecting, loader)?),
         (None, None, Some(source)) => {
-            let expectation = expecting.read(None)?;
+            let expectation = expecting.read(None, loader)?;
             check_entry(None, keys.node, &expectation, Some(&source), expecting)?;
             Inputs::Rows(source, Arc::new(literal(&expectation, expecting, loader)?))
         }
@@ -169,6 +172,7 @@ pub(super) fn read(written: &Written, gates: &Gates<'_>, loader: &mut Loader) ->
             None => node.count(),
         })?,
         samples: keys.read("samples", Node::count)?,
+        repeats: generation::repeats(keys, loader.task)?.or(loader.repeats),
         gate: gates.of_test(keys, capability)?,
     })
 }
@@ -223,7 +227,9 @@ pub(super) fn check_entry(
                     "add `perturb` or `vary` to the test, or write `{original: …, variants: […]}`",
                 ));
         }
-        if expectation.only_if.is_some() {
+        if expectation.only_if.is_some()
+            || matches!(expectation.rule, Rule::Answer { given: Some(_), .. })
+        {
             return Err(node
                 .error("`only_if` looks at an original, and this has no variants")
                 .with_help("remove it"));
@@ -247,6 +253,11 @@ pub(super) fn literal(
     loader: &mut Loader,
 ) -> Result<Expectation> {
     expectation.try_map(&mut |node| {
+        if !expectation.is_of_labels() && node.text()?.contains("{row.") {
+            return Err(node
+                .error("only a test with a `template` fills `{row.…}`")
+                .with_help("name the input too, as in `template: \"{row.text}\"`"));
+        }
         let mention = Mention::new(node.text()?, node, expecting.frame);
         loader.mentions.push(mention.clone());
         Ok(mention.label)

@@ -54,8 +54,13 @@ impl Input {
         Input::shaped(Some(names.into()), texts)
     }
 
-    /// One text for each of `names`, or a single text if there are no names.
-    pub(crate) fn shaped(names: Option<Arc<[String]>>, texts: Vec<String>) -> Input {
+    /// One text for each of `names`. With no names it is a single text, before which may stand the
+    /// role and the text of each earlier turn.
+    pub(crate) fn shaped(names: Option<Arc<[String]>>, mut texts: Vec<String>) -> Input {
+        if let (None, (turns @ [_, ..], [_])) = (&names, texts.as_chunks()) {
+            let earlier_turns = turns.iter().map(|[role, text]| Turn::new(role, text)).collect();
+            return Input { names, texts: texts.split_off(texts.len() - 1), earlier_turns };
+        }
         debug_assert_eq!(names.as_ref().map_or(1, |names| names.len()), texts.len());
         Input { names, texts, earlier_turns: Vec::new() }
     }

@@ -10,6 +10,7 @@ use unicode_segmentation::UnicodeSegmentation;
 
 use super::ruling::Misfit;
 use crate::output::Written;
+use crate::perturb::{is_common, is_function_word};
 use crate::text::{Kind, Token, folded, tokens};
 
 /// The form in which two texts are equal: trimmed, composed and, if asked, in lower case.
@@ -134,12 +135,4 @@ pub(super) fn items<'a>(answer: &'a Written, name: &str) -> Result<Cow<'a, [Stri
             answer.kind()
         ))
     })
-}
-
-fn is_common(_: &str) -> bool {
-    true
-}
-
-fn is_function_word(word: &str) -> bool {
-    word == "i"
 }

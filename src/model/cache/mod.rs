@@ -5,6 +5,7 @@
 
 mod entry;
 mod folder;
+mod journal;
 mod kept;
 mod store;
 #[cfg(test)]
@@ -14,6 +15,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub(crate) use folder::Folder;
+pub(super) use journal::Journal;
 pub(crate) use kept::Kept;
 use store::{Sharing, Store};
 
@@ -53,12 +55,7 @@ impl Cached {
         resume_key: &str,
         watcher: &Watcher,
     ) -> Cached {
-        let folder = (*caching != Caching::Off).then(Folder::from_environment).transpose();
-        let folder = folder.unwrap_or_else(|error| {
-            watcher.notice(format!("answers are not cached: {error}"));
-            None
-        });
-        Cached::in_folder(folder.as_ref(), model, caching, resume_key, watcher)
+        Cached::in_folder(folder(caching, watcher).as_ref(), model, caching, resume_key, watcher)
     }
 
     fn in_folder(
@@ -92,6 +89,11 @@ impl Cached {
     /// How many answers have come from the cache.
     pub fn hits(&self) -> usize {
         self.hits.load(Relaxed)
+    }
+
+    /// Says that the run was cut short, so that another may resume it.
+    pub fn suspend(&self) {
+        self.interrupted.store(true, Relaxed);
     }
 
     /// Says that the run is complete, so that nothing is left to resume.
@@ -213,6 +215,14 @@ impl Drop for Cached {
             self.finish();
         }
     }
+}
+
+fn folder(caching: &Caching, watcher: &Watcher) -> Option<Folder> {
+    let folder = (*caching != Caching::Off).then(Folder::from_environment).transpose();
+    folder.unwrap_or_else(|error| {
+        watcher.notice(format!("answers are not cached: {error}"));
+        None
+    })
 }
 
 fn scope(info: &ModelInfo, caching: &Caching, resume_key: &str) -> Key {

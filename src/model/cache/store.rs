@@ -96,6 +96,17 @@ impl Store {
         }
     }
 
+    /// Drops the answers under `keys`.
+    pub fn delete(&mut self, keys: &[EntryKey]) {
+        if let Some(connection) = &mut self.connection
+            && self.is_writable
+            && !keys.is_empty()
+            && let Err(error) = delete(connection, keys)
+        {
+            self.give_up(&error);
+        }
+    }
+
     /// Drops every answer so far.
     pub fn forget(&mut self) {
         self.newest_readable = 0;
@@ -231,6 +242,14 @@ fn write(
     let evict = "DELETE FROM answers WHERE id IN
         (SELECT id FROM answers ORDER BY id LIMIT (SELECT count(*) / 10 + 1 FROM answers))";
     while size_bytes(&transaction)? > limit_bytes && transaction.execute(evict, ())? > 0 {}
+    transaction.commit()
+}
+
+fn delete(connection: &mut Connection, keys: &[EntryKey]) -> rusqlite::Result<()> {
+    let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+    for key in keys {
+        transaction.prepare_cached("DELETE FROM answers WHERE key = ?")?.execute([key])?;
+    }
     transaction.commit()
 }
 

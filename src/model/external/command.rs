@@ -6,13 +6,16 @@
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
+use super::generator::{Heard, Writer};
 use super::probed::{self, Respondent};
-use super::reply::{Reply, is_answer, parse_json};
+use super::reply::{Reply, as_sent, is_answer, output_of, parse_json};
 use super::supervisor::{Supervisor, receive_first};
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 use crate::event::Watcher;
-use crate::model::{Model, Settings};
+use crate::model::{Model, Request, Settings};
+use crate::output::Task;
+use crate::source::Meter;
 use crate::source::child::{Child, Silence, shell};
 use crate::text::{Input, counted, excerpt};
 
@@ -20,24 +23,17 @@ use crate::text::{Input, counted, excerpt};
 const SURPLUS_WAIT: (Duration, Duration) = (Duration::from_millis(50), Duration::from_secs(2));
 /// How long a command that held back its answer gets to print it once its input has ended.
 const FLUSH_WAIT: Duration = Duration::from_secs(2);
-const PROTOCOL: &str =
-    r#"for each line that it reads, it prints and flushes a line such as {"label": "good"}"#;
 
 pub(in crate::model) fn load(
     line: &str,
     settings: &Settings,
     watcher: &Watcher,
 ) -> Result<Box<dyn Model>> {
-    let command = Command {
-        line: line.to_owned(),
-        folder: settings.base.clone(),
-        limit: settings.options.timeout(),
-        batch_size: settings.options.batch_size.unwrap_or(1),
-        supervisor: Supervisor::new("the command"),
-        habit: Habit::Unknown,
-        watcher: watcher.clone(),
-    };
-    probed::model(command, &settings.spec, &[], settings, watcher)
+    probed::model(Command::new(line, settings, watcher), &settings.spec, &[], settings, watcher)
+}
+
+pub(super) fn writer(line: &str, settings: &Settings, watcher: &Watcher) -> Box<dyn Writer> {
+    Box::new(Command::new(line, settings, watcher))
 }
 
 struct Command {
@@ -47,6 +43,8 @@ struct Command {
     batch_size: usize,
     supervisor: Supervisor,
     habit: Habit,
+    task: Task,
+    meter: Meter,
     watcher: Watcher,
 }
 
@@ -61,35 +59,23 @@ enum Habit {
 
 impl Respondent for Command {
     fn ask(&mut self, inputs: &[&Input], cancel: &Cancel) -> Vec<Result<Reply>> {
-        if self.habit == Habit::AtTheEnd && !inputs.is_empty() {
-            return self
-                .run_once(inputs, cancel)
-                .unwrap_or_else(|error| vec![Err(error); inputs.len()]);
-        }
-        let mut round = Round { replies: Vec::new(), unconfirmed_from: 0, slowest: Duration::ZERO };
-        for batch in inputs.chunks(self.batch_size) {
-            match self.exchange(batch, &mut round, cancel) {
-                Ok(()) => {}
-                Err(error) if batch.len() == 1 => round.fail(error),
-                // There is no telling which input went unanswered, but by asking for each alone.
-                Err(_) => {
-                    for input in batch {
-                        if let Err(error) = self.exchange(&[input], &mut round, cancel) {
-                            round.fail(error);
-                        }
-                    }
-                }
-            }
-        }
-        if round.unconfirmed_from < round.replies.len() {
-            let wait = (2 * round.slowest).clamp(SURPLUS_WAIT.0, SURPLUS_WAIT.1);
-            self.void_on_surplus(wait, &mut round, cancel);
-        }
-        round.replies
+        self.ask_each(inputs, cancel, &|_, _| {})
     }
 
     fn deserves_second_try(&self) -> bool {
         !self.supervisor.has_timed_out()
+    }
+}
+
+impl Writer for Command {
+    fn write(
+        &mut self,
+        requests: &[Request<'_>],
+        cancel: &Cancel,
+        heard: Heard<'_>,
+    ) -> Vec<Result<Reply>> {
+        let inputs: Vec<_> = requests.iter().map(|request| request.input).collect();
+        self.ask_each(&inputs, cancel, heard)
     }
 }
 
@@ -109,6 +95,82 @@ impl Round {
 }
 
 impl Command {
+    fn new(line: &str, settings: &Settings, watcher: &Watcher) -> Command {
+        Command {
+            line: line.to_owned(),
+            folder: settings.base.clone(),
+            limit: settings.options.timeout(),
+            batch_size: settings.options.batch_size.unwrap_or(1),
+            supervisor: Supervisor::new("the command"),
+            habit: Habit::Unknown,
+            task: settings.task,
+            meter: settings.meter.clone(),
+            watcher: watcher.clone(),
+        }
+    }
+
+    fn ask_each(
+        &mut self,
+        inputs: &[&Input],
+        cancel: &Cancel,
+        heard: Heard<'_>,
+    ) -> Vec<Result<Reply>> {
+        let mut round = Round { replies: Vec::new(), unconfirmed_from: 0, slowest: Duration::ZERO };
+        while round.replies.len() < inputs.len() {
+            let done = round.replies.len();
+            self.next_batch(&inputs[done..], &mut round, cancel);
+            (done..round.replies.len()).for_each(|new| heard(new, &round.replies[new]));
+        }
+        if round.unconfirmed_from < round.replies.len() {
+            let wait = (2 * round.slowest).clamp(SURPLUS_WAIT.0, SURPLUS_WAIT.1);
+            self.void_on_surplus(wait, &mut round, cancel);
+        }
+        round.replies
+    }
+
+    /// Adds the replies to the first of the inputs that are `left`.
+    fn next_batch(&mut self, left: &[&Input], round: &mut Round, cancel: &Cancel) {
+        if self.habit == Habit::AtTheEnd {
+            let batch = &left[..left.len().min(self.meter.left().max(1))];
+            let replies = self.run_once(batch, cancel);
+            round.replies.extend(replies.unwrap_or_else(|error| vec![Err(error); batch.len()]));
+            round.unconfirmed_from = round.replies.len();
+            return;
+        }
+        // The first answer shows the command's habit.
+        let size = if self.habit == Habit::Unknown { 1 } else { self.batch_size };
+        let batch = &left[..size.min(left.len())];
+        match self.exchange(batch, round, cancel) {
+            Ok(()) => {}
+            Err(error) if batch.len() == 1 => round.fail(error),
+            // There is no telling which input went unanswered, but by asking for each alone.
+            Err(_) => {
+                for input in batch {
+                    if let Err(error) = self.exchange(&[input], round, cancel) {
+                        round.fail(error);
+                    }
+                }
+            }
+        }
+    }
+
+    fn protocol(&self) -> String {
+        let key = if self.task.is_classification() { "label" } else { "output" };
+        format!(
+            r#"for each line that it reads, it prints and flushes a line such as {{"{key}": "good"}}"#
+        )
+    }
+
+    /// Finds the answer on a line.
+    fn reader(&self) -> fn(&str) -> Option<Result<Reply>> {
+        if self.task.is_classification() { answer } else { written_answer }
+    }
+
+    fn lines(&self, inputs: &[&Input]) -> String {
+        let line = |input: &&Input| as_sent(input, self.task).to_string();
+        inputs.iter().map(line).collect::<Vec<_>>().join("\n")
+    }
+
     fn start(&self) -> Result<Child> {
         let mut command = shell(&self.line);
         // Most commands are Python, which would otherwise hold back what it prints to a pipe.
@@ -124,10 +186,11 @@ impl Command {
     fn exchange(&mut self, batch: &[&Input], round: &mut Round, cancel: &Cancel) -> Result<()> {
         self.void_on_surplus(Duration::ZERO, round, cancel);
         self.supervisor.check(cancel)?;
+        self.meter.spend(batch.len())?;
         let was_running = self.supervisor.idle.is_some();
         let mut child = self.supervisor.idle.take().map_or_else(|| self.start(), Ok)?;
         let start = Instant::now();
-        child.send(&lines(batch));
+        child.send(&self.lines(batch));
         let replies: Result<Vec<_>, _> =
             batch.iter().map(|_| self.receive(&mut child, cancel)).collect();
         match replies {
@@ -136,21 +199,27 @@ impl Command {
                 let error = self.supervisor.silent(child, silence, self.limit);
                 let has_never_answered =
                     self.habit == Habit::Unknown && silence == Silence::TimedOut;
-                return Err(if has_never_answered { error.with_help(PROTOCOL) } else { error });
+                return Err(if has_never_answered {
+                    error.with_help(self.protocol())
+                } else {
+                    error
+                });
             }
         }
         if was_running {
             round.slowest = round.slowest.max(start.elapsed());
+            self.meter.tally().latencies.push(start.elapsed());
         }
         self.supervisor.keep(child);
         Ok(())
     }
 
     fn receive(&mut self, child: &mut Child, cancel: &Cancel) -> Result<Result<Reply>, Silence> {
+        let answer = self.reader();
         if self.habit != Habit::Unknown {
             return child.receive(self.limit, cancel, answer);
         }
-        let waiting = format!("waiting for the command's first answer: {PROTOCOL}");
+        let waiting = format!("waiting for the command's first answer: {}", self.protocol());
         let first = receive_first(child, self.limit, &waiting, &self.watcher, answer);
         if !matches!(first, Err(Silence::TimedOut)) {
             self.habit = Habit::AtOnce;
@@ -169,7 +238,7 @@ impl Command {
     /// An answer that nobody asked for shows that the earlier ones may belong to other inputs.
     fn void_on_surplus(&mut self, wait: Duration, round: &mut Round, cancel: &Cancel) {
         let Some(mut child) = self.supervisor.idle.take() else { return };
-        if child.receive(wait, cancel, answer).is_err() {
+        if child.receive(wait, cancel, self.reader()).is_err() {
             self.supervisor.idle = Some(child);
             return;
         }
@@ -181,12 +250,13 @@ impl Command {
 
     fn run_once(&mut self, inputs: &[&Input], cancel: &Cancel) -> Result<Vec<Result<Reply>>> {
         self.supervisor.check(cancel)?;
+        self.meter.spend(inputs.len())?;
         let mut child = self.start()?;
-        child.send(&lines(inputs));
+        child.send(&self.lines(inputs));
         child.close_input();
         let mut replies = Vec::new();
         while replies.len() <= inputs.len() {
-            match child.receive(self.limit, cancel, answer) {
+            match child.receive(self.limit, cancel, self.reader()) {
                 Ok(reply) => replies.push(reply),
                 Err(Silence::Ended) if replies.len() == inputs.len() => return Ok(replies),
                 Err(Silence::Ended) => break,
@@ -204,9 +274,15 @@ impl Command {
     }
 }
 
-fn lines(inputs: &[&Input]) -> String {
-    let line = |input| serde_json::to_string(input).expect("an input is JSON");
-    inputs.iter().map(line).collect::<Vec<_>>().join("\n")
+/// The answer on a line of a command that writes: a JSON string, or a mapping with `output`.
+fn written_answer(line: &str) -> Option<Result<Reply>> {
+    let Ok(value) = parse_json(line.trim_start_matches('\u{feff}')) else { return answer(line) };
+    let has_output = output_of(&value).is_some();
+    if value.is_string() || has_output && (is_answer(&value) || value.get("output").is_none()) {
+        return Some(Reply::written(&value));
+    }
+    // A label or a complaint is an answer too, which is then refused.
+    answer(line)
 }
 
 /// The answer on a line, unless the line is chatter.

@@ -2,8 +2,11 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use super::generator::Heard;
+use super::reply::Reply;
 use crate::error::{Error, Result};
-use crate::model::Settings;
+use crate::model::{Request, Settings};
+use crate::text::Input;
 
 /// The key for a server: in the variable that the caller chose, else in the first of `usual`.
 ///
@@ -51,6 +54,21 @@ pub(super) fn concurrently<T: Sync, R: Send>(
     });
     done.sort_by_key(|&(position, _)| position);
     done.into_iter().map(|(_, result)| result).collect()
+}
+
+/// [`concurrently`], with each reply `heard` as soon as it comes.
+pub(super) fn each_concurrently(
+    requests: &[Request<'_>],
+    threads: usize,
+    heard: Heard<'_>,
+    ask: impl Fn(&Input) -> Result<Reply> + Sync,
+) -> Vec<Result<Reply>> {
+    let numbered: Vec<_> = requests.iter().enumerate().collect();
+    concurrently(&numbered, threads, |&(position, request)| {
+        let reply = ask(request.input);
+        heard(position, &reply);
+        reply
+    })
 }
 
 /// Lays the user's `parameters` over a request's body. A `null` removes a field.

@@ -14,7 +14,7 @@ use crate::model::{Join, Model, Settings};
 use crate::source::server::{Address, Failure, Server, shown};
 use crate::text::{Input, counted, excerpt};
 
-const DEFAULT_CONCURRENCY: usize = 8;
+pub(super) const DEFAULT_CONCURRENCY: usize = 8;
 /// Hugging Face's servers give the best label alone unless they are asked for more.
 const ALL_LABELS: usize = 10_000;
 
@@ -24,12 +24,9 @@ pub(in crate::model) fn load(
     watcher: &Watcher,
 ) -> Result<Box<dyn Model>> {
     let options = &settings.options;
-    let usual = ["CHECKLIST_API_KEY", "HF_TOKEN"];
-    let usual = if is_hugging_face(url) { &usual[..] } else { &usual[..1] };
-    let address = Address::new(url, key(settings, usual, settings.location.is_none())?)?;
     let batch_size = options.batch_size.unwrap_or(1);
     let endpoint = Endpoint {
-        server: Server::new(address, options.timeout(), watcher),
+        server: server(url, settings, watcher)?,
         shapes: Shape::candidates(options.format, batch_size)?,
         join: settings.join,
         parameters: options.parameters.clone(),
@@ -37,6 +34,13 @@ pub(in crate::model) fn load(
         concurrency: options.concurrency.unwrap_or(DEFAULT_CONCURRENCY),
     };
     probed::model(endpoint, &shown(url), &[], settings, watcher)
+}
+
+pub(super) fn server(url: &str, settings: &Settings, watcher: &Watcher) -> Result<Server> {
+    let usual = ["CHECKLIST_API_KEY", "HF_TOKEN"];
+    let usual = if is_hugging_face(url) { &usual[..] } else { &usual[..1] };
+    let address = Address::new(url, key(settings, usual, settings.location.is_none())?)?;
+    Ok(Server::new(address, settings.options.timeout(), watcher).metered(&settings.meter))
 }
 
 fn is_hugging_face(url: &str) -> bool {

@@ -1,6 +1,6 @@
 //! `predictions:`: answers computed elsewhere, a row for each line of `expand --format text`.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use serde_json::Value;
@@ -39,14 +39,14 @@ impl Model for Predictions {
 
 /// A line that is not blank.
 #[derive(Clone, Copy)]
-struct Line<'a> {
-    file: &'a str,
-    number: usize,
-    text: &'a str,
+pub(super) struct Line<'a> {
+    pub file: &'a str,
+    pub number: usize,
+    pub text: &'a str,
 }
 
 impl Line<'_> {
-    fn error(&self, problem: impl std::fmt::Display) -> Error {
+    pub fn error(&self, problem: impl std::fmt::Display) -> Error {
         Error::input(format!("{}:{}: {problem}", self.file, self.number))
     }
 }
@@ -56,10 +56,7 @@ pub(in crate::model) fn load(
     settings: &Settings,
     watcher: &Watcher,
 ) -> Result<Box<dyn Model>> {
-    let Some(listing) = &settings.listing else {
-        return Err(Error::input("a `predictions:` model can answer only the cases of a suite")
-            .with_help("use it with `checklist run`"));
-    };
+    let listing = listing(settings)?;
     let file = settings.trust.read(&Place::Disk(path.to_owned()))?;
     // A byte order mark, if there is one, overrides the encoding.
     let (text, ..) = encoding_rs::UTF_8.decode(&file.bytes);
@@ -123,6 +120,14 @@ pub(in crate::model) fn load(
     Ok(Box::new(Predictions { info: naming.info(&settings.spec), answers, unlisted }))
 }
 
+/// The inputs that the rows answer, in order.
+pub(super) fn listing(settings: &Settings) -> Result<&[Input]> {
+    settings.listing.as_deref().ok_or_else(|| {
+        Error::input("a `predictions:` model can answer only the cases of a suite")
+            .with_help("use it with `checklist run`")
+    })
+}
+
 /// A row a line, without what pandas and pipelines add around the rows.
 fn tidied(text: &str) -> String {
     let text = text.replace("\r\n", "\n");
@@ -167,7 +172,7 @@ fn label_of(answer: &Result<Answer>) -> Option<&str> {
     }
 }
 
-fn miscounted(file: &str, rows: usize, all: usize, of_tests: usize) -> Error {
+pub(super) fn miscounted(file: &str, rows: usize, all: usize, of_tests: usize) -> Error {
     let with_evaluations =
         if all == of_tests { String::new() } else { format!(" ({all} with its evaluations)") };
     let (rows, inputs) = (counted(rows, "row"), counted(of_tests, "input"));
@@ -177,23 +182,34 @@ fn miscounted(file: &str, rows: usize, all: usize, of_tests: usize) -> Error {
 }
 
 fn json_rows(lines: &[Line<'_>], listing: &[Input]) -> Result<Vec<Result<Reply>>> {
-    let listed: std::collections::HashSet<_> = listing.iter().collect();
+    let listed: HashSet<_> = listing.iter().collect();
     let row = |(line, input): (&Line<'_>, &Input)| {
         let value = parse_json(line.text).map_err(|_| {
             line.error(format!("this is not a line of JSON: {}", excerpt(&line.text)))
         })?;
-        let echoed = value.get("input").or_else(|| value.get("text"));
-        let echoed = echoed.and_then(|echoed| serde_json::from_value::<Input>(echoed.clone()).ok());
-        if echoed.is_some_and(|echoed| echoed != *input && listed.contains(&echoed)) {
-            let problem = format!("this row should answer `{}`", excerpt(&input.joined()));
-            return Err(line.error(problem).with_help("keep the order of `checklist expand`"));
-        }
+        check_echo(line, &value, input, &listed)?;
         match Reply::read(&value) {
             Err(error) if value.get("error").is_none() => Err(line.error(error)),
             reply => Ok(reply),
         }
     };
     lines.iter().zip(listing).map(row).collect()
+}
+
+/// Fails if a `row` that should answer `input` quotes another of those that are `listed`.
+pub(super) fn check_echo(
+    line: &Line<'_>,
+    row: &Value,
+    input: &Input,
+    listed: &HashSet<&Input>,
+) -> Result<()> {
+    let echoed = row.get("input").or_else(|| row.get("text"));
+    let echoed = echoed.and_then(|echoed| serde_json::from_value::<Input>(echoed.clone()).ok());
+    if echoed.is_some_and(|echoed| echoed != *input && listed.contains(&echoed)) {
+        let problem = format!("this row should answer `{}`", excerpt(&input.joined()));
+        return Err(line.error(problem).with_help("keep the order of `checklist expand`"));
+    }
+    Ok(())
 }
 
 fn cells(text: &str) -> Vec<&str> {

@@ -4,22 +4,24 @@ use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::generator::{Heard, Writer};
 use super::naming::Order;
 use super::probed::{self, Respondent};
-use super::reply::{Reply, parse_json};
+use super::reply::{Reply, as_sent, parse_json};
 use super::supervisor::{Supervisor, receive_first};
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 use crate::event::Watcher;
-use crate::model::{Model, Settings};
+use crate::model::{Model, Request, Settings};
+use crate::output::Task;
 use crate::random::Key;
-use crate::source::Place;
 use crate::source::child::Child;
+use crate::source::{Meter, Place};
 use crate::text::{Input, counted, excerpt};
 
 const SHIM: &str = include_str!("shim.py");
@@ -33,8 +35,31 @@ pub(in crate::model) fn load(
     settings: &Settings,
     watcher: &Watcher,
 ) -> Result<Box<dyn Model>> {
+    let (python, Ready { orders, stamps }) = open(file, function, settings, watcher)?;
+    let mut model = probed::Probed::new(python, &settings.spec, &orders, settings, watcher)?;
+    model.info.stamp = stamps.iter().fold(Key::default(), |key, stamp| key.text(stamp)).digest();
+    Ok(Box::new(model))
+}
+
+pub(super) fn writer(
+    file: &Path,
+    function: &str,
+    settings: &Settings,
+    watcher: &Watcher,
+) -> Result<Box<dyn Writer>> {
+    Ok(Box::new(open(file, function, settings, watcher)?.0))
+}
+
+fn open(
+    file: &Path,
+    function: &str,
+    settings: &Settings,
+    watcher: &Watcher,
+) -> Result<(Python, Ready)> {
     Place::Disk(file.to_owned()).read()?;
-    let options = &settings.options;
+    let (options, task) = (&settings.options, settings.task);
+    // Writing is slow, and an answer is safe from a kill only once its whole batch is back.
+    let usual_size = if task.is_classification() { DEFAULT_BATCH_SIZE } else { 1 };
     let mut python = Python {
         interpreters: interpreters(options.python.as_deref()),
         file: absolute(file),
@@ -42,14 +67,14 @@ pub(in crate::model) fn load(
         folder: settings.base.clone(),
         import_limit: options.timeout.unwrap_or(DEFAULT_IMPORT_LIMIT),
         limit: options.timeout(),
-        batch_size: options.batch_size.unwrap_or(DEFAULT_BATCH_SIZE),
+        batch_size: options.batch_size.unwrap_or(usual_size),
         supervisor: Supervisor::new("Python"),
+        task,
+        meter: settings.meter.clone(),
     };
-    let (child, Ready { orders, stamps }) = python.start(watcher)?;
+    let (child, ready) = python.start(watcher)?;
     python.supervisor.idle = Some(child);
-    let mut model = probed::Probed::new(python, &settings.spec, &orders, settings, watcher)?;
-    model.info.stamp = stamps.iter().fold(Key::default(), |key, stamp| key.text(stamp)).digest();
-    Ok(Box::new(model))
+    Ok((python, ready))
 }
 
 /// The programs to try, in order.
@@ -102,6 +127,8 @@ struct Python {
     limit: Duration,
     batch_size: usize,
     supervisor: Supervisor,
+    task: Task,
+    meter: Meter,
 }
 
 impl Python {
@@ -149,6 +176,7 @@ impl Python {
     /// What the function returns for `batch`.
     fn call(&mut self, batch: &[&Input], cancel: &Cancel) -> Result<Value> {
         self.supervisor.check(cancel)?;
+        self.meter.spend(batch.len())?;
         let mut child = match self.supervisor.idle.take() {
             Some(child) => child,
             None => {
@@ -157,9 +185,15 @@ impl Python {
                 started.inspect_err(|error| self.supervisor.give_up(error.message()))?.0
             }
         };
-        child.send(&serde_json::to_string(batch).expect("inputs are JSON"));
+        let start = Instant::now();
+        child.send(
+            &batch.iter().map(|input| as_sent(input, self.task)).collect::<Value>().to_string(),
+        );
         let outcome = match child.receive(self.limit, cancel, message) {
-            Ok(Message::Rows(rows)) => Ok(rows),
+            Ok(Message::Rows(rows)) => {
+                self.meter.tally().latencies.push(start.elapsed());
+                Ok(rows)
+            }
             Ok(Message::Raised(exception)) => {
                 Err(Error::model(format!("`{}` raised {}", self.function, excerpt(&exception))))
             }
@@ -170,10 +204,18 @@ impl Python {
         outcome
     }
 
+    /// The replies to the first of the inputs that are `left`.
+    fn next_batch(&mut self, left: &[&Input], cancel: &Cancel) -> Vec<Result<Reply>> {
+        // After a time-out the function may just be too slow for a whole batch.
+        let size = if self.supervisor.has_timed_out() { 1 } else { self.batch_size };
+        self.replies(&left[..size.min(left.len())], cancel)
+    }
+
     fn replies(&mut self, batch: &[&Input], cancel: &Cancel) -> Vec<Result<Reply>> {
         let returned = match self.call(batch, cancel) {
             Ok(Value::Array(rows)) if rows.len() == batch.len() => {
-                return rows.iter().map(Reply::read).collect();
+                let read = if self.task.is_classification() { Reply::read } else { Reply::written };
+                return rows.iter().map(read).collect();
             }
             Ok(Value::Array(rows)) => counted(rows.len(), "row"),
             Ok(other) => format!("`{}`", excerpt(&other)),
@@ -198,10 +240,7 @@ impl Respondent for Python {
         let sorted: Vec<_> = order.iter().map(|&position| inputs[position]).collect();
         let mut replies = Vec::new();
         while replies.len() < sorted.len() {
-            // After a time-out the function may just be too slow for a whole batch.
-            let size = if self.supervisor.has_timed_out() { 1 } else { self.batch_size };
-            let rest = &sorted[replies.len()..];
-            replies.extend(self.replies(&rest[..size.min(rest.len())], cancel));
+            replies.extend(self.next_batch(&sorted[replies.len()..], cancel));
         }
         let mut placed: Vec<_> = order.into_iter().zip(replies).collect();
         placed.sort_by_key(|&(position, _)| position);
@@ -210,5 +249,24 @@ impl Respondent for Python {
 
     fn deserves_second_try(&self) -> bool {
         !self.supervisor.has_timed_out()
+    }
+}
+
+impl Writer for Python {
+    fn write(
+        &mut self,
+        requests: &[Request<'_>],
+        cancel: &Cancel,
+        heard: Heard<'_>,
+    ) -> Vec<Result<Reply>> {
+        let inputs: Vec<_> = requests.iter().map(|request| request.input).collect();
+        let mut replies = Vec::new();
+        while replies.len() < inputs.len() {
+            for reply in self.next_batch(&inputs[replies.len()..], cancel) {
+                heard(replies.len(), &reply);
+                replies.push(reply);
+            }
+        }
+        replies
     }
 }

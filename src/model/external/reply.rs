@@ -6,14 +6,16 @@ use serde_json::{Map, Value};
 
 use crate::data::non_numbers_as_null;
 use crate::error::{Error, Result};
-use crate::output::Output;
-use crate::text::excerpt;
+use crate::output::{Output, Task, Written};
+use crate::source::Tokens;
+use crate::text::{Input, excerpt};
 
 /// An answer as it was given, before it is put in terms of the model's labels.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Reply {
     pub content: Content,
     pub truncated: bool,
+    pub tokens: Tokens,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -42,25 +44,54 @@ const PROBABILITY_KEYS: &[&str] = &["probabilities", "scores"];
 
 impl From<Content> for Reply {
     fn from(content: Content) -> Reply {
-        Reply { content, truncated: false }
+        Reply { content, truncated: false, tokens: Tokens::default() }
     }
 }
 
 impl Reply {
     pub fn read(value: &Value) -> Result<Reply> {
-        if let Some(error) = value.get("error").filter(|error| is_complaint(error)) {
-            let message = error.get("message").unwrap_or(error);
-            let message = message.as_str().map_or_else(|| excerpt(message), str::to_owned);
-            return Err(Error::model(format!("the model failed: {message}")));
-        }
+        complaint(value)?;
         let content = content(value).ok_or_else(|| {
             Error::model(format!("the model's answer is not understood: {}", excerpt(value)))
                 .with_help(
                     r#"answer like {"label": "good", "probabilities": {"bad": 0.1, "good": 0.9}}"#,
                 )
         })?;
-        Ok(Reply { content, truncated: value.get("truncated") == Some(&Value::Bool(true)) })
+        let truncated = value.get("truncated") == Some(&Value::Bool(true));
+        Ok(Reply { truncated, ..content.into() })
     }
+
+    /// The answer of a model that writes: what [`output_of`] finds in `value`, or else all of it.
+    pub fn written(value: &Value) -> Result<Reply> {
+        complaint(value)?;
+        let written = Written::of_json(output_of(value).unwrap_or(value)).ok_or_else(|| {
+            Error::model("the model's answer is null, or a number that is not finite")
+                .with_help("answer with a text, a number or a list")
+        })?;
+        Ok(Reply { tokens: Tokens::of(value), ..Content::Written(written.into()).into() })
+    }
+}
+
+/// What lies under `output`, or under the key of one of Hugging Face's pipelines.
+pub(super) fn output_of(value: &Value) -> Option<&Value> {
+    let of_pipeline = |value| {
+        let keys = ["generated_text", "translation_text", "summary_text"];
+        let found = keys.iter().find_map(|key| Value::get(value, key))?;
+        // A chat pipeline returns the whole conversation.
+        Some(found.as_array().and_then(|turns| turns.last()?.get("content")).unwrap_or(found))
+    };
+    match value.as_array().map(Vec::as_slice) {
+        Some([only]) => of_pipeline(only),
+        _ => value.get("output").or_else(|| of_pipeline(value)),
+    }
+}
+
+/// Fails if `value` reports an error.
+fn complaint(value: &Value) -> Result<()> {
+    let Some(error) = value.get("error").filter(|error| is_complaint(error)) else { return Ok(()) };
+    let message = error.get("message").unwrap_or(error);
+    let message = message.as_str().map_or_else(|| excerpt(message), str::to_owned);
+    Err(Error::model(format!("the model failed: {message}")))
 }
 
 /// Whether `value` is plainly meant as an answer, unlike a line of a log that happens to be JSON.
@@ -82,6 +113,11 @@ pub(super) fn is_answer(value: &Value) -> bool {
 /// Parses JSON as Python writes it, where a bare `NaN` or `Infinity` is a number. They become `null`.
 pub(super) fn parse_json(text: &str) -> serde_json::Result<Value> {
     serde_json::from_str(text).or_else(|_| serde_json::from_str(&non_numbers_as_null(text)))
+}
+
+/// An input as a process is sent it.
+pub(super) fn as_sent(input: &Input, task: Task) -> Value {
+    if task.is_classification() { serde_json::json!(input) } else { input.as_sent() }
 }
 
 /// One probability is that of the second of two classes.
@@ -127,7 +163,8 @@ fn record(fields: &Map<String, Value>) -> Option<Content> {
             _ => probabilities(given, stated),
         };
     }
-    stated.map(Content::Label).or_else(|| written(fields.get("output")?).map(Content::Written))
+    let written = || Some(Content::Written(Written::of_json(fields.get("output")?)?.into()));
+    stated.map(Content::Label).or_else(written)
 }
 
 fn probabilities(value: &Value, stated: Option<Label>) -> Option<Content> {
@@ -160,19 +197,6 @@ fn unranked((names, values): (Vec<String>, Vec<f64>)) -> (Vec<String>, Vec<f64>)
         (name.chars().filter(char::is_ascii_digit).count(), name.to_lowercase())
     });
     entries.into_iter().unzip()
-}
-
-fn written(value: &Value) -> Option<Output> {
-    match value {
-        Value::String(text) => Some(Output::Text(text.clone())),
-        Value::Number(number) => number.as_f64().map(Output::Number),
-        Value::Array(items) => {
-            let text = |item: &Value| item.as_str().map_or_else(|| item.to_string(), str::to_owned);
-            Some(Output::List(items.iter().map(text).collect()))
-        }
-        Value::Bool(_) | Value::Object(_) => Some(Output::Text(value.to_string())),
-        Value::Null => None,
-    }
 }
 
 fn numbers<'a>(values: impl IntoIterator<Item = &'a Value>) -> Option<Vec<f64>> {

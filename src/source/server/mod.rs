@@ -16,7 +16,7 @@ pub(crate) use address::{Address, shown};
 use attempt::{Client, Trouble};
 pub(crate) use site::Site;
 
-use super::http;
+use super::{Meter, http};
 use crate::cancel::Cancel;
 use crate::error::Error;
 use crate::event::Watcher;
@@ -52,6 +52,7 @@ pub(crate) struct Server {
     client: Arc<Client>,
     watcher: Watcher,
     health: Mutex<Health>,
+    meter: Meter,
 }
 
 #[derive(Default)]
@@ -69,7 +70,13 @@ impl Server {
     /// `limit` bounds each attempt, from its first byte to its last.
     pub fn new(address: Address, limit: Duration, watcher: &Watcher) -> Server {
         let client = Client::new(address, limit);
-        Server { client: Arc::new(client), watcher: watcher.clone(), health: Mutex::default() }
+        let (health, meter) = Default::default();
+        Server { client: Arc::new(client), watcher: watcher.clone(), health, meter }
+    }
+
+    /// Counts every attempt on `meter`, and makes none that it refuses.
+    pub fn metered(self, meter: &Meter) -> Server {
+        Server { meter: meter.clone(), ..self }
     }
 
     /// The body of the answer to `body`, with no secret in it.
@@ -144,9 +151,13 @@ impl Server {
             let Some(left) = left else { break };
             http::pause(left, cancel)?;
         }
+        cancel.check()?;
+        self.meter.spend(1)?;
+        let start = Instant::now();
         let (client, sent) = (self.client.clone(), body.to_owned());
         let outcome = http::cancellable(cancel, move || client.send(&sent))?;
         if outcome.is_ok() {
+            self.meter.tally().latencies.push(start.elapsed());
             let mut health = self.health();
             health.answered += 1;
             health.failures_in_a_row = 0;
@@ -168,6 +179,7 @@ impl Server {
             None => !trouble.is_about_the_request() || failures >= MOST_FAILURES_AT_FIRST,
         };
         if is_dead {
+            self.meter.tally().lost_server = true;
             self.health().given_up = Some(error.clone());
         }
         Ok(())

@@ -1,0 +1,89 @@
+//! A prompt, with an input put in its places.
+
+use std::sync::LazyLock;
+
+use regex::{Captures, Regex};
+
+use crate::text::{Input, Turn};
+
+static PLACE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\{([^{}]+)\}").expect("it is valid"));
+
+/// The last turn as one text. Several fields get a line each, under their names.
+pub(super) fn as_text(input: &Input) -> String {
+    match input.names() {
+        Some(names @ [_, _, ..]) => {
+            let lines =
+                names.iter().zip(input.texts()).map(|(name, text)| format!("{name}: {text}"));
+            lines.collect::<Vec<_>>().join("\n")
+        }
+        _ => input.joined().into_owned(),
+    }
+}
+
+/// `prompt` with `{text}` and each `{FIELD}` filled, and whether it had any such place. `other`
+/// fills the rest that it knows.
+pub(super) fn filled(
+    prompt: &str,
+    input: &Input,
+    other: impl Fn(&str) -> Option<String>,
+) -> (String, bool) {
+    let fields: Vec<_> = input.names().into_iter().flatten().zip(input.texts()).collect();
+    let mut holds_input = false;
+    // One pass, so that braces in the input are never read as places.
+    let filled = PLACE.replace_all(prompt, |place: &Captures<'_>| {
+        let field = fields.iter().find(|(name, _)| **name == place[1]).map(|(_, text)| *text);
+        let part = field.cloned().or_else(|| (&place[1] == "text").then(|| as_text(input)));
+        holds_input |= part.is_some();
+        part.or_else(|| other(&place[1])).unwrap_or_else(|| place[0].to_owned())
+    });
+    (filled.into_owned(), holds_input)
+}
+
+/// What a generating model is asked. A prompt with a place for the input is the last turn. Any
+/// other is the system's message where there are turns, and else goes before the text.
+pub(super) fn wrapped(prompt: &str, input: &Input, takes_turns: bool) -> Input {
+    let has_field = input.names().is_some_and(|names| names.iter().any(|name| name == "input"));
+    let prompt = if has_field { prompt.into() } else { prompt.replace("{input}", "{text}") };
+    let mut turns = input.earlier_turns().to_vec();
+    let last = match filled(&prompt, input, |_| None) {
+        (filled, true) => filled,
+        (prompt, false) if takes_turns || !turns.is_empty() => {
+            match turns.first_mut().filter(|turn| turn.role == "system") {
+                Some(system) => system.text = format!("{prompt}\n\n{}", system.text),
+                None => turns.insert(0, Turn::new("system", prompt)),
+            }
+            as_text(input)
+        }
+        (prompt, false) if prompt.ends_with(char::is_whitespace) => prompt + &as_text(input),
+        (prompt, false) => format!("{prompt}\n\n{}", as_text(input)),
+    };
+    Input::text(last).after(turns)
+}
+
+/// A word in braces that nothing fills, in a prompt that has no place for `input`.
+pub(super) fn stray_place<'a>(prompt: &'a str, input: &Input) -> Option<&'a str> {
+    let is_word = |place: &&str| place.chars().all(|c| c.is_alphanumeric() || "{_}".contains(c));
+    let has_place = prompt.contains("{input}") || filled(prompt, input, |_| None).1;
+    PLACE.find_iter(prompt).map(|place| place.as_str()).find(is_word).filter(|_| !has_place)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_prompt_wraps_the_last_turn_or_goes_before_all() {
+        let plain = Input::text("{text}?");
+        let talk = plain.clone().after(vec![Turn::new("system", "S"), Turn::new("user", "U")]);
+        for (prompt, input, takes_turns, expected) in [
+            ("Q: {text}", &plain, true, "Q: {text}?"),
+            ("Q: {input}", &talk, false, "system: S\nuser: U\nuser: Q: {text}?"),
+            ("Be brief.", &plain, true, "system: Be brief.\nuser: {text}?"),
+            ("Be brief.", &plain, false, "Be brief.\n\n{text}?"),
+            ("translate: ", &plain, false, "translate: {text}?"),
+            ("Be brief.", &talk, false, "system: Be brief.\n\nS\nuser: U\nuser: {text}?"),
+        ] {
+            assert_eq!(wrapped(prompt, input, takes_turns).transcript(), expected);
+        }
+    }
+}

@@ -1,0 +1,133 @@
+//! `http:` in a generation suite: a server that is sent one input a request, and answers in JSON.
+
+use serde_json::{Map, Value, json};
+
+use super::connection::{each_concurrently, overlay};
+use super::endpoint::{DEFAULT_CONCURRENCY, server};
+use super::generator::{Heard, Writer};
+use super::reply::{Reply, output_of, parse_json};
+use crate::cancel::Cancel;
+use crate::error::{Error, Result};
+use crate::event::Watcher;
+use crate::model::{Format, Request, Settings};
+use crate::source::server::Server;
+use crate::text::{Input, excerpt};
+
+/// Where else than under `output` servers usually put their answer, the likeliest first.
+const USUAL_KEYS: &[&str] =
+    &["results", "hits", "answer", "response", "translation", "translatedText", "result"];
+
+struct Service {
+    server: Server,
+    /// The fields of a request that hold the text.
+    keys: &'static [&'static str],
+    parameters: Map<String, Value>,
+    concurrency: usize,
+}
+
+pub(super) fn writer(url: &str, settings: &Settings, watcher: &Watcher) -> Result<Box<dyn Writer>> {
+    let options = &settings.options;
+    let keys: &[_] = match options.format {
+        None => &["text", "inputs"],
+        Some(Format::Plain) => &["text"],
+        Some(Format::Hf) => &["inputs"],
+        Some(_) => {
+            return Err(Error::input(
+                "that format is a classifier's, and the task is `generation`",
+            )
+            .with_help("set `--model-format` to `hf` or `plain`"));
+        }
+    };
+    Ok(Box::new(Service {
+        server: server(url, settings, watcher)?,
+        keys,
+        parameters: options.parameters.clone(),
+        concurrency: options.concurrency.unwrap_or(DEFAULT_CONCURRENCY),
+    }))
+}
+
+impl Service {
+    fn body(&self, input: &Input) -> Value {
+        let mut body: Value = self.keys.iter().map(|key| (*key, input.transcript())).collect();
+        for (name, text) in input.names().into_iter().flatten().zip(input.texts()) {
+            body[name] = text.as_str().into();
+        }
+        if !input.earlier_turns().is_empty() {
+            body["messages"] = input.messages();
+        }
+        overlay(&mut body, &self.parameters);
+        body
+    }
+}
+
+impl Writer for Service {
+    fn write(
+        &mut self,
+        requests: &[Request<'_>],
+        cancel: &Cancel,
+        heard: Heard<'_>,
+    ) -> Vec<Result<Reply>> {
+        each_concurrently(requests, self.concurrency, heard, |input| {
+            let answer = self.server.post(&self.body(input).to_string(), cancel);
+            reply(&answer.map_err(|failure| failure.error)?)
+        })
+    }
+}
+
+/// A mapping is an envelope, which may hold a time or an id, so it is never the answer itself.
+fn reply(body: &str) -> Result<Reply> {
+    let unread = |problem| {
+        Error::model(format!("the server's answer {problem}: {}", excerpt(&body)))
+            .with_help(r#"a server is sent {"text": …}, and answers like {"output": …}"#)
+    };
+    let value =
+        parse_json(body.trim_start_matches('\u{feff}')).map_err(|_| unread("is not JSON"))?;
+    let Some(fields) = value.as_object().filter(|_| output_of(&value).is_none()) else {
+        return Reply::written(&value);
+    };
+    let usual = USUAL_KEYS.iter().find_map(|key| fields.get(*key)).filter(|it| !it.is_object());
+    // Beside other fields, `text` may be the request's, sent back.
+    let alone =
+        fields.get("text").filter(|_| fields.keys().all(|key| key == "text" || key == "usage"));
+    match usual.or(alone) {
+        Some(output) => Reply::written(
+            &json!({"output": output, "usage": value["usage"], "error": value["error"]}),
+        ),
+        None => Reply::written(&value).and(Err(unread("has no `output`"))),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::reply::Content;
+    use super::*;
+    use crate::output::Output;
+
+    #[test]
+    fn an_answer_is_found_in_any_usual_envelope() {
+        for body in [
+            r#""a""#,
+            r#"{"output": "a", "answer": "b"}"#,
+            r#"[{"generated_text": "a"}]"#,
+            r#"[{"generated_text": [{"role": "user", "content": "b"}, {"content": "a"}]}]"#,
+            r#"{"text": "b", "answer": "a", "took": 3}"#,
+            r#"{"text": "a"}"#,
+        ] {
+            assert_eq!(reply(body).unwrap().content, Content::Written(Output::Text("a".into())));
+        }
+    }
+
+    #[test]
+    fn an_envelope_is_never_taken_for_the_answer() {
+        for (body, expected) in [
+            (r#"{"text": "asked", "said": "a"}"#, "has no `output`"),
+            (r#"{"label": "good"}"#, "has no `output`"),
+            (r#"{"error": "busy", "results": []}"#, "failed: busy"),
+            (r#"{"output": null}"#, "is null"),
+            ("<html>", "is not JSON"),
+        ] {
+            let error = reply(body).unwrap_err().to_string();
+            assert!(error.contains(expected), "{error}");
+        }
+    }
+}

@@ -1,0 +1,408 @@
+//! `expect` in a generation suite, as written → a check.
+
+use super::expect::Expecting;
+use super::loader::Loader;
+use super::{Kind, json_schema};
+use crate::error::{Error, Result, correction};
+use crate::judge::answers::{Gap, Kept, Pattern, Property, Relation, Unit};
+use crate::judge::{Check, Expectation, Rule};
+use crate::model::Meaning;
+use crate::yaml::{Mapping, Node, Value};
+
+pub(crate) const PROPERTIES: &[&str] =
+    &["equals", "contains", "keywords", "matches", "json", "length"];
+pub(crate) const RELATIONS: &[&str] = &[
+    "similar",
+    "consistent",
+    "keeps",
+    "same_structure",
+    "same",
+    "differs",
+    "equivalent",
+    "equal",
+    "subset",
+    "superset",
+    "disjoint",
+    "complete",
+    "difference",
+    "not_up",
+    "not_down",
+];
+const COMBINERS: &[&str] = &["all", "any", "not"];
+/// Each option, with the expectations that it may stand beside.
+const OPTIONS: &[(&str, &[&str])] = &[
+    ("ignore_case", &["equals", "contains", "same", "differs"]),
+    ("share", &["keywords", "keeps"]),
+    ("fenced", &["json"]),
+    ("tolerance", &["not_up", "not_down", "difference"]),
+];
+
+/// The expectation of one entry of a test. `written` is its own or the test's.
+pub(super) fn read(
+    written: Option<&Node>,
+    expecting: Expecting<'_>,
+    loader: &Loader,
+) -> Result<Expectation<Node>> {
+    let Expecting { kind, test, .. } = expecting;
+    test.forbid("top", "it is for classifiers")?;
+    test.forbid("tolerance", "put it beside `not_up`, `not_down` or `difference`, in `expect`")?;
+    let reader = |refusal| Reader { expecting, loader, refusal };
+    let refusal = "it needs `type: inv` or `type: dir`, and variants";
+    let check = match (written, kind) {
+        (Some(node), _) => {
+            reader((kind == Kind::Mft).then_some(refusal)).check(node, &["only_if"])?
+        }
+        (None, Kind::Inv) => Check::Relation(Relation::Same { ignore_case: false }),
+        (None, Kind::Mft) => return Err(missing(test, "{contains: Paris}")),
+        (None, Kind::Dir) => return Err(missing(test, "subset")),
+    };
+    let only_if = written.and_then(|written| written.get("only_if")).or(test.get("only_if"));
+    let given = only_if.map(|node| {
+        let original = node.mapping(&["original"])?.require("original", "{contains: Paris}")?;
+        reader(Some("`only_if` looks at the original's answer alone")).check(original, &[])
+    });
+    Ok(Expectation { rule: Rule::Answer { check, given: given.transpose()? }, only_if: None })
+}
+
+/// Fails if the `expect` of a classifier's test is plainly meant for a model that writes.
+pub(super) fn refuse(written: &Node, kind: Kind) -> Result<()> {
+    let keys = written.as_map().unwrap_or_default().iter().map(|(key, _)| key);
+    // In an `mft` test, a bare word is a label.
+    let mut names = keys.chain((kind != Kind::Mft).then_some(written));
+    let is_ours = |name: &str| {
+        !name.starts_with("not_") && (PROPERTIES.contains(&name) || RELATIONS.contains(&name))
+    };
+    match names.find_map(|node| Some((node, node.as_text().filter(|name| is_ours(name))?))) {
+        None => Ok(()),
+        Some((node, name)) => Err(node
+            .error(format!("`{name}` judges what a model writes"))
+            .with_help("it needs `task: generation` at the top of the suite")),
+    }
+}
+
+fn missing(test: Mapping<'_>, example: &str) -> Error {
+    let help =
+        format!("add `expect`, as in `expect: {example}`, to the test or to each of its entries");
+    test.node.error("nothing is expected of the answers").with_help(help)
+}
+
+struct Reader<'a> {
+    expecting: Expecting<'a>,
+    loader: &'a Loader,
+    /// Why no relation belongs here, if none does.
+    refusal: Option<&'a str>,
+}
+
+/// One expectation: its name, what follows that, and the mapping in which it stands.
+#[derive(Clone, Copy)]
+struct Named<'a> {
+    key: &'a Node,
+    value: &'a Node,
+    around: &'a Node,
+}
+
+impl Reader<'_> {
+    fn check(&self, node: &Node, other_keys: &[&str]) -> Result<Check<Node>> {
+        let names = [PROPERTIES, RELATIONS, COMBINERS].concat();
+        let mut parts = match &node.value {
+            Value::List(_) => self.each(node)?,
+            Value::Text(name) if names.contains(&&**name) => {
+                let value = &Node { value: Value::Empty, location: node.location.clone() };
+                vec![self.named(Named { key: node, value, around: node })?]
+            }
+            Value::Text(name) => {
+                let error = Error::unknown("expectation", name, &names).at(&node.location);
+                return Err(match correction(name, &names) {
+                    Some(_) => error,
+                    None => error
+                        .with_help("to expect this answer, write `{equals: …}` or `{contains: …}`"),
+                });
+            }
+            Value::Map(entries) => {
+                let options: Vec<_> = OPTIONS.iter().map(|(option, _)| *option).collect();
+                let keys = node.mapping(&[&names[..], &options, other_keys].concat())?;
+                for (option, owners) in OPTIONS {
+                    if owners.iter().all(|owner| keys.get(owner).is_none()) {
+                        keys.forbid(
+                            option,
+                            &format!("it stands beside `{}`", owners.join("` or `")),
+                        )?;
+                    }
+                }
+                let named = entries
+                    .iter()
+                    .filter(|(key, _)| key.text().is_ok_and(|key| names.contains(&key)));
+                named
+                    .map(|(key, value)| self.named(Named { key, value, around: node }))
+                    .collect::<Result<_>>()?
+            }
+            Value::Empty => Vec::new(),
+        };
+        match parts.len() {
+            0 => Err(node
+                .error("this expects nothing")
+                .with_help("name an expectation, such as `same` or `{contains: Paris}`")),
+            1 => Ok(parts.remove(0)),
+            _ => Ok(Check::All(parts)),
+        }
+    }
+
+    fn each(&self, node: &Node) -> Result<Vec<Check<Node>>> {
+        node.list()?;
+        node.one_or_more()?.iter().map(|part| self.check(part, &[])).collect()
+    }
+
+    fn named(&self, named: Named<'_>) -> Result<Check<Node>> {
+        let (name, value) = (named.key.text()?, named.value);
+        match name {
+            "all" => self.each(value).map(Check::All),
+            "any" => self.each(value).map(Check::Any),
+            "not" if value.as_list().is_some() => Err(value
+                .expected("one expectation")
+                .with_help("write `{not: {any: […]}}` or `{not: {all: […]}}`")),
+            "not" => Ok(Check::Not(Box::new(self.check(value, &[])?))),
+            _ if PROPERTIES.contains(&name) => self.property(name, named).map(Check::Property),
+            _ => {
+                if let Some(cure) = self.refusal {
+                    return Err(named
+                        .key
+                        .error(format!("`{name}` compares two answers"))
+                        .with_help(cure));
+                }
+                let relation = relation(name, named)?;
+                let is_one_way = matches!(
+                    relation,
+                    Relation::Complete | Relation::Difference(Gap::Changes { .. })
+                );
+                if is_one_way && self.expecting.test.get("vary").is_some() {
+                    let error = named
+                        .key
+                        .error(format!("`{name}` needs an original, and `vary` gives none"));
+                    return Err(
+                        error.with_help("write the template as `{original: …, variants: […]}`")
+                    );
+                }
+                Ok(Check::Relation(relation))
+            }
+        }
+    }
+
+    fn property(&self, name: &str, named: Named<'_>) -> Result<Property<Node>> {
+        let value = named.value;
+        if value.is_empty() && name != "json" {
+            let example = if name == "length" { "{max: 20}" } else { "…" };
+            return Err(named
+                .key
+                .error(format!("`{name}` needs a value"))
+                .with_help(format!("write `{{{name}: {example}}}`")));
+        }
+        Ok(match name {
+            "equals" => Property::Equals {
+                values: texts(value)?,
+                ignore_case: named.switch("ignore_case", false)?,
+            },
+            "contains" => Property::Contains {
+                values: phrases(value)?,
+                ignore_case: named.switch("ignore_case", true)?,
+            },
+            "keywords" => {
+                let words = match value.get("words") {
+                    Some(words) => value.mapping(&["words", "share"]).map(|_| words)?,
+                    None => value,
+                };
+                Property::Keywords { words: phrases(words)?, share: named.share()? }
+            }
+            "matches" => Property::Matches(Pattern::new(value.regex()?)),
+            "json" => {
+                let schema = named
+                    .argument()?
+                    .map(|node| json_schema::read(node, self.expecting.frame, self.loader));
+                Property::Json {
+                    schema: schema.transpose()?,
+                    fenced: named.switch("fenced", false)?,
+                }
+            }
+            _ => length(value)?,
+        })
+    }
+}
+
+fn relation(name: &str, named: Named<'_>) -> Result<Relation<Node>> {
+    let argument = named.argument()?;
+    let threshold = |default| {
+        let inner =
+            |node: &Node| node.mapping(&["threshold"])?.require("threshold", "0.8")?.fraction();
+        argument.map_or(Ok(default), |node| {
+            if node.as_map().is_some() { inner(node) } else { node.fraction() }
+        })
+    };
+    let tolerance = || match argument {
+        Some(node) if node.as_map().is_none() => amount(node),
+        _ => argument.map(|node| node.mapping(&["tolerance"])).transpose().and(named.tolerance()),
+    };
+    let plain = |relation| match argument {
+        None => Ok(relation),
+        Some(node) if name == "equal" => {
+            Err(node.error("`equal` takes no value").with_help("did you mean `equals`?"))
+        }
+        Some(node) => Err(node
+            .error(format!("`{name}` takes no value"))
+            .with_help(format!("write just `{name}`"))),
+    };
+    match name {
+        "similar" => Ok(Relation::Similar { at_least: threshold(Meaning::SIMILAR.value)? }),
+        "consistent" => Ok(Relation::Consistent { at_most: threshold(Meaning::CONSISTENT.value)? }),
+        "keeps" => keeps(argument, named.share()?),
+        "same_structure" => {
+            let words = |node: &Node| {
+                whole(node).map_err(|error| error.with_help("give how many words may change"))
+            };
+            Ok(Relation::SameStructure { words: argument.map(words).transpose()? })
+        }
+        "same" => plain(Relation::Same { ignore_case: named.switch("ignore_case", false)? }),
+        "differs" => plain(Relation::Differs { ignore_case: named.switch("ignore_case", false)? }),
+        "equivalent" => plain(Relation::Equivalent),
+        "equal" => plain(Relation::Equal),
+        "subset" => plain(Relation::Subset),
+        "superset" => plain(Relation::Superset),
+        "disjoint" => argument.map_or(Ok(Relation::Disjoint), |node| {
+            let is_of_variants = node.choice("side", &[("original", false), ("variants", true)])?;
+            Ok(if is_of_variants { Relation::DisjointVariants } else { Relation::Disjoint })
+        }),
+        "complete" => plain(Relation::Complete),
+        "difference" => gap(argument, named).map(Relation::Difference),
+        "not_up" => Ok(Relation::NotUp { tolerance: tolerance()? }),
+        _ => Ok(Relation::NotDown { tolerance: tolerance()? }),
+    }
+}
+
+impl<'a> Named<'a> {
+    /// The value, unless it only says that the expectation is wanted.
+    fn argument(&self) -> Result<Option<&'a Node>> {
+        match self.value.boolean() {
+            Ok(true) => Ok(None),
+            Ok(false) => Err(self.value.error("an expectation cannot be switched off").with_help(
+                format!("remove it, or expect its opposite with `{{not: {}}}`", self.key.text()?),
+            )),
+            Err(_) => Ok(Some(self.value).filter(|value| !value.is_empty())),
+        }
+    }
+
+    /// An option stands beside its expectation, or inside it.
+    fn option(&self, name: &str) -> Option<&'a Node> {
+        self.value.get(name).or(self.around.get(name))
+    }
+
+    fn switch(&self, name: &str, default: bool) -> Result<bool> {
+        self.option(name).map_or(Ok(default), Node::boolean)
+    }
+
+    fn share(&self) -> Result<f64> {
+        let Some(node) = self.option("share") else { return Ok(1.0) };
+        let share = node.fraction()?;
+        if share > 0.0 {
+            Ok(share)
+        } else {
+            Err(node.error("any answer has a share of 0").with_help("raise it"))
+        }
+    }
+
+    fn tolerance(&self) -> Result<f64> {
+        self.option("tolerance").map_or(Ok(0.0), amount)
+    }
+}
+
+fn amount(node: &Node) -> Result<f64> {
+    node.number()
+        .ok()
+        .filter(|amount| *amount >= 0.0)
+        .ok_or_else(|| node.expected("a tolerance of 0 or more"))
+}
+
+fn whole(node: &Node) -> Result<usize> {
+    node.whole_number().map(|number| usize::try_from(number).unwrap_or(usize::MAX))
+}
+
+/// One text, or a list of any length.
+fn texts(node: &Node) -> Result<Vec<Node>> {
+    let items = node.as_list().unwrap_or(std::slice::from_ref(node));
+    items.iter().map(|item| item.text().map(|_| item.clone())).collect()
+}
+
+/// One text or more, none of them blank.
+fn phrases(node: &Node) -> Result<Vec<Node>> {
+    let phrase = |item: &Node| match item.text()?.trim() {
+        "" => Err(item.error("a blank text is in every answer").with_help("remove it")),
+        _ => Ok(item.clone()),
+    };
+    node.one_or_more()?.iter().map(phrase).collect()
+}
+
+fn length(node: &Node) -> Result<Property<Node>> {
+    if node.as_map().is_none() {
+        let exact =
+            whole(node).map_err(|error| error.with_help("write `{length: {min: 1, max: 20}}`"))?;
+        return Ok(Property::Length { min: exact, max: Some(exact), unit: None });
+    }
+    let keys = node.mapping(&["min", "max", "unit"])?;
+    let (min, max) = (keys.read("min", whole)?.unwrap_or(0), keys.read("max", whole)?);
+    if max.map_or(min == 0, |max| max < min) {
+        let problem =
+            if max.is_none() { "any answer has this length" } else { "no answer has this length" };
+        return Err(node
+            .error(problem)
+            .with_help("give `min`, `max` or both, the one below the other"));
+    }
+    let unit = keys.read("unit", |node| node.choice("unit", &Unit::NAMES))?;
+    Ok(Property::Length { min, max, unit })
+}
+
+fn keeps(argument: Option<&Node>, share: f64) -> Result<Relation<Node>> {
+    let (mut kinds, mut words) = (Vec::new(), Vec::new());
+    for item in argument.map(Node::one_or_more).transpose()?.unwrap_or_default() {
+        if item.as_map().is_none() {
+            kinds.push(item.choice("thing to keep", &Kept::NAMES).map_err(|error| {
+                error.with_help(
+                    "name `numbers`, `names` or `keywords`, or list words as `{keywords: […]}`",
+                )
+            })?);
+            continue;
+        }
+        let keys = item.mapping(&["numbers", "names", "keywords", "share"])?;
+        for (name, kind) in Kept::NAMES {
+            match keys.get(name).map(|node| (node, node.boolean())) {
+                Some((_, Ok(wanted))) => kinds.extend(wanted.then_some(kind)),
+                Some((node, Err(_))) if kind == Kept::Keywords => words.extend(phrases(node)?),
+                Some((_, Err(error))) => return Err(error),
+                None => {}
+            }
+        }
+    }
+    if kinds.is_empty() && words.is_empty() {
+        kinds = vec![Kept::Numbers, Kept::Names];
+    }
+    Ok(Relation::Keeps { kinds, words, share })
+}
+
+fn gap(argument: Option<&Node>, named: Named<'_>) -> Result<Gap<Node>> {
+    if let Some(by) = argument.and_then(|node| node.number().ok()) {
+        return Ok(Gap::Amount { by, tolerance: named.tolerance()? });
+    }
+    if let Some(node) = named.around.get("tolerance") {
+        return Err(node
+            .error("this `difference` has no amount")
+            .with_help("give it one, as in `{difference: 2}`"));
+    }
+    Ok(match argument {
+        None => Gap::Any,
+        Some(node) if node.as_map().is_none() => Gap::Items(texts(node)?),
+        Some(node) => {
+            let keys = node.mapping(&["added", "removed"])?;
+            let [added, removed] = ["added", "removed"].map(|key| keys.read(key, texts));
+            Gap::Changes {
+                added: added?.unwrap_or_default(),
+                removed: removed?.unwrap_or_default(),
+            }
+        }
+    })
+}
