@@ -23,7 +23,7 @@ pub(super) const PARTS: [Part; 8] = [
     |page, evaluation, _| confidence::coverage(page, evaluation),
     |page, evaluation, _| confidence::calibration(page, evaluation),
     |page, evaluation, _| perturbations::draw(page, evaluation),
-    |page, evaluation, _| slices::draw(page, evaluation, slices::MANY),
+    |page, evaluation, _| slices::in_full(page, evaluation),
     |page, evaluation, _| labels::confusions(page, evaluation),
     labels::mistakes,
     |page, evaluation, _| labels::errors(page, evaluation),

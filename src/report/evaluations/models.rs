@@ -10,7 +10,7 @@ use super::{heading, number, slices, stands_alone, the_rest};
 use crate::compare::{PairedTest, SideBySide};
 use crate::output::label_key;
 use crate::report::comparison::signed;
-use crate::report::page::{Page, interval, percent};
+use crate::report::page::{DIM, Page, interval, percent};
 use crate::results::{EvaluationResult, SliceResult};
 
 /// More columns than this leave no room for names, so further models get another table.
@@ -31,6 +31,7 @@ pub(in crate::report) fn draw(page: &mut Page, models: &SideBySide) {
         let each: Vec<_> = models.runs.iter().map(|run| &run.evaluations[position]).collect();
         heading(page, &format!("Evaluation: {}", first.name), "");
         columns(page, &measures(&each), usize::MAX);
+        caveat(&each).into_iter().for_each(|caveat| page.paragraph(2, DIM, caveat));
         paired(page, models.paired_tests.iter().filter(|test| test.evaluation == first.name));
         if stands_alone(&models.runs[0]) {
             for block in breakdowns(&each) {
@@ -99,6 +100,12 @@ pub(in crate::report) fn measures(each: &[&EvaluationResult]) -> Block {
         }));
     }
     Block { title: String::new(), lines }
+}
+
+/// What to bear in mind about the [`measures`].
+pub(in crate::report) fn caveat(each: &[&EvaluationResult]) -> Option<&'static str> {
+    let caveat = "What is assigned at a precision is optimistic: its threshold is picked here.";
+    each.iter().any(|own| own.coverage.is_some()).then_some(caveat)
 }
 
 /// `ranked` is one of `each` that has probabilities.

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::table::Table;
-use super::{number, the_rest};
+use super::{heading, number, the_rest};
 use crate::report::page::{Page, interval, percent};
 use crate::results::{EvaluationResult, SliceResult};
 
@@ -32,6 +32,13 @@ pub(in crate::report) fn ordered(slices: &[SliceResult], most: usize) -> Vec<&Sl
         });
     }
     largest
+}
+
+pub(super) fn in_full(page: &mut Page, evaluation: &EvaluationResult) {
+    if !evaluation.slices.is_empty() {
+        heading(page, "Slices", "");
+        draw(page, evaluation, MANY);
+    }
 }
 
 pub(super) fn draw(page: &mut Page, evaluation: &EvaluationResult, most: usize) {

@@ -153,6 +153,7 @@ pub(super) fn side_by_side(all: &SideBySide) -> Vec<Value> {
         json!({
             "name": first.name,
             "measures": models::measures(&each).lines,
+            "caveat": models::caveat(&each),
             "paired": {"hint": models::PAIRED_HINT, "titles": models::PAIRED_TITLES, "lines": lines},
             "breakdowns": models::breakdowns(&each),
         })
