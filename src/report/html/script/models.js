@@ -45,7 +45,7 @@ function modelsTable(title, hint, rows, shade) {
 }
 
 /** The measures, paired tests, slices and labels of one evaluation. A line is a name and its cells. */
-function evaluationCards({ name, measures, paired, breakdowns }) {
+function evaluationCards({ name, measures, caveat, paired, breakdowns }) {
   const numbers = runs.map(({ number }) => `#${number}`);
   const tableCard = (title, hint, titles, lines, firstRows) => {
     const first = ([words]) => h(words.startsWith(" ") ? "span.muted" : "span", named(words));
@@ -60,7 +60,7 @@ function evaluationCards({ name, measures, paired, breakdowns }) {
     tableCard("paired tests", paired.hint, paired.titles, paired.lines),
     h(
       "div.columns",
-      tableCard("measures", null, numbers, measures, measures.length),
+      tableCard("measures", caveat, numbers, measures, measures.length),
       breakdowns.map(({ title, lines }) => tableCard(title, null, numbers, lines)),
     ),
   ];
