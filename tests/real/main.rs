@@ -2,6 +2,7 @@
 //!
 //! A test that lacks its model or its data fails.
 
+mod answers;
 mod backends;
 mod engine;
 mod explore;

@@ -1,0 +1,103 @@
+//! The shipped generation suites on real models: a chat server, a translator and a search engine.
+
+use std::net::{TcpListener, TcpStream};
+use std::path::Path;
+use std::process::{Child, Command};
+use std::time::{Duration, Instant};
+
+use serde_json::Value;
+
+use crate::support::{checklist, python, repository, results};
+
+const CHAT: &str = "HuggingFaceTB/SmolLM2-135M-Instruct";
+
+fn run(scratch: &Path, suite: &str, model: &str, flags: &[&str]) -> Value {
+    let arguments = ["run", suite, "--model", model, "--python", &python()];
+    results(checklist(scratch).args(arguments).args(flags))
+}
+
+fn example(function: &str) -> String {
+    format!("python:{}", repository("examples/models").join(function).display())
+}
+
+/// The name and the failure rate of each test, all of which must have one.
+fn rates(results: &Value) -> Vec<(&str, f64)> {
+    let tests = results["tests"].as_array().unwrap().iter();
+    tests.map(|it| (it["name"].as_str().unwrap(), it["failure_rate"].as_f64().unwrap())).collect()
+}
+
+fn failing(results: &Value) -> Vec<&str> {
+    rates(results).into_iter().filter(|(_, rate)| *rate > 0.0).map(|(name, _)| name).collect()
+}
+
+#[test]
+fn sqlite_passes_the_search_suite_and_fails_it_when_and_becomes_or() {
+    let scratch = tempfile::tempdir().unwrap();
+    let sound = run(scratch.path(), "search", &example("search.py:search"), &[]);
+    assert_eq!((rates(&sound).len(), failing(&sound)), (12, vec![]));
+    let faulty = run(scratch.path(), "search", &example("search.py:search_any"), &[]);
+    assert_eq!(
+        failing(&faulty),
+        [
+            "an added word",
+            "a third word",
+            "a dropped word",
+            "AND narrows",
+            "with and without a word"
+        ]
+    );
+}
+
+#[test]
+fn t5_translates_names_numbers_and_negation() {
+    let scratch = tempfile::tempdir().unwrap();
+    let model = example("translation.py:translate");
+    let flags = ["--samples", "2", "--batch-size", "16"];
+    let results = run(scratch.path(), "translation", &model, &flags);
+    let rates = rates(&results);
+    for test in ["another number", "numbers get through", "negation shows"] {
+        assert!(rates.contains(&(test, 0.0)), "{rates:?}");
+    }
+    assert!(results["tests"].to_string().contains(" nicht "));
+}
+
+/// The OpenAI-compatible server of transformers, which ends with this value.
+struct Server(Child);
+
+impl Server {
+    fn start() -> (Server, u16) {
+        let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
+        let mut command = Command::new(python());
+        command.args(["-m", "transformers.cli.transformers", "serve", CHAT, "--device", "cpu"]);
+        command.args(["--dtype", "float32", "--host", "127.0.0.1", "--port", &port.to_string()]);
+        let (mut server, start) = (Server(command.spawn().unwrap()), Instant::now());
+        while TcpStream::connect(("127.0.0.1", port)).is_err() {
+            assert!(server.0.try_wait().unwrap().is_none(), "the server ended");
+            assert!(start.elapsed() < Duration::from_secs(600), "the server never listened");
+            std::thread::sleep(Duration::from_millis(100));
+        }
+        (server, port)
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        let _ = self.0.kill().and_then(|()| self.0.wait());
+    }
+}
+
+#[test]
+fn a_small_chat_model_behind_a_real_server_knows_a_capital_and_is_counted() {
+    let (scratch, (_server, port)) = (tempfile::tempdir().unwrap(), Server::start());
+    let model = format!("openai:{CHAT}@http://127.0.0.1:{port}/v1");
+    let only = "Paraphrase/Question form,Names/Memory,Negation";
+    let flags = ["--only", only, "--samples", "1", "--repeats", "1", "--concurrency", "1"];
+    let results = run(scratch.path(), "chat", &model, &flags);
+    let capital = &results["tests"][0]["cases"][0];
+    assert!(capital["prediction"]["output"].as_str().unwrap().contains("Paris"), "{capital}");
+    assert_eq!(capital["verdict"], "passed");
+    let usage = &results["usage"];
+    assert_eq!(usage["calls"], 5);
+    assert!(usage["input_tokens"].as_u64() > usage["output_tokens"].as_u64(), "{usage}");
+    assert!(usage["output_tokens"].as_u64() > Some(5), "{usage}");
+}
