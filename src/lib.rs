@@ -62,6 +62,8 @@ mod yaml;
 pub use cancel::Cancel;
 pub use error::{Error, ErrorKind, Result};
 pub use event::Event;
+#[doc(hidden)]
+pub use model::embeddings_for_tests;
 pub use model::{Answer, Model, ModelInfo, Precision, Request};
 pub use output::{Classes, Output};
 pub use perturb::{Context, Perturb};

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::outputs::Outputs;
+use super::review::{self, ReviewedFlag};
 use super::{Console, Outcome};
 use crate::compare::{check_related, compare};
 use crate::error::{Error, Result};
@@ -24,6 +25,8 @@ pub(super) struct Compare {
     allow_unpaired: bool,
     #[command(flatten)]
     outputs: Outputs,
+    #[command(flatten)]
+    reviewed: ReviewedFlag,
 }
 
 impl Compare {
@@ -34,7 +37,11 @@ impl Compare {
                 .with_help("give one of them as a file"));
         }
         self.outputs.check(paths)?;
-        let (baseline, mut results) = (results::load(paths[0])?, results::load(paths[1])?);
+        let verdicts = self.reviewed.read(self.outputs.destinations(), console)?;
+        let (mut baseline, mut results) = (results::load(paths[0])?, results::load(paths[1])?);
+        results.comparison = None;
+        verdicts.iter().for_each(|verdicts| _ = verdicts.apply(&mut baseline));
+        review::apply(verdicts.as_ref(), &mut results, console)?;
         if !self.allow_unpaired {
             check_related(&baseline, &results.suite.name, results.names())?;
         }

@@ -18,6 +18,7 @@ mod outputs;
 mod predict;
 mod relations;
 mod report;
+mod review;
 mod run;
 mod schema;
 mod several;

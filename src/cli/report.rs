@@ -4,16 +4,19 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::outputs::{self, Outputs, is_standard_output};
+use super::review::{self, ReviewFlags};
 use super::{Console, Outcome};
 use crate::error::{Error, Result};
-use crate::report::{Failures, RowFormat};
-use crate::results;
+use crate::output::Task;
+use crate::report::{FailedAnswer, Failures, RowFormat};
+use crate::results::{self, Results};
 use crate::source::write_whole;
+use crate::text::counted;
 
 /// Draws saved results again, in any format, and exits as their run did
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  checklist report results.json --examples 10\n  checklist report results.json --junit junit.xml --markdown -\n  checklist report results.json --failures rows.csv --hold-out held-out.yaml"
+    after_help = "Examples:\n  checklist report results.json --examples 10\n  checklist report results.json --junit junit.xml --markdown -\n  checklist report results.json --failures rows.csv --hold-out held-out.yaml\n  checklist report results.json --review review.csv"
 )]
 pub(super) struct Report {
     /// A file that `--json` wrote; `-` is standard input
@@ -21,13 +24,15 @@ pub(super) struct Report {
     #[command(flatten)]
     outputs: Outputs,
     #[command(flatten)]
+    review: ReviewFlags,
+    #[command(flatten)]
     training: TrainingFlags,
 }
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Failures as data (in place of the report)")]
 struct TrainingFlags {
-    /// Writes failing cases with their expected labels, as .csv, .tsv or .jsonl; `-` is JSON Lines
+    /// Writes failing cases with their expected labels or their answers, as .csv, .tsv or .jsonl; `-` is JSON Lines
     #[arg(long, value_name = "FILE")]
     failures: Option<PathBuf>,
     /// Keeps some of them out of that file, and writes those here as a suite
@@ -40,13 +45,44 @@ struct TrainingFlags {
 
 impl Report {
     pub fn execute(self, console: &Console) -> Result<Outcome> {
-        let TrainingFlags { failures, hold_out, hold_out_share } = &self.training;
+        let TrainingFlags { failures, hold_out, .. } = &self.training;
         let own = [("--failures", failures), ("--hold-out", hold_out)];
         let own = own.into_iter().filter_map(|(flag, path)| Some((flag, path.as_deref()?)));
-        outputs::check(self.outputs.destinations().chain(own), [&*self.results])?;
+        let destinations = || self.outputs.destinations().chain(own.clone());
+        outputs::check(destinations(), [&*self.results])?;
+        let verdicts = self.review.prepare(destinations(), [&*self.results], console)?;
+        let mut results = results::load(&self.results)?;
+        review::apply(verdicts.as_ref(), &mut results, console)?;
         let Some(path) = failures else {
-            return self.outputs.deliver(&results::load(&self.results)?, console);
+            return self.review.deliver(&self.outputs, &results, console);
         };
+        self.training.export(path, &results, console)?;
+        self.review.write(std::slice::from_ref(&results), console)?;
+        self.outputs.save(&results, console)?;
+        if self.outputs.destinations().any(|(_, path)| is_standard_output(path)) {
+            self.outputs.show(&results)?;
+        }
+        Ok(outputs::outcome(&results, console))
+    }
+}
+
+impl TrainingFlags {
+    fn export(&self, path: &Path, results: &Results, console: &Console) -> Result<()> {
+        let (TrainingFlags { hold_out, hold_out_share, .. }, format) = (self, row_format(path)?);
+        if results.suite.task == Task::Generation {
+            if hold_out.is_some() {
+                return Err(Error::input(
+                    "a model that writes has no rows to train on, so none can be held out",
+                )
+                .with_help(
+                    "leave out `--hold-out`; `--failures` alone lists the failing answers",
+                ));
+            }
+            let rows = FailedAnswer::all(results);
+            write(path, |out| FailedAnswer::write(&rows, format, out))?;
+            console.notice(&counted(rows.len(), "failing answer"));
+            return Ok(());
+        }
         let earlier = hold_out
             .as_ref()
             .filter(|path| path.is_file())
@@ -60,18 +96,13 @@ impl Report {
             ))
             .with_help("name a new file"));
         }
-        let (format, results) = (row_format(path)?, results::load(&self.results)?);
-        let failures = Failures::of(&results, hold_out.as_ref().map(|_| *hold_out_share))?;
+        let failures = Failures::of(results, hold_out.as_ref().map(|_| *hold_out_share))?;
         write(path, |out| failures.write_rows(format, out))?;
         if let Some(path) = hold_out {
             write(path, |out| out.write_all(failures.suite().as_bytes()))?;
         }
         failures.notices(format).iter().for_each(|notice| console.notice(notice));
-        self.outputs.save(&results, console)?;
-        if self.outputs.destinations().any(|(_, path)| is_standard_output(path)) {
-            self.outputs.show(&results)?;
-        }
-        Ok(outputs::outcome(&results, console))
+        Ok(())
     }
 }
 

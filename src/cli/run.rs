@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use super::calls::CallFlags;
 use super::flags::{self, ModelFlags, SuiteFlags};
 use super::outputs::{self, Outputs};
+use super::review::{self, ReviewFlags};
 use super::{Console, Outcome, several, watch};
 use crate::compare::{SideBySide, check_related, compare};
 use crate::error::{Error, Result};
@@ -43,6 +44,8 @@ pub(super) struct Run {
     against: BaselineFlags,
     #[command(flatten)]
     outputs: Outputs,
+    #[command(flatten)]
+    review: ReviewFlags,
 }
 
 #[derive(clap::Args)]
@@ -85,10 +88,16 @@ impl Run {
             let specs: Vec<_> = self.against.baseline_model.iter().map(Some).chain(own).collect();
             return self.calls.forecast(suite, &options, &specs, &self.outputs, console);
         }
+        let inputs = suite.files.iter().map(PathBuf::as_path).chain(self.suite.paths());
+        let verdicts = self.review.prepare(self.outputs.destinations(), inputs, console)?;
+        let apply = |results: &mut Results| review::apply(verdicts.as_ref(), results, console);
         if self.model.model.len() > 1 {
             let specs: Vec<_> = self.model.model.iter().map(Some).collect();
-            let runs = several::run_each(suite, &options, &specs, console)?;
-            return several::deliver(&SideBySide::new(runs), &self.outputs, console);
+            let mut runs = several::run_each(suite, &options, &specs, console)?;
+            runs.iter_mut().try_for_each(apply)?;
+            let written = self.review.write(&runs, console);
+            let outcome = several::deliver(&SideBySide::new(runs), &self.outputs, console);
+            return written.and(outcome);
         }
         let (baseline, mut results) = match &self.against.baseline_model {
             Some(spec) => {
@@ -99,7 +108,9 @@ impl Run {
             }
             None => (self.saved_baseline(suite, &options)?, run(suite, &options)?),
         };
-        results.comparison = baseline.map(|baseline| {
+        apply(&mut results)?;
+        results.comparison = baseline.map(|mut baseline| {
+            verdicts.iter().for_each(|verdicts| _ = verdicts.apply(&mut baseline));
             let mut comparison = compare(&baseline, &results, self.against.allow_unpaired);
             if self.against.baseline_model.is_some() {
                 let errors = baseline.errors().into_iter();
@@ -109,7 +120,7 @@ impl Run {
             }
             comparison
         });
-        self.outputs.deliver(&results, console)
+        self.review.deliver(&self.outputs, &results, console)
     }
 
     /// Refuses, before any work, flags that do not go together and files that cannot be written.
@@ -128,6 +139,10 @@ impl Run {
             _ if baseline.is_some() || baseline_model.is_some() => {
                 Err(Error::input("a baseline is compared with one `--model`, not with several")
                     .with_help("run each model against the baseline on its own"))
+            }
+            _ if self.review.is_shown() => {
+                Err(Error::input("with several models, `--review` writes a file")
+                    .with_help("give it a path"))
             }
             models => several::check(&self.outputs, models, inputs),
         }

@@ -9,7 +9,7 @@ mod scales;
 
 use serde::{Deserialize, Serialize};
 
-pub(crate) use answers::{Check, Finding};
+pub(crate) use answers::{Check, Finding, Reviewed};
 pub(crate) use case::{Judgement, VariantJudgement, group, paired, single};
 pub(crate) use expectation::{Direction, Expectation, Labels, Rule, Target};
 #[cfg(test)]

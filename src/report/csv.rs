@@ -5,9 +5,11 @@ use std::io::{self, Write};
 
 use indexmap::IndexSet;
 
+use super::answers::{judged, standing};
 use super::difference::flat;
 use super::page::visible;
 use crate::judge::{Prediction, Verdict};
+use crate::output::Task;
 use crate::results::{CaseResult, EvaluationResult, Results, RowResult, TestResult, VariantResult};
 use crate::text::Input;
 
@@ -19,7 +21,11 @@ pub(crate) struct Sheet<W: Write> {
 
 impl<W: Write> Sheet<W> {
     pub fn new(out: W) -> Sheet<W> {
-        Sheet { writer: csv::Writer::from_writer(out), guard: inert }
+        Sheet::delimited(out, b',')
+    }
+
+    pub(super) fn delimited(out: W, delimiter: u8) -> Sheet<W> {
+        Sheet { guard: inert, ..Sheet::verbatim(out, delimiter) }
     }
 
     /// One for programs, whose cells are left as they are.
@@ -80,10 +86,14 @@ const COLUMNS: [&str; 21] = [
     "row_id",
 ];
 
+/// What follows them for a model that writes. Its answers are the predictions.
+const WRITTEN_COLUMNS: [&str; 4] = ["score", "standing", "repeats", "original_repeats"];
+
 /// The table, and the labels that have columns of their own after [`COLUMNS`].
 struct Table<'a, W: Write> {
     sheet: Sheet<W>,
     labels: IndexSet<&'a str>,
+    more_columns: &'static [&'static str],
 }
 
 pub(crate) fn csv(results: &Results, out: &mut dyn Write) -> io::Result<()> {
@@ -98,8 +108,10 @@ pub(crate) fn csv(results: &Results, out: &mut dyn Write) -> io::Result<()> {
         .collect();
     let mut sheet = Sheet::new(out);
     let titles = labels.iter().map(|label| shown(&format!("p({label})")));
-    sheet.row(COLUMNS.map(String::from).into_iter().chain(titles))?;
-    let mut table = Table { sheet, labels };
+    let more_columns =
+        if results.suite.task == Task::Generation { &WRITTEN_COLUMNS[..] } else { &[] };
+    sheet.row(COLUMNS.iter().chain(more_columns).map(ToString::to_string).chain(titles))?;
+    let mut table = Table { sheet, labels, more_columns };
     for test in &results.tests {
         for case in &test.cases {
             if case.variants.is_empty() {
@@ -117,17 +129,15 @@ pub(crate) fn csv(results: &Results, out: &mut dyn Write) -> io::Result<()> {
 }
 
 impl<W: Write> Table<'_, W> {
-    /// Writes the named cells. The others stay empty.
+    /// Writes the named cells, each as it is named last. The others stay empty.
     fn row(&mut self, cells: &[(&str, String)], prediction: Option<&Prediction>) -> io::Result<()> {
         let [label, probability] = answer(prediction);
-        let fixed = COLUMNS.map(|column| match column {
-            "prediction" => shown(&label),
-            "probability" => probability.clone(),
-            _ => cells
-                .iter()
-                .find(|cell| cell.0 == column)
-                .map_or(String::new(), |cell| shown(&cell.1)),
-        });
+        let predicted = [("prediction", label), ("probability", probability)];
+        let cell = |column: &&str| {
+            let cell = predicted.iter().chain(cells).rfind(|cell| cell.0 == *column);
+            cell.map_or(String::new(), |cell| shown(&cell.1))
+        };
+        let fixed: Vec<_> = COLUMNS.iter().chain(self.more_columns).map(cell).collect();
         let mut probabilities = vec![String::new(); self.labels.len()];
         let given = prediction.and_then(|prediction| prediction.probabilities.as_ref());
         for (label, value) in given.iter().flat_map(|given| given.iter()) {
@@ -167,6 +177,9 @@ impl<W: Write> Table<'_, W> {
             cells.extend([("data", row.data.clone()), ("line", row.line.to_string())]);
             cells.extend(row.id.clone().map(|id| ("row_id", id)));
         }
+        if !self.more_columns.is_empty() {
+            cells.extend(written(case, variant.map(|(_, variant)| variant)));
+        }
         let text = |input: Option<&Input>| input.map(flat).unwrap_or_default();
         let Some((number, variant)) = variant else {
             cells.push(("text", text(case.text.as_ref())));
@@ -175,6 +188,7 @@ impl<W: Write> Table<'_, W> {
         };
         let (original, before) = case.counterpart(variant);
         let [label, probability] = answer(before);
+        let label = judged(before, None).map_or(label, ToString::to_string);
         let edits = variant.variant.edits.iter();
         cells.extend([
             ("variant", number.to_string()),
@@ -231,7 +245,28 @@ impl<W: Write> Table<'_, W> {
     }
 }
 
-fn name(verdict: Verdict) -> String {
+/// The cells of one text or variant of a generation suite.
+fn written(case: &CaseResult, variant: Option<&VariantResult>) -> Vec<(&'static str, String)> {
+    let (own, finding, before) = match variant {
+        Some(it) => (it.prediction.as_deref(), it.finding.as_deref(), case.counterpart(it).1),
+        None => (case.text.as_ref().and(case.prediction.as_deref()), case.finding.as_deref(), None),
+    };
+    let repeats = |all: Option<&Prediction>| {
+        let all = all.filter(|all| !all.repeats.is_empty())?;
+        Some(serde_json::json!(all.answers().collect::<Vec<_>>()).to_string())
+    };
+    let cells = [
+        ("prediction", judged(own, finding).map(ToString::to_string)),
+        ("reason", finding.map(|finding| finding.why.clone())),
+        ("score", finding.and_then(|finding| finding.score).map(number)),
+        ("standing", finding.and_then(standing).map(str::to_owned)),
+        ("repeats", repeats(own)),
+        ("original_repeats", repeats(before)),
+    ];
+    cells.into_iter().filter_map(|(column, cell)| Some((column, cell?))).collect()
+}
+
+pub(super) fn name(verdict: Verdict) -> String {
     let name = match verdict {
         Verdict::Passed => "passed",
         Verdict::Failed => "failed",
@@ -248,7 +283,7 @@ fn answer(prediction: Option<&Prediction>) -> [String; 2] {
     [prediction.label.clone(), probability.map_or(String::new(), |own| number(own.value))]
 }
 
-fn number(probability: f64) -> String {
+pub(super) fn number(probability: f64) -> String {
     format!("{probability:.6}")
 }
 
@@ -257,7 +292,7 @@ fn listed(items: impl Iterator<Item = String>) -> String {
 }
 
 /// `text` made [`visible`], but for the line breaks and tabs, which a cell can hold.
-fn shown(text: &str) -> String {
+pub(super) fn shown(text: &str) -> String {
     let mut cell = String::with_capacity(text.len());
     for piece in text.split_inclusive(['\n', '\t']) {
         let body = piece.strip_suffix("\r\n").unwrap_or(piece.trim_end_matches(['\n', '\t']));

@@ -20,15 +20,17 @@ const MOST_LINES: usize = 5;
 #[derive(Debug, Default, PartialEq)]
 pub(super) struct Marked(pub Vec<(String, bool)>);
 
-/// One text for the whole input. Fields have their names.
+/// One text for the whole input. Fields have their names, and turns their speakers.
 pub(super) fn flat(input: &Input) -> String {
-    let Some(names) = input.names() else { return input.joined().into_owned() };
-    names
-        .iter()
-        .zip(input.texts())
-        .map(|(name, text)| format!("{name}: {text}"))
-        .collect::<Vec<_>>()
-        .join(" | ")
+    let turns = input.earlier_turns();
+    let mut parts: Vec<_> = turns.iter().map(|it| format!("{}: {}", it.role, it.text)).collect();
+    match input.names() {
+        Some(names) => parts
+            .extend(names.iter().zip(input.texts()).map(|(name, text)| format!("{name}: {text}"))),
+        None if turns.is_empty() => return input.joined().into_owned(),
+        None => parts.push(format!("user: {}", input.joined())),
+    }
+    parts.join(" | ")
 }
 
 pub(super) fn compare(before: &str, after: &str) -> [Marked; 2] {
@@ -55,7 +57,7 @@ impl Marked {
         Marked(vec![(text.to_owned(), false)])
     }
 
-    fn push(&mut self, text: &str, changed: bool) {
+    pub fn push(&mut self, text: &str, changed: bool) {
         match self.0.last_mut() {
             _ if text.is_empty() => {}
             Some((last, was_changed)) if *was_changed == changed => last.push_str(text),

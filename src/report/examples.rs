@@ -2,6 +2,7 @@
 
 use anstyle::Style;
 
+use super::answers;
 use super::difference::{Marked, compare, flat};
 use super::page::{BAD, DIM, GOOD, PLAIN, Page, STRONG, WIDTH, head, visible};
 use crate::judge::{Labels, Prediction, Rule, Target, Verdict};
@@ -10,9 +11,11 @@ use crate::text::{Edit, Input, excerpt};
 
 /// With no more failing tests than this, each shows three cases; with more, one.
 const FEW_TESTS: usize = 12;
+/// How many tests show a noisy case, unless examples are asked for.
+const NOISY_TESTS: usize = 3;
 
 pub(super) fn draw(page: &mut Page, results: &Results, examples: Option<usize>) {
-    let failing = || results.tests.iter().filter(|test| test.failed > 0);
+    let failing = || results.tests.iter().filter(|test| test.failures() > 0);
     let each = examples.unwrap_or(if failing().count() <= FEW_TESTS { 3 } else { 1 });
     if each == 0 || failing().next().is_none() {
         return;
@@ -33,18 +36,39 @@ pub(super) fn draw(page: &mut Page, results: &Results, examples: Option<usize>) 
     }
 }
 
+/// Cases that were filtered because the model answers one input in several ways.
+pub(super) fn noise(page: &mut Page, results: &Results, examples: Option<usize>) {
+    let (each, most_tests) = examples.map_or((1, NOISY_TESTS), |each| (each, usize::MAX));
+    let noisy = results.tests.iter().filter(|test| test.cases.iter().any(answers::is_noisy));
+    for (position, test) in noisy.take(most_tests).filter(|_| each > 0).enumerate() {
+        if position == 0 {
+            page.blank();
+            page.line(&format!(
+                "{STRONG}Noisy examples{STRONG:#} {DIM}(they count neither way){DIM:#}"
+            ));
+        }
+        page.blank();
+        page.paragraph(0, STRONG, &format!("{}: {}", test.capability, test.name));
+        let cases = test.cases.iter().filter(|case| answers::is_noisy(case));
+        cases.take(each).for_each(|case| answers::example(page, case));
+    }
+}
+
 /// Up to `each` failing cases.
 pub(super) fn of_test(page: &mut Page, test: &TestResult, each: usize) {
     // Neighbours in a full product are nearly alike, so the examples are spread out.
     let failed = test.cases.iter().filter(|case| case.verdict == Verdict::Failed);
     failed
         .step_by((test.failed / each.max(1)).max(1))
-        .take(each)
+        .take(each.min(test.failures()))
         .for_each(|case| example(page, case));
 }
 
 fn example(page: &mut Page, case: &CaseResult) {
     let rule = &case.expect.rule;
+    if matches!(rule, Rule::Answer { .. }) {
+        return answers::example(page, case);
+    }
     if let Some((text, prediction)) = case.text.as_ref().zip(case.prediction.as_ref()) {
         lines(page, '•', PLAIN, &Marked::unchanged(&flat(text)));
         return outcome(page, &format!("expected {rule}; got {}", answer(prediction, rule)));
@@ -88,7 +112,9 @@ pub(super) fn among(page: &mut Page, runs: &[(&str, &CaseResult)]) {
     let width = runs.iter().map(|(name, _)| name.len()).max().unwrap_or_default();
     for (name, case) in runs {
         let rule = &case.expect.rule;
+        let is_written = matches!(rule, Rule::Answer { .. });
         let got = match (chosen.and_then(|chosen| sides(case, chosen)), &case.prediction) {
+            _ if is_written => String::new(),
             (Some([(_, Some(before)), (_, Some(after))]), _) => {
                 let told = change(rule, before, after);
                 told.rsplit_once("; got ").map_or(told.clone(), |(_, got)| got.to_owned())
@@ -102,7 +128,10 @@ pub(super) fn among(page: &mut Page, runs: &[(&str, &CaseResult)]) {
             Verdict::Filtered(_) => (DIM, "filtered"),
             Verdict::Errored => (BAD, "errored"),
         };
-        page.paragraph(6, style, &format!("{name:width$}  {verdict:6}  {got}"));
+        page.paragraph(6, style, format!("{name:width$}  {verdict:6}  {got}").trim_end());
+        if is_written {
+            answers::of_run(page, case, chosen.map_or(0, |(position, _)| position));
+        }
     }
 }
 
@@ -135,13 +164,13 @@ fn sides(
     Some([against.map_or_else(original, side)?, side(position)?])
 }
 
-fn lines(page: &mut Page, sign: char, style: Style, text: &Marked) {
+pub(super) fn lines(page: &mut Page, sign: char, style: Style, text: &Marked) {
     for (position, line) in text.lines(WIDTH - 4, style.bold()).iter().enumerate() {
         page.line(&format!("  {style}{}{style:#} {line}", if position == 0 { sign } else { ' ' }));
     }
 }
 
-fn outcome(page: &mut Page, text: &str) {
+pub(super) fn outcome(page: &mut Page, text: &str) {
     page.paragraph(6, DIM, text);
 }
 

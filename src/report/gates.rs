@@ -43,6 +43,7 @@ pub(super) fn standing(gate: &GateResult) -> String {
         false => ("row", "", "under", "minimum"),
     };
     match gate.value {
+        None if is_rate && gate.judged > 0 => "too noisy to have a rate".to_owned(),
         None if gate.judged > 0 => "not measured, because the model gives only labels".to_owned(),
         None if matches!(gate.measure, Measure::Recall(_)) => {
             "no row with that label was judged".to_owned()

@@ -6,7 +6,7 @@ use std::fmt::Write;
 use indexmap::IndexMap;
 
 use super::page::{Page, interval, percent, visible};
-use super::{comparison, evaluations, examples, gates, rates, why};
+use super::{answers, comparison, evaluations, examples, gates, rates, why};
 use crate::results::{Measure, Results, TestResult, Unpaired};
 use crate::suite::capability::{last_part, lineage};
 use crate::text::{counted, excerpt, grouped};
@@ -58,7 +58,7 @@ fn of_test(results: &Results, test: &TestResult, examples: usize) -> Case {
     let mut case = Case::new(&test.name);
     let page = &mut case.output;
     test.description.iter().for_each(|description| page.prose(0, description.trim()));
-    if test.judged() > 0 {
+    if test.failure_rate.is_some() {
         let (failed, judged) = (grouped(test.failed as u64), counted(test.judged(), "case"));
         let (rate, interval) = (percent(test.failure_rate), interval(test.interval));
         let kind = test.kind.name().to_uppercase();
@@ -70,7 +70,9 @@ fn of_test(results: &Results, test: &TestResult, examples: usize) -> Case {
     why::line(test).iter().chain(&rates::remarks(test)).for_each(|line| page.prose(0, line));
     case.errors(test.cases.iter().map(|case| case.error.as_deref()), "case");
     case.standing(results, |measure| *measure == Measure::FailureRate);
-    if test.judged() == 0 {
+    if let Some(why) = &test.unrated {
+        case.skips.push(why.clone());
+    } else if test.judged() == 0 {
         case.skips.push("no case was judged".to_owned());
     }
     case.output.blank();
@@ -166,8 +168,11 @@ fn document(results: &Results, suites: IndexMap<&str, Vec<Case>>) -> String {
             "    <properties>".to_owned(),
             format!(r#"      <property name="model" value="{model}"/>"#),
             format!(r#"      <property name="seed" value="{}"/>"#, results.seed),
-            "    </properties>".to_owned(),
         ]);
+        lines.extend(results.usage.iter().flat_map(answers::usage).map(|(title, fact)| {
+            format!(r#"      <property name="run.{}" value="{fact}"/>"#, title.to_lowercase())
+        }));
+        lines.push("    </properties>".to_owned());
         for case in cases {
             let (own, outcome) = (escaped(&case.name), case.outcome());
             let output: Vec<_> = case.output.plain().lines().map(escaped).collect();

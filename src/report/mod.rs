@@ -3,6 +3,7 @@
 //! The text has ANSI styles, which the stream that shows it strips where they are not wanted.
 //! No meaning rests on them. Users' own text passes through [`visible`] first.
 
+mod answers;
 pub(crate) mod catalogue;
 mod comparison;
 mod csv;
@@ -20,6 +21,7 @@ mod markdown;
 mod page;
 mod profile;
 mod rates;
+mod review;
 mod side_by_side;
 mod training;
 mod why;
@@ -27,15 +29,16 @@ mod why;
 pub(crate) use comparison::alone as comparison;
 pub(crate) use csv::{Sheet, csv};
 pub(crate) use error::{error, warning};
-pub(crate) use failures::{Failures, RowFormat};
+pub(crate) use failures::{FailedAnswer, Failures, RowFormat};
 pub(crate) use html::{html, side_by_side as side_by_side_html};
 pub(crate) use junit::junit;
 pub(crate) use markdown::markdown;
 pub(crate) use page::{visible, wrapped};
 pub(crate) use profile::terminal as profile;
+pub(crate) use review::Review;
 pub(crate) use side_by_side::terminal as side_by_side;
 
-use self::page::{BAD, DIM, Page, STRONG, percent};
+use self::page::{BAD, DIM, Page, STRONG, WARNING, percent};
 use crate::model::Neutral;
 use crate::results::Results;
 use crate::text::{counted, grouped};
@@ -51,6 +54,7 @@ pub(crate) fn terminal(results: &Results, examples: Option<usize>) -> String {
         rates::matrix(&mut page, results);
         rates::table(&mut page, results);
         examples::draw(&mut page, results, examples);
+        examples::noise(&mut page, results, examples);
     }
     results.training.iter().for_each(|training| training::draw(&mut page, training));
     evaluations::draw(&mut page, results, examples);
@@ -87,12 +91,18 @@ fn ending(page: &mut Page, results: &Results) {
     let inference = results.inference;
     if !results.tests.is_empty() {
         let cases: usize = results.tests.iter().map(|test| test.cases.len()).sum();
-        let failed: usize = results.tests.iter().map(|test| test.failed).sum();
+        let failed: usize = results.tests.iter().map(|test| test.failures()).sum();
         let (tests, cases) = (counted(results.tests.len(), "test"), counted(cases, "case"));
         page.prose(
             0,
             &format!("{tests}, {cases}, {} failed; seed {}.", grouped(failed as u64), results.seed),
         );
+    }
+    results.usage.iter().for_each(|usage| page.prose(0, &answers::usage_line(usage)));
+    let cases = results.tests.iter().flat_map(|test| &test.cases);
+    if let open @ 1.. = cases.filter(|case| case.awaits_review()).count() {
+        let open = counted(open, "borderline case");
+        page.paragraph(0, WARNING, &format!("`--review FILE` writes {open} for a person to read."));
     }
     if inference.truncated > 0 {
         let share = percent(Some(inference.truncated as f64 / inference.inputs as f64));

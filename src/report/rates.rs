@@ -2,7 +2,9 @@
 
 use anstyle::Style;
 
+use super::answers;
 use super::page::{BAD, DIM, GOOD, PLAIN, Page, STRONG, WARNING, interval, nesting, percent};
+use crate::output::Task;
 use crate::results::{Results, TestResult};
 use crate::suite::Kind;
 use crate::text::grouped;
@@ -36,7 +38,13 @@ pub(super) fn matrix(page: &mut Page, results: &Results) {
         let cells = Kind::NAMES.map(cell).concat() + &rate_cell(capability.failure_rate, 9);
         page.capability(2, &capability.name, CAPABILITY_WIDTH, PLAIN, &cells);
     }
-    page.paragraph(0, DIM, "Each is a mean of tests. MFT: gets the label right. INV: keeps its label. DIR: moves the right way.");
+    let kinds = match results.suite.task {
+        Task::Generation => {
+            "MFT: answers as asked. INV: keeps its answer. DIR: changes it the right way."
+        }
+        _ => "MFT: gets the label right. INV: keeps its label. DIR: moves the right way.",
+    };
+    page.paragraph(0, DIM, &format!("Each is a mean of tests. {kinds}"));
 }
 
 pub(super) fn table(page: &mut Page, results: &Results) {
@@ -58,6 +66,7 @@ pub(super) fn table(page: &mut Page, results: &Results) {
             };
             let (kind, failed, judged) =
                 (test.kind.name().to_uppercase(), count(test.failed), count(test.judged()));
+            let failed = if test.unrated.is_some() { "–".to_owned() } else { failed };
             let cells = format!(
                 "{kind:>5}{failed:>8}{judged:>8}{}{DIM}{:>13}{DIM:#}",
                 rate_cell(test.failure_rate, 8),
@@ -93,5 +102,10 @@ pub(super) fn remarks(test: &TestResult) -> Vec<String> {
     let filtered = test.filtered_by.iter().map(|(reason, count)| {
         format!("{} filtered: {}", grouped(*count as u64), reason.explanation())
     });
-    (!rates.is_empty()).then(|| rates.join("; ")).into_iter().chain(filtered).collect()
+    (!rates.is_empty())
+        .then(|| rates.join("; "))
+        .into_iter()
+        .chain(answers::remarks(test))
+        .chain(filtered)
+        .collect()
 }

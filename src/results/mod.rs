@@ -6,6 +6,7 @@ mod comparison;
 mod evaluation;
 mod gate;
 mod load;
+mod review;
 mod test;
 mod training;
 mod usage;
@@ -19,6 +20,7 @@ pub(crate) use evaluation::{Asked, LabelResult, Perturbed, RowResult, SliceResul
 pub use gate::GateResult;
 pub(crate) use gate::Measure;
 pub(crate) use load::load;
+pub(crate) use review::Verdicts;
 pub use test::TestResult;
 pub(crate) use test::{CaseResult, VariantResult};
 pub(crate) use training::{Epoch, Repeat, Spread, Training};

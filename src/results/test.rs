@@ -152,6 +152,11 @@ impl TestResult {
         );
     }
 
+    /// The cases that failed, unless noise leaves the test no rate and so makes them luck.
+    pub(crate) fn failures(&self) -> usize {
+        if self.unrated.is_some() { 0 } else { self.failed }
+    }
+
     /// The cases that count towards the rate.
     pub(crate) fn judged(&self) -> usize {
         self.passed + self.failed

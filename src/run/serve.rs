@@ -75,8 +75,16 @@ impl Plan {
                 ..settings
             };
         } else if !served.names_a_model() {
-            return Err(Error::input("no model is named")
-                .with_help("pass `--model`, or put `model: hf:OWNER/NAME` in the suite"));
+            let help = match settings.task.is_classification() {
+                true => "pass `--model`, or put `model: hf:OWNER/NAME` in the suite",
+                false => {
+                    "pass `--model openai:MODEL@URL` for a chat server, or \
+                     `--model python:FILE.py:FUNCTION`. In checklist's repository, \
+                     `examples/models/` has one for each shipped suite: `chat.py:chat`, \
+                     `translation.py:translate` and `search.py:search`"
+                }
+            };
+            return Err(Error::input("no model is named").with_help(help));
         }
         if !options.label_map.is_empty() {
             naming.map = options.label_map.clone();

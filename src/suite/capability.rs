@@ -34,11 +34,6 @@ pub(crate) fn last_part(name: &str) -> &str {
     parent(name).map_or(name, |parent| name[parent.len()..].trim_start()[1..].trim_start())
 }
 
-/// Whether `name` is `other`, or lies under it.
-pub(crate) fn is_within(name: &str, other: &str) -> bool {
-    lineage(name).contains(&other)
-}
-
 /// The form in which two spellings of one capability are equal.
 pub(crate) fn key(name: &str) -> String {
     lineage(name).into_iter().map(|own| label_key(last_part(own))).collect::<Vec<_>>().join("/")

@@ -52,7 +52,7 @@ fn of_slot(test: &TestResult, slot: &str, alpha: f64) -> Option<Groups> {
     for case in test.cases.iter().filter(|case| case.verdict.is_judged()) {
         let members = case.variants.iter().filter_map(|each| {
             let (_, filler) = each.variant.fillers.iter().find(|(own, _)| own == slot)?;
-            Some((filler.as_str(), each.prediction.as_deref()?))
+            Some((filler.as_str(), each.prediction.as_deref().filter(|it| it.output.is_none())?))
         });
         let members: Vec<_> = members.collect();
         if members.iter().any(|(filler, _)| *filler != members[0].0) {

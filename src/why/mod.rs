@@ -49,7 +49,7 @@ pub(crate) enum Headline<'a> {
 impl Why {
     pub fn of(test: &TestResult) -> Why {
         let groups = groups::groups(test);
-        if test.failed == 0 {
+        if test.failures() == 0 {
             return Why { groups, ..Why::default() };
         }
         let (suspects, looked_at) = fillers::suspects(test);

@@ -1,5 +1,8 @@
 """Models whose mistakes are known, so that the tests know what the page must show."""
 
+import itertools
+
+ROLLS = itertools.count()
 TEAMS = [f"Team {number}" for number in range(45)]
 
 
@@ -37,3 +40,18 @@ def router(texts):
         return {team: weights.get(team, 0.002) for team in TEAMS}
 
     return [scores(text) for text in texts]
+
+
+def writer(inputs: list[str | list[dict[str, str]]]) -> list[str | list[str]]:
+    """Lists cars, rolls dice, or ends a long answer with what it was asked."""
+
+    def write(asked: str | list[dict[str, str]]) -> str | list[str]:
+        if not isinstance(asked, str):
+            return "You are Ada."
+        if "dice" in asked:
+            return f"I rolled {next(ROLLS)}."
+        if "car" in asked:
+            return [f"car {number}" for number in range(30)] + ["red bus"] * ("red" in asked)
+        return "</script><img src=x onerror=alert(1)> " + "And so on. " * 100 + asked
+
+    return [write(asked) for asked in inputs]

@@ -19,7 +19,7 @@ mod tests;
 pub(crate) use check::{Check, Gap, Kept, Property, Relation, Unit};
 pub(crate) use compiled::{Pattern, Schema};
 use ruling::Misfit;
-pub(crate) use ruling::{Finding, Ruling};
+pub(crate) use ruling::{Finding, Reviewed, Ruling};
 pub(crate) use scores::{Score, Scorer, Scores};
 
 use super::{Direction, Reason, Verdict};

@@ -18,6 +18,16 @@ pub(crate) struct Finding {
     /// Which of the judged input's answers this is about, counted from 0.
     #[serde(default, skip_serializing_if = "is_first")]
     pub repeat: usize,
+    /// What a person made of it. If they overruled it, the verdict is theirs.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reviewed: Option<Reviewed>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Reviewed {
+    Confirmed,
+    Overruled,
 }
 
 fn is_first(repeat: &usize) -> bool {

@@ -118,6 +118,19 @@ impl Meaning {
     }
 }
 
+/// The embeddings that the encoder `spec` gives. It is no part of the API: the tests that compare
+/// them with sentence-transformers' run outside the crate.
+///
+/// # Errors
+///
+/// If the encoder cannot be loaded.
+pub fn embeddings_for_tests(spec: &str, texts: &[&str]) -> Result<Vec<Vec<f32>>> {
+    let (settings, watcher) = (Settings::new(spec), Watcher::default());
+    let encoder = Encoder::load(&home(&settings)?, &settings, &watcher)?;
+    let embedded = encoder.embed(vec![[texts.to_vec(), Vec::new()]], &watcher.cancel)?;
+    Ok(embedded.iter().flatten().flatten().map(|piece| piece.vector.to_vec()).collect())
+}
+
 type Pair<'a> = (&'a str, &'a str);
 
 /// The one form of a pair, in whichever order and with whatever white space around it it came.

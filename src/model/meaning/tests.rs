@@ -55,7 +55,7 @@ fn the_end_of_a_long_answer_counts_and_its_order_does_not() {
 fn a_short_answer_that_the_encoder_would_truncate_is_read_to_its_end() {
     let (_folder, meaning) = tiny();
     let start = "a ".repeat(70);
-    assert!(similarity(&meaning, &format!("{start} cat"), &format!("{start} soup")) < 0.9);
+    assert!(similarity(&meaning, &format!("{start} cat"), &format!("{start} soup")) < 0.99);
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Failing cases as rows to train on, with a share kept back as a suite.
 
+mod answers;
 mod labels;
 mod split;
 mod suite;
@@ -9,6 +10,7 @@ use std::io::{self, Write};
 
 use indexmap::{IndexMap, IndexSet};
 
+pub(crate) use self::answers::FailedAnswer;
 use self::labels::{Lesson, Omission, Source};
 use super::csv::{Sheet, is_formula};
 use crate::error::{Error, Result};

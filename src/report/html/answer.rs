@@ -22,7 +22,7 @@ impl<'a> Text<'a> {
         if turns.is_empty() && names.is_none() {
             return Text::Plain(&input.texts()[0]);
         }
-        let name = |field: usize| names.map_or("", |names| &names[field]);
+        let name = |field: usize| names.map_or("user", |names| &names[field]);
         let fields = input.texts().iter().enumerate().map(|(field, text)| (name(field), &**text));
         Text::Parts(turns.iter().map(|turn| (&*turn.role, &*turn.text)).chain(fields).collect())
     }

@@ -3,14 +3,16 @@
 use serde::Serialize;
 
 use super::answer::{Answer, Text};
+use super::written::{self, Said};
 use crate::case::{Id, RowOrigin};
-use crate::judge::{Labels, Rule, Target, Verdict};
-use crate::report::difference::compare;
+use crate::judge::{Labels, Prediction, Rule, Target, Verdict};
+use crate::report::answers;
+use crate::report::difference::{Marked, compare};
 use crate::report::examples::{change, look_alike};
 use crate::results::{CaseResult, VariantResult};
 
 /// For each part of a text, the start and the end of each change, in UTF-16 units as scripts count.
-type Marks = Vec<Vec<[usize; 2]>>;
+pub(super) type Marks = Vec<Vec<[usize; 2]>>;
 
 #[derive(Serialize)]
 pub(super) struct Case<'a> {
@@ -25,6 +27,17 @@ pub(super) struct Case<'a> {
     text: Option<Text<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     answer: Option<Answer<'a>>,
+    /// What a model wrote for that text, the judged answer first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    said: Vec<Said<'a>>,
+    /// What was found in it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    finding: Option<String>,
+    /// Whether it is borderline, or what a review said.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    standing: Option<&'static str>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    noisy: bool,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     variants: Vec<Variant<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -46,6 +59,11 @@ struct Variant<'a> {
     removed: Marks,
     #[serde(skip_serializing_if = "Option::is_none")]
     answer: Option<Answer<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    said: Vec<Said<'a>>,
+    /// What is gone from the original's answer.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    unsaid: Marks,
     #[serde(skip_serializing_if = "Option::is_none")]
     against: Option<usize>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -62,13 +80,19 @@ impl<'a> Case<'a> {
         let mut watched = named_labels(&case.expect.rule);
         watched.extend(case.prediction.iter().map(|prediction| &*prediction.label));
         let variant = |position| Variant::of(case, position, &watched);
+        let finding = case.finding.as_deref();
+        let own_finding = finding.filter(|_| case.variants.is_empty());
         Case {
             id: case.id,
             verdict: name(case.verdict),
             note: case.error.as_deref().or(why_filtered(case.verdict)),
             expect: case.expect.rule.to_string(),
             text: case.text.as_ref().or(case.original.as_ref()).map(Text::of),
-            answer: case.prediction.as_ref().map(|prediction| Answer::of(prediction, &watched)),
+            answer: classes(case.prediction.as_deref(), &watched),
+            said: written::said(case.prediction.as_deref(), own_finding, None).0,
+            finding: answers::finding(own_finding),
+            standing: finding.and_then(answers::standing),
+            noisy: answers::is_noisy(case),
             variants: (0..case.variants.len()).map(variant).collect(),
             template: case.origin.template.as_deref(),
             fillers: &case.origin.fillers,
@@ -92,7 +116,11 @@ impl<'a> Variant<'a> {
             removed.clear();
         }
         let mut notes: Vec<_> = variant.edits.iter().filter_map(look_alike).collect();
-        if let (Verdict::Failed, Some(before), Some(after)) =
+        let finding = case.variants[position].finding.as_deref();
+        let (said, unsaid) = written::said(prediction.as_deref(), finding, before.as_deref());
+        if finding.is_some() {
+            notes.extend(answers::finding(finding));
+        } else if let (Verdict::Failed, Some(before), Some(after)) =
             (judgement.verdict, before, prediction)
         {
             // The case's heading already says what is expected.
@@ -108,13 +136,19 @@ impl<'a> Variant<'a> {
             text,
             added,
             removed,
-            answer: prediction.as_ref().map(|prediction| Answer::of(prediction, watched)),
+            answer: classes(prediction.as_deref(), watched),
+            said,
+            unsaid,
             against: judgement.against,
             notes,
             edits: variant.edits.iter().map(|edit| [&*edit.from, &*edit.to]).collect(),
             fillers: &variant.fillers,
         }
     }
+}
+
+fn classes<'a>(prediction: Option<&'a Prediction>, watched: &[&str]) -> Option<Answer<'a>> {
+    prediction.filter(|it| it.output.is_none()).map(|prediction| Answer::of(prediction, watched))
 }
 
 fn name(verdict: Verdict) -> &'static str {
@@ -146,20 +180,28 @@ fn named_labels(rule: &Rule) -> Vec<&str> {
     }
 }
 
+/// Parts are paired from the last, since one side may have earlier turns that the other lacks.
 fn marks(before: &Text, after: &Text) -> [Marks; 2] {
+    let parts = [before, after].map(Text::parts);
     let mut marks = [Marks::new(), Marks::new()];
-    for (before, after) in before.parts().into_iter().zip(after.parts()) {
-        for (marks, side) in marks.iter_mut().zip(compare(before, after)) {
-            let mut end = 0;
-            let changes = side.0.iter().filter_map(|(text, changed)| {
-                let start = end;
-                end += text.encode_utf16().count();
-                changed.then_some([start, end])
-            });
-            marks.push(changes.collect());
+    for back in (0..parts[0].len().max(parts[1].len())).rev() {
+        let [before, after] = parts.each_ref().map(|parts| parts.iter().nth_back(back).copied());
+        let sides = compare(before.unwrap_or_default(), after.unwrap_or_default());
+        for ((marks, side), part) in marks.iter_mut().zip(sides).zip([before, after]) {
+            marks.extend(part.map(|_| ranges(&side)));
         }
     }
     marks
+}
+
+pub(super) fn ranges(text: &Marked) -> Vec<[usize; 2]> {
+    let mut end = 0;
+    let changes = text.0.iter().filter_map(|(text, changed)| {
+        let start = end;
+        end += text.encode_utf16().count();
+        changed.then_some([start, end])
+    });
+    changes.collect()
 }
 
 #[cfg(test)]

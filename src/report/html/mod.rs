@@ -10,6 +10,7 @@ mod cases;
 mod comparison;
 mod evaluation;
 mod summary;
+mod written;
 
 use std::io::{self, Write};
 
@@ -39,6 +40,7 @@ const SCRIPTS: &[&str] = &[
     include_str!("script/parts.js"),
     include_str!("script/text.js"),
     include_str!("script/list.js"),
+    include_str!("script/written.js"),
     include_str!("script/cases.js"),
     include_str!("script/charts.js"),
     include_str!("script/coverage.js"),

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::{comparison, evaluation};
 use crate::report::why::sentence;
-use crate::report::{gates, rates};
+use crate::report::{answers, gates, rates};
 use crate::results::{CapabilityResult, GateResult, Measure, Results, TestResult};
 use crate::suite::capability::{last_part, lineage};
 use crate::why::Why;
@@ -22,6 +22,7 @@ pub(super) fn of(results: &Results) -> Value {
         "shard": results.options.shard.map(|shard| shard.to_string()),
         "timing": results.timing,
         "inference": results.inference,
+        "usage": results.usage.iter().flat_map(answers::usage).collect::<Vec<_>>(),
         "notices": results.notices,
         "errors": results.errors().into_iter().collect::<Vec<_>>(),
         "capabilities": results.capabilities.iter().map(capability).collect::<Vec<_>>(),
@@ -65,6 +66,9 @@ fn test(test: &TestResult) -> Value {
         "failed": test.failed,
         "filtered": test.filtered,
         "errored": test.errored,
+        "failures": test.failures(),
+        "unrated": test.unrated,
+        "borderline": test.cases.iter().filter(|case| case.awaits_review()).count(),
         "rate": test.failure_rate,
         "interval": test.interval,
         "remarks": rates::remarks(test),

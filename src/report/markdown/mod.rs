@@ -70,9 +70,10 @@ fn heading(results: &Results) -> String {
     let mut facts = vec![format!("Model {}, seed {}.", code(&results.model.spec), results.seed)];
     if !results.tests.is_empty() {
         let cases = counted(results.tests.iter().map(|test| test.cases.len()).sum(), "case");
-        let failed = grouped(results.tests.iter().map(|test| test.failed as u64).sum::<u64>());
+        let failed = grouped(results.tests.iter().map(|test| test.failures() as u64).sum::<u64>());
         facts.push(format!("{}, {cases}, {failed} failed.", counted(results.tests.len(), "test")));
     }
+    facts.extend(results.usage.iter().map(super::answers::usage_line));
     if let Some(comparison) = &results.comparison {
         facts.push(format!("Compared with {}.", code(&comparison.baseline.model.spec)));
     }

@@ -4,7 +4,7 @@ use super::Section;
 use super::escape::{code, fenced, row, text};
 use crate::report::page::{Page, interval, percent};
 use crate::report::why::{self, Voice};
-use crate::report::{comparison, evaluations, examples, gates};
+use crate::report::{answers, comparison, evaluations, examples, gates};
 use crate::results::{Change, Comparison, GateResult, Results, Shift, Status, TestResult};
 use crate::suite::Kind;
 use crate::suite::capability::{depth, last_part};
@@ -22,6 +22,7 @@ pub(super) fn all(results: &Results, examples: Option<usize>) -> Vec<Section> {
     tests.sort_by(|a, b| rate(b).total_cmp(&rate(a)));
     let mut sections = vec![errors(results)];
     sections.extend(of_gates(&results.gates));
+    sections.push(too_noisy(results));
     sections.extend(results.comparison.iter().flat_map(|compared| of_comparison(compared, each)));
     sections.extend([matrix(results), of_tests(&tests), accuracy(results), findings(results)]);
     sections.push(evaluations_in_full(results, examples));
@@ -62,6 +63,12 @@ fn errors(results: &Results) -> Section {
     let others: usize = errors.values().skip(MOST_CAUSES).sum();
     let others = (others > 0).then(|| format!("{}: other causes", counted(others, "case")));
     list("No valid answer", "error", errors.iter().take(MOST_CAUSES).map(cause).chain(others))
+}
+
+fn too_noisy(results: &Results) -> Section {
+    let item =
+        |test: &TestResult| Some(format!("{}: {}", text(&test.name), text(test.unrated.as_ref()?)));
+    list("No rate", "noisy test", results.tests.iter().filter_map(item))
 }
 
 fn of_gates(all: &[GateResult]) -> [Section; 3] {
@@ -151,13 +158,15 @@ fn of_tests(tests: &[&TestResult]) -> Section {
         let others = [(test.filtered, "filtered"), (test.errored, "errored")].into_iter();
         let others = others.filter(|(count, _)| *count > 0);
         let others = others.map(|(count, verdict)| format!("{} {verdict}", grouped(count as u64)));
-        let notes =
-            why::spoken(&Why::of(test), test, Voice { code, text }).into_iter().chain(others);
+        let remarks = answers::remarks(test).into_iter().map(|remark| text(&remark));
+        let notes = why::spoken(&Why::of(test), test, Voice { code, text }).into_iter();
+        let notes = notes.chain(remarks).chain(others);
+        let failed = test.unrated.as_ref().map_or(grouped(test.failed as u64), |_| "–".to_owned());
         row([
             text(&test.name),
             text(&test.capability),
             test.kind.name().to_uppercase(),
-            format!("{}/{}", grouped(test.failed as u64), grouped(test.judged() as u64)),
+            format!("{failed}/{}", grouped(test.judged() as u64)),
             percent(test.failure_rate),
             interval(test.interval),
             notes.collect::<Vec<_>>().join("; "),

@@ -30,13 +30,13 @@ function bars(answer) {
   return h(run.model.labels.length > 3 ? "div.bars.ranked" : "div.bars", answer.bars.map(bar));
 }
 
-function line(role, text, answer, notes = []) {
+function line(role, text, answer, notes = [], written = null) {
   const all = [...notes, answer?.truncated && "longer than the model reads"].filter(Boolean);
   return h(
     "div.line",
     role,
     h("div.input", text, all.length > 0 && h("p.note", joined(all, " · "))),
-    bars(answer),
+    written ?? bars(answer),
   );
 }
 
@@ -58,10 +58,11 @@ function variantLines(item) {
       shown.map((position) => variants[position].removed),
       "del",
     );
-    return line(h("span.role", "original"), text, item.answer);
+    const lost = shown.map((position) => variants[position].unsaid);
+    return line(h("span.role", "original"), text, item.answer, [], writtenAnswers(item.said, lost));
   };
   const variant = (position) => {
-    const { verdict, text, added, answer, against, notes = [] } = variants[position];
+    const { verdict, text, added, answer, said, against, notes = [] } = variants[position];
     const isAlone = variants.length === 1;
     const role = isAlone
       ? h("span.role", "variant")
@@ -73,7 +74,7 @@ function variantLines(item) {
           ` no. ${position + 1}`,
         );
     const versus = !isAbsent(against) && `against no. ${against + 1}`;
-    return line(role, inputText(text, [added]), answer, [versus, ...notes]);
+    return line(role, inputText(text, [added]), answer, [versus, ...notes], writtenAnswers(said));
   };
   const lines = h("div", { tabindex: -1 });
   const draw = (count) => {
@@ -90,7 +91,9 @@ function variantLines(item) {
 
 const expectation = (item) => ["expected ", h("b", named(item.expect))];
 const caseLines = (item) =>
-  item.variants ? variantLines(item) : line(null, inputText(item.text), item.answer);
+  item.variants
+    ? variantLines(item)
+    : line(null, inputText(item.text), item.answer, [item.finding], writtenAnswers(item.said));
 
 function entry(item, owner, origin, words, lines) {
   const link = h(
@@ -105,6 +108,7 @@ function entry(item, owner, origin, words, lines) {
     h(
       "header",
       verdict,
+      item.standing && badge(item.standing === "borderline" ? "warn" : "quiet", item.standing),
       h("span.expect", words, note),
       h("span.origin", joined(origin, " · ")),
       link,

@@ -62,11 +62,13 @@ const partsOf = (text) => (typeof text === "string" ? [["", text]] : (text ?? []
 /** A pattern that matches `query` and nothing else. */
 const literal = (query, flags) => new RegExp(query.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), flags);
 
-/** A test of whether a case or a row has `query` in any of its texts, or as its id. */
+/** A test of whether a case or a row has `query` in any of its texts or answers, or as its id. */
 function searcher(query) {
   if (!query) return () => true;
   const pattern = literal(query, "iu");
-  const holds = ({ text, variants, sides }) =>
-    partsOf(text).some(([, part]) => pattern.test(part)) || (variants ?? sides)?.some(holds);
+  const holds = ({ text, said, variants, sides }) =>
+    partsOf(text).some(([, part]) => pattern.test(part)) ||
+    said?.some(({ parts }) => parts.some((part) => pattern.test(part))) ||
+    (variants ?? sides)?.some(holds);
   return (item) => holds(item) || item.id === query || (item.row_id ?? item.row?.id) === query;
 }

@@ -3,8 +3,8 @@
 function headline() {
   const total = (key) => sum(run.tests, (test) => test[key]);
   const [judged, failing] = [
-    total("passed") + total("failed"),
-    run.tests.filter((test) => test.failed > 0),
+    sum(run.tests, (test) => (test.unrated ? 0 : test.passed + test.failed)),
+    run.tests.filter((test) => test.failures > 0),
   ];
   const binding = run.gates.filter(({ known }) => isAbsent(known));
   const missed = binding.filter(({ met }) => !met).length;
@@ -17,10 +17,12 @@ function headline() {
       stat("Cases judged", grouped(judged), aside.length > 0 && `and ${aside.join(", ")}`),
       stat(
         "Cases failed",
-        grouped(total("failed")),
-        judged > 0 && `${percent(total("failed") / judged)} of those judged`,
+        grouped(total("failures")),
+        judged > 0 && `${percent(total("failures") / judged)} of those judged`,
       ),
     ],
+    total("borderline") > 0 &&
+      stat("Borderline", grouped(total("borderline")), withCode("to read with `--review`")),
     binding.length > 0 &&
       stat("Gates met", `${binding.length - missed} of ${binding.length}`, verdict),
     run.evaluations.slice(0, 1).map(({ name, top_k: [first] }) => {
@@ -77,7 +79,7 @@ function heatMap(showTests) {
 function worstCard() {
   // Chosen by the low end of the interval, so that one failure in one case does not lead.
   const worst = run.tests
-    .filter((test) => test.failed > 0)
+    .filter((test) => test.failures > 0)
     .sort((a, b) => b.interval[0] - a.interval[0]);
   // About as many as stand beside the heat map.
   const shown = worst
@@ -145,8 +147,11 @@ function aboutCard() {
     ["Samples", options.samples && `at most ${counted(options.samples, "case")} of each test`],
     [
       "Distinct inputs",
-      `${grouped(inference.inputs)}, of which ${grouped(inference.truncated)} ran past what the model reads`,
+      run.suite.task === "generation"
+        ? grouped(inference.inputs)
+        : `${grouped(inference.inputs)}, of which ${grouped(inference.truncated)} ran past what the model reads`,
     ],
+    ...run.usage,
     [
       "Time",
       `${timing.load_seconds.toFixed(1)} s to load, ${timing.predict_seconds.toFixed(1)} s to predict, with ${counted(inference.cached, "answer")} from the cache`,

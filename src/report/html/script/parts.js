@@ -1,9 +1,13 @@
 // Small pieces that several pages use.
 
+const GLOSSES =
+  run.suite.task === "generation"
+    ? ["answers as asked", "keeps its answer", "changes it the right way"]
+    : ["gets the label right", "keeps its label", "moves the right way"];
 const TYPES = new Map([
-  ["mft", { short: "MFT", long: "Minimum functionality", gloss: "gets the label right" }],
-  ["inv", { short: "INV", long: "Invariance", gloss: "keeps its label" }],
-  ["dir", { short: "DIR", long: "Directional", gloss: "moves the right way" }],
+  ["mft", { short: "MFT", long: "Minimum functionality", gloss: GLOSSES[0] }],
+  ["inv", { short: "INV", long: "Invariance", gloss: GLOSSES[1] }],
+  ["dir", { short: "DIR", long: "Directional", gloss: GLOSSES[2] }],
 ]);
 
 /** Each tone has a sign, so that none rests on its colour. */

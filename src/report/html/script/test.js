@@ -29,6 +29,18 @@ function caseFilters({ slot, filler = "", template, from, to }) {
   ];
 }
 
+/** Where noise leaves a test no rate, the noisy cases come first. */
+function caseViews({ unrated }) {
+  const [failed, ...others] = ["failed", "passed", "filtered", "errored"].map(verdictView);
+  const noisy = { key: "noisy", title: "Noisy", keeps: (item) => item.noisy };
+  const borderline = {
+    key: "borderline",
+    title: "Borderline",
+    keeps: ({ standing }) => standing === "borderline",
+  };
+  return unrated ? [noisy, failed, borderline, ...others] : [failed, borderline, ...others, noisy];
+}
+
 function neighbours(test) {
   const position = run.tests.indexOf(test);
   const step = (to, words) =>
@@ -45,7 +57,7 @@ function testPage(test) {
   const { element, update } = list({
     owner: test,
     noun: "case",
-    views: ["failed", "passed", "filtered", "errored"].map(verdictView),
+    views: caseViews(test),
     filters: caseFilters,
     draw: (item) => drawCase(item, test),
   });
@@ -64,10 +76,14 @@ function testPage(test) {
         percent(test.rate),
         test.interval
           ? [testMeter(test), `95% interval ${span(test.interval)}`]
-          : "no case was judged",
+          : test.unrated
+            ? "too noisy to have one"
+            : "no case was judged",
       ),
-      stat("Failed", grouped(failed), `of ${grouped(passed + failed)} judged`),
-      stat("Passed", grouped(passed)),
+      !test.unrated && [
+        stat("Failed", grouped(failed), `of ${grouped(passed + failed)} judged`),
+        stat("Passed", grouped(passed)),
+      ],
       filtered > 0 && stat("Filtered", grouped(filtered), "the test does not apply"),
       errored > 0 && stat("Errored", grouped(errored), "no valid answer"),
     ),

@@ -4,6 +4,8 @@ function testRow(test) {
   const gates = gatesOf("test", test.name).filter((gate) => !gate.met || !isAbsent(gate.known));
   const flags = [
     ...gates.map(gateBadge),
+    test.unrated && badge("warn", "too noisy"),
+    test.borderline > 0 && badge("quiet", `${grouped(test.borderline)} borderline`),
     test.errored > 0 && badge("warn", `${grouped(test.errored)} errored`),
   ];
   return h(
@@ -19,7 +21,7 @@ function testRow(test) {
     h("td.words", typeTag(test.type)),
     h(
       "td.number.optional",
-      grouped(test.failed),
+      test.unrated ? "–" : grouped(test.failed),
       h("span.muted", ` of ${grouped(test.passed + test.failed)}`),
     ),
     h("td.number", h("b", percent(test.rate))),

@@ -1,0 +1,39 @@
+// What a model wrote: a text or a list, with its other answers to the same input.
+
+const FIRST_ITEMS = 8;
+
+/** Of a long list it shows the changed items first, each with its place; the rest on request. */
+function itemList(parts, rangesOf, tag) {
+  const places = [...parts.keys()];
+  const isChanged = (place) => rangesOf(place).length > 0;
+  const order = [...places.filter(isChanged), ...places.filter((place) => !isChanged(place))];
+  const item = (place) =>
+    h("li", { value: place + 1 }, h("bdi.text", marked(parts[place], rangesOf(place), tag)));
+  const box = h("div", { tabindex: -1 });
+  const draw = (count) => {
+    const shown = order.slice(0, count).sort((a, b) => a - b);
+    const onclick = () => draw(count + 200).focus({ preventScroll: true });
+    const rest = parts.length - shown.length;
+    return fill(
+      box,
+      h("p.note", counted(parts.length, "item")),
+      shown.length > 0 && h("ol", shown.map(item)),
+      rest > 0 && h("button.fold", { onclick }, `${grouped(rest)} more`),
+    );
+  };
+  return draw(parts.length <= FIRST_ITEMS + 2 ? parts.length : FIRST_ITEMS);
+}
+
+/** `lost` has, for each variant on show, what its answer lacks of the first of these. */
+function writtenAnswers(said, lost) {
+  const answer = ({ parts, list, marks }, position) => {
+    const [markings, tag] = lost && position === 0 ? [lost, "del"] : [[marks], "ins"];
+    const rangesOf = (part) => markings.flatMap((own) => own?.[part] ?? []);
+    return h(
+      "div.said",
+      position === 0 ? h("span.unseen", "answer: ") : h("p.note", "asked again"),
+      list ? itemList(parts, rangesOf, tag) : h("p", h("bdi.text", marked(parts[0], rangesOf(0), tag))),
+    );
+  };
+  return said && h("div.written", said.map(answer));
+}
