@@ -13,10 +13,8 @@ mod fetch;
 mod flags;
 mod init;
 mod list;
-mod mutate;
 mod outputs;
 mod predict;
-mod relations;
 mod report;
 mod review;
 mod run;
@@ -68,8 +66,6 @@ enum Command {
     Data(data::Data),
     Fetch(fetch::Fetch),
     Train(train::Train),
-    Mutate(mutate::Mutate),
-    Relations(relations::Relations),
     Cache(cache::Cache),
 }
 
@@ -104,8 +100,6 @@ pub fn main() -> ExitCode {
         Command::Data(command) => command.execute(&console),
         Command::Fetch(command) => command.execute(&console),
         Command::Train(command) => command.execute(&console),
-        Command::Mutate(command) => command.execute(&console),
-        Command::Relations(command) => command.execute(&console),
         Command::Cache(command) => command.execute(),
     });
     ExitCode::from(
