@@ -60,8 +60,8 @@ fn a_model_learns_from_70_percent_and_is_scored_on_the_rest() {
     assert_eq!(each(evaluations, "name"), ["valid", "test"]);
     assert_eq!(results["training"]["rows"], json!({"train": 42, "valid": 12, "test": 6}));
     assert_eq!(evaluations[1]["top_k"]["1"], 1.0);
-    let ran = project.run(&["predict", "--model", "model", "--json", "-", "no sond from speakers"]);
-    assert!(ran.exits(0).stdout.contains(r#""label": "Audio""#));
+    let ran = project.run(&["predict", "--model", "model", "--jsonl", "no sond from speakers"]);
+    assert_eq!(ran.exits(0).json()["label"], "Audio");
 }
 
 #[test]

@@ -68,7 +68,6 @@ impl RecipeFlags {
         }
         let count = |flag: Option<NonZeroUsize>| flag.map(NonZeroUsize::get);
         let recipe = Recipe {
-            arch: self.arch,
             epochs: count(self.epochs),
             patience: count(self.patience),
             learning_rate: self.learning_rate,
@@ -79,6 +78,7 @@ impl RecipeFlags {
             from: self.from.clone(),
             embeddings: self.embeddings.clone(),
             device: self.device.unwrap_or_default(),
+            ..Recipe::new(self.arch)
         };
         recipe.check().map(|()| recipe)
     }

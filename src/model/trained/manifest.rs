@@ -6,7 +6,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Arch, CHECKPOINTS, Columns, Files, checksum};
+use super::{Arch, CHECKPOINTS, Columns, Files, Memory, checksum};
 use crate::error::{Error, Result};
 use crate::source::{ModelFiles, Trust};
 use crate::text::excerpt;
@@ -49,12 +49,15 @@ impl Manifest {
 
     /// The manifest in `folder`, unless `train` did not write that.
     pub fn read(folder: &Path, trust: &Trust) -> Result<Option<Manifest>> {
-        if folder.join(Manifest::FILE).symlink_metadata().is_err() {
-            if folder.join(CHECKPOINTS).is_dir() {
-                let message = format!("the training of `{}` has not finished", folder.display());
-                return Err(Error::model(message)
-                    .with_help("wait for it, or repeat the `train` command to resume it"));
-            }
+        let has = |name: &str| folder.join(name).symlink_metadata().is_ok();
+        if has(CHECKPOINTS) && !has(Manifest::FILE) {
+            let message = format!("the training of `{}` has not finished", folder.display());
+            return Err(Error::model(message)
+                .with_help("wait for it, or repeat the `train` command to resume it"));
+        }
+        // A folder of transformers needs neither file, and its `checklist.json` may be results.
+        let marks = [Manifest::FILE, Memory::FILE].map(has);
+        if marks == [false; 2] || (marks != [true; 2] && has("config.json")) {
             return Ok(None);
         }
         let bytes = contents(folder, Manifest::FILE, trust)?;

@@ -141,7 +141,8 @@ fn answers_are_cached_until_the_model_is_trained_again() {
     assert_eq!(eval()["inference"]["cached"], 0);
 }
 
-/// The folder was made by `train rows.csv --split-column split --out model`. It must never change.
+/// `train rows.csv --split-column split --out model` made the folder, which must never change.
+/// The answers were computed from its files by a separate program, in Python.
 #[test]
 fn a_folder_of_format_1_opens_gives_its_answers_and_knows_its_rows() {
     let (project, fixture) =
