@@ -10,6 +10,7 @@ use super::backend_flags::BackendFlags;
 use crate::data::Selection;
 use crate::error::Result;
 use crate::event::Watcher;
+use crate::model::trained::Seen;
 use crate::model::{Caching, Join, Neutral, Rename};
 use crate::run::Options;
 use crate::suite::{Loading, Replacements, Suite};
@@ -135,6 +136,9 @@ pub(super) struct ModelFlags {
     /// Gives a two-class model a neutral class, by this formula
     #[arg(long, value_name = "FORMULA")]
     neutral: Option<Neutral>,
+    /// Keeps the rows that a model made by `train` has seen, which flatter it
+    #[arg(long)]
+    include_seen: bool,
     /// Computes in 32-bit floats throughout
     #[arg(long)]
     pub exact: bool,
@@ -172,6 +176,7 @@ impl ModelFlags {
             label_map: self.label_map.iter().map(rename).collect(),
             neutral: self.neutral,
             exact: self.exact,
+            seen: self.include_seen.then(Seen::default),
             watcher,
             ..Options::default()
         }

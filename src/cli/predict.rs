@@ -25,6 +25,7 @@ const MAX_LINE_BYTES: u64 = 256 << 20;
 #[derive(clap::Args)]
 #[command(
     mut_arg("model", |model| model.required(true)),
+    mut_arg("include_seen", |flag| flag.hide(true)),
     after_help = "Examples:\n  checklist predict --model hf:OWNER/NAME \"not bad at all\"\n  echo '\"not bad\"' | checklist predict --model hf:OWNER/NAME --jsonl"
 )]
 pub(super) struct Predict {

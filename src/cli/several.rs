@@ -10,6 +10,7 @@ use super::{Console, Outcome};
 use crate::compare::SideBySide;
 use crate::error::{Error, Result};
 use crate::event::{Event, Watcher};
+use crate::model::trained::Seen;
 use crate::report;
 use crate::results::Results;
 use crate::run::{Options, Plan, run};
@@ -26,11 +27,15 @@ pub(super) fn run_each(
     let mut options = Options { watcher: telling_once(&options.watcher), ..options.clone() };
     // One `--label-map` serves them all, so each model takes the entries for its own labels.
     options.label_map.iter_mut().for_each(|rename| rename.optional = true);
-    let each: Vec<_> =
+    let mut each: Vec<_> =
         specs.iter().map(|spec| Options { spec: spec.cloned(), ..options.clone() }).collect();
     // A slip in the last spec must not wait for the runs before it.
-    for options in &each {
-        Plan::new(&suite.served, &suite.naming, options)?;
+    let plans = each.iter().map(|options| Plan::new(&suite.served, &suite.naming, options));
+    let plans = plans.collect::<Result<Vec<_>>>()?;
+    if options.seen.is_none() {
+        // Each model is judged on the rows that none has seen.
+        let seen = Seen::by(plans.iter().map(|plan| &plan.settings))?;
+        each.iter_mut().for_each(|options| options.seen = Some(seen.clone()));
     }
     let run = |(position, options): (usize, &Options)| {
         console.clear();

@@ -27,14 +27,16 @@ pub(crate) struct Forecast {
 pub(crate) fn forecast(suite: &Suite, options: &Options) -> Result<Forecast> {
     let (tests, evaluations) = suite.select(&options.only)?;
     let plan = Plan::new(&suite.served, &suite.naming, options)?;
+    let seen = super::seen::of_run(&plan, &tests, &evaluations, options)?;
     let sampling = options.sampling(suite);
     let is_held = |id| options.shard.is_none_or(|shard| shard.holds(id));
     let mut cases: Vec<(Case, usize)> = Vec::new();
     for test in tests {
-        let own = expand::cases(test, sampling)?.filter(|case| is_held(case.id));
+        let own = expand::unseen_cases(test, sampling, &seen)?.filter(|case| is_held(case.id));
         cases.extend(own.map(|case| (case, writing::repeats(test, options))));
     }
-    let rows = evaluations.iter().flat_map(|evaluation| expand::rows(evaluation, sampling));
+    let rows =
+        evaluations.iter().flat_map(|evaluation| expand::unseen_rows(evaluation, sampling, &seen));
     let rows: Vec<_> = rows.filter(|row| is_held(row.id)).collect();
     let of_cases = cases.iter().flat_map(|(case, _)| case.inputs());
     let inputs: HashSet<_> = of_cases.chain(rows.iter().flat_map(|row| row.inputs())).collect();

@@ -7,6 +7,7 @@ mod forecast;
 mod names;
 mod options;
 mod rounds;
+mod seen;
 mod serve;
 mod verdicts;
 mod writing;
@@ -51,14 +52,21 @@ pub fn run(suite: &Suite, options: &Options) -> Result<Results> {
 
     // Whatever can be refused without the model is refused before it is fetched.
     let (tests, evaluations) = suite.select(&options.only)?;
-    let underway = tests.iter().map(|test| Ok(Underway::new(test, expand::cases(test, sampling)?)));
-    let mut underway = underway.collect::<Result<Vec<_>>>()?;
     let mut plan = Plan::new(&suite.served, &suite.naming, options)?;
+    let seen = seen::of_run(&plan, &tests, &evaluations, options)?;
+    let underway = tests
+        .iter()
+        .map(|test| Ok(Underway::new(test, expand::unseen_cases(test, sampling, &seen)?)));
+    let mut underway = underway.collect::<Result<Vec<_>>>()?;
     let round = rounds::draw(&mut underway, options);
-    let mut rows: Vec<_> =
-        evaluations.iter().map(|evaluation| expand::rows(evaluation, sampling)).collect();
+    let mut rows: Vec<_> = evaluations
+        .iter()
+        .map(|evaluation| expand::unseen_rows(evaluation, sampling, &seen))
+        .collect();
     if plan.settings.needs_listing() {
-        list_inputs(&mut plan, &tests, &rows, sampling)?;
+        // The file answers what `expand` lists, seen or not.
+        let listed = evaluations.iter().map(|evaluation| expand::rows(evaluation, sampling));
+        list_inputs(&mut plan, &tests, &listed.collect::<Vec<_>>(), sampling)?;
     }
     rows.iter_mut()
         .for_each(|rows| rows.retain(|row| options.shard.is_none_or(|shard| shard.holds(row.id))));

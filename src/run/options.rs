@@ -7,6 +7,7 @@ use crate::cancel::Cancel;
 use crate::event::{Event, Watcher};
 use crate::expand::Sampling;
 use crate::metrics::Margin;
+use crate::model::trained::Seen;
 use crate::model::{Model, Neutral, Precision, Rename, Settings};
 use crate::shard::Shard;
 use crate::source::Budget;
@@ -27,6 +28,8 @@ pub struct Options {
     pub(crate) margin: Option<Margin>,
     pub(crate) shard: Option<Shard>,
     pub(crate) exact: bool,
+    /// The rows to skip, in place of those that the model has seen in training.
+    pub(crate) seen: Option<Seen>,
     pub(crate) repeats: Option<usize>,
     /// The specs of the models that judge `similar` and `consistent`.
     pub(crate) encoder: Option<String>,
@@ -56,6 +59,11 @@ impl Options {
     /// Draws the cases from `seed` in place of the suite's.
     pub fn seed(self, seed: u64) -> Options {
         Options { seed: Some(seed), ..self }
+    }
+
+    /// Keeps the rows that a model made by `checklist train` has seen, which are otherwise skipped.
+    pub fn include_seen(self) -> Options {
+        Options { seen: Some(Seen::default()), ..self }
     }
 
     /// Tells `listener` of downloads, progress and notices.

@@ -36,6 +36,7 @@ pub(crate) struct Recipe {
     /// The width of each direction of the first BiLSTM.
     pub hidden: Option<usize>,
     #[serde(skip)]
+    #[cfg_attr(not(feature = "torch"), expect(dead_code, reason = "only libtorch has devices"))]
     pub device: Device,
 }
 
