@@ -98,7 +98,8 @@ fn save(findings: &Findings, path: &Path) -> Result<Vec<String>> {
     else {
         return Ok(vec![format!("nothing was found, so `{name}` is not written")]);
     };
-    write_whole(path, |out| out.write_all(suite.as_bytes()))?;
+    let schema = crate::schema::beside(path)?;
+    write_whole(path, |out| write!(out, "{schema}{suite}"))?;
     let trust = if settings.needs_trust() { " --trust" } else { "" };
     let mut notices = vec![format!("saved; read it, then `checklist run {name}{trust}`")];
     notices.extend(moved.is_none().then(|| {

@@ -90,6 +90,10 @@ impl Part {
 }
 
 pub(crate) fn explore(suite: &Suite, options: &Options, quest: &Quest) -> Result<Findings> {
+    if !suite.served.settings.task.is_classification() {
+        return Err(Error::input("`explore` needs a classifier, and this is a generation suite")
+            .with_help("it follows labels; to try more variants here, raise a test's `variants` and use `run`"));
+    }
     let (watcher, sampling) = (&options.watcher, options.sampling(suite));
     suite.notices.iter().for_each(|notice| watcher.notice(notice));
     let key = Key::seeded(sampling.seed).text("explore");
@@ -100,7 +104,7 @@ pub(crate) fn explore(suite: &Suite, options: &Options, quest: &Quest) -> Result
         )
         .with_help("name the model itself with `--model`"));
     }
-    let Ground { sources, tests, cases, texts } = Ground::of(suite, options, quest, &key)?;
+    let Ground { sources, tests, cases, texts } = Ground::of(suite, &plan, options, quest, &key)?;
     let originals = || cases.iter().filter_map(|(_, case)| case.original.as_ref());
     let rows = sources.iter().flat_map(|source| source.inputs());
     if let Some(first) = rows.chain(originals()).chain(&texts).next() {
@@ -181,11 +185,11 @@ fn texts_for(predictions: usize, sampling: Sampling) -> usize {
 }
 
 impl<'a> Ground<'a> {
-    fn of(suite: &'a Suite, options: &Options, quest: &Quest, key: &Key) -> Result<Ground<'a>> {
+    fn of(suite: &'a Suite, plan: &Plan, options: &Options, quest: &Quest, key: &Key) -> Result<Ground<'a>> {
         let (selected, evaluations) = suite.select(&options.only)?;
-        let sampling = options.sampling(suite);
+        let (sampling, seen) = (options.sampling(suite), plan.seen(&selected, &evaluations, options)?);
         let wants = |part| quest.parts.is_empty() || quest.parts.contains(&part);
-        let mut sources = sources::labelled(&selected, &evaluations, options, key);
+        let mut sources = sources::labelled(&selected, &evaluations, &seen, options, key);
         let mut tests = selected.clone();
         tests.retain(|test| wants(Part::Flips) && subject::keeps_meaning(test));
         for (part, is_missing, lack, cure) in [
@@ -208,7 +212,7 @@ impl<'a> Ground<'a> {
                 options.watcher.notice(format!("{lack}; {cure}"));
             }
         }
-        let cases = subject::draw(&tests, sampling, texts_for(quest.budget, sampling))?;
+        let cases = subject::draw(&tests, &seen, sampling, texts_for(quest.budget, sampling))?;
         let mut texts = indexmap::IndexSet::new();
         if wants(Part::Anchors) {
             texts.extend(sources.iter().flat_map(Labelled::inputs).cloned());
@@ -219,7 +223,7 @@ impl<'a> Ground<'a> {
                 Inputs::Rows(source, _) => read.insert(&source.name),
                 _ => true,
             });
-            let drawn = subject::draw(&others, sampling, quest.budget.min(MOST_TEXTS_FOR_ANCHORS))?;
+            let drawn = subject::draw(&others, &seen, sampling, quest.budget.min(MOST_TEXTS_FOR_ANCHORS))?;
             let originals =
                 cases.iter().chain(&drawn).filter_map(|(_, case)| case.original.as_ref());
             texts.extend(originals.cloned());

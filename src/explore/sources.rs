@@ -8,6 +8,7 @@ use super::slices::{self, Answered};
 use crate::data::Row;
 use crate::error::Result;
 use crate::event::Watcher;
+use crate::model::trained::Seen;
 use crate::random::Key;
 use crate::run::{Options, Serving};
 use crate::suite::{Evaluation, Source, Suite, Test};
@@ -25,6 +26,7 @@ pub(super) struct Labelled<'a> {
 pub(super) fn labelled<'a>(
     tests: &[&'a Test],
     evaluations: &[&'a Evaluation],
+    seen: &Seen,
     options: &Options,
     key: &Key,
 ) -> Vec<Labelled<'a>> {
@@ -35,6 +37,7 @@ pub(super) fn labelled<'a>(
     for (source, is_scored) in scored.map(|source| (source, true)).chain(read) {
         sources.entry(&source.name).or_insert_with(|| {
             let mut rows = slices::shuffled(source, &key.clone().text(&source.name));
+            rows.retain(|(row, _)| !seen.holds(&source.rows, row));
             rows.truncate(options.samples.unwrap_or(usize::MAX));
             Labelled { source, rows, is_scored }
         });

@@ -11,6 +11,7 @@ use crate::error::Result;
 use crate::expand::{self, Sampling};
 use crate::judge::{self, Expectation, Prediction, Rule, Scales, Verdict};
 use crate::model::Binding;
+use crate::model::trained::Seen;
 use crate::perturb::Context;
 use crate::random::Key;
 use crate::suite::{Inputs, Kind, Test};
@@ -52,11 +53,12 @@ pub(super) fn keeps_meaning(test: &Test) -> bool {
 /// Up to `wanted` cases with different originals. The tests take turns.
 pub(super) fn draw(
     tests: &[&Test],
+    seen: &Seen,
     sampling: Sampling,
     wanted: usize,
 ) -> Result<Vec<(usize, Case)>> {
     let sampling = Sampling { open_ended: true, ..sampling };
-    let cases = tests.iter().map(|test| expand::cases(test, sampling));
+    let cases = tests.iter().map(|test| expand::unseen_cases(test, sampling, seen));
     let mut turns: VecDeque<_> =
         cases.collect::<Result<Vec<_>>>()?.into_iter().enumerate().collect();
     let mut drawn = IndexMap::new();

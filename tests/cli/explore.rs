@@ -61,6 +61,8 @@ fn it_reports_flips_slices_and_anchors_and_saves_them_as_a_suite_that_fails() {
         .shows("has \"hardly\" Wrong on")
         .shows("POSITIVE: wonderful (20/20), great (20/20)")
         .says("checklist run kept/found.yaml");
+    let saved = std::fs::read_to_string(project.path("kept/found.yaml")).unwrap();
+    assert!(saved.starts_with("# yaml-language-server: $schema="), "{saved}");
     let names = all_fail(&project, "kept/found.yaml");
     assert_eq!(names, ["typos", "trips: has \"hardly\"", "adding wonderful", "adding great"]);
 }
@@ -137,4 +139,20 @@ fn what_cannot_be_searched_is_refused_with_a_cure() {
     explore(&project, &["--save", "suite.yaml"]).exits(2).says("the command reads that file");
     explore(&project, &["--model", "predictions:trips.csv"]).exits(2).says("name the model itself");
     explore(&project, &["--only", "trips", "--find", "flips"]).exits(2).says("no edits to chain");
+    project.write("suite.yaml", "task: generation\ntests: [{name: t, capability: C, type: inv, cases: [Hello], perturb: typos}]");
+    explore(&project, &["--model", "cmd:cat"]).exits(2).says("needs a classifier");
+}
+
+#[test]
+fn rows_that_a_trained_model_has_seen_are_not_searched() {
+    let project = project();
+    project.run(&["train", "trips.csv", "--arch", "linear", "--out", "trained"]).exits(0);
+    let searched = |more: &[&str]| {
+        let flags = ["--model", "trained", "--budget", "600", "--json"];
+        let found = explore(&project, &[&flags[..], more].concat()).exits(0).json();
+        [&found["slices"][0]["rows"], &found["flips"]["texts"]].map(|it| it.as_u64().unwrap())
+    };
+    let [rows, texts] = searched(&[]);
+    assert!(rows <= 40 && texts <= rows, "{rows}, {texts}");
+    assert_eq!(searched(&["--include-seen"])[0], 160);
 }
