@@ -185,9 +185,16 @@ fn texts_for(predictions: usize, sampling: Sampling) -> usize {
 }
 
 impl<'a> Ground<'a> {
-    fn of(suite: &'a Suite, plan: &Plan, options: &Options, quest: &Quest, key: &Key) -> Result<Ground<'a>> {
+    fn of(
+        suite: &'a Suite,
+        plan: &Plan,
+        options: &Options,
+        quest: &Quest,
+        key: &Key,
+    ) -> Result<Ground<'a>> {
         let (selected, evaluations) = suite.select(&options.only)?;
-        let (sampling, seen) = (options.sampling(suite), plan.seen(&selected, &evaluations, options)?);
+        let (sampling, seen) =
+            (options.sampling(suite), plan.seen(&selected, &evaluations, options)?);
         let wants = |part| quest.parts.is_empty() || quest.parts.contains(&part);
         let mut sources = sources::labelled(&selected, &evaluations, &seen, options, key);
         let mut tests = selected.clone();
@@ -223,7 +230,8 @@ impl<'a> Ground<'a> {
                 Inputs::Rows(source, _) => read.insert(&source.name),
                 _ => true,
             });
-            let drawn = subject::draw(&others, &seen, sampling, quest.budget.min(MOST_TEXTS_FOR_ANCHORS))?;
+            let drawn =
+                subject::draw(&others, &seen, sampling, quest.budget.min(MOST_TEXTS_FOR_ANCHORS))?;
             let originals =
                 cases.iter().chain(&drawn).filter_map(|(_, case)| case.original.as_ref());
             texts.extend(originals.cloned());

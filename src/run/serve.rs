@@ -10,13 +10,14 @@ use crate::error::{Error, ErrorKind, Result, quoted};
 use crate::event::Watcher;
 use crate::judge::Prediction;
 use crate::model::cache::Cached;
+use crate::model::trained::Seen;
 use crate::model::{
     self, Answer, Binding, Generator, History, Model, ModelInfo, Naming, Precision, Preprocess,
     Request, Settings,
 };
 use crate::output::{Output, Task, Written};
 use crate::source::{Meter, Trust};
-use crate::suite::{Served, Source, Suite};
+use crate::suite::{Evaluation, Served, Source, Suite, Test};
 use crate::text::Input;
 
 pub(crate) struct Serving {
@@ -126,6 +127,16 @@ impl Plan {
     pub fn cached(&self, requests: &[Request<'_>], watcher: &Watcher) -> Result<usize> {
         let cleaned: Vec<_> = requests.iter().map(|it| self.preprocess.apply(it.input)).collect();
         Generator::cached(&self.settings, &Request::each_with(requests, &cleaned), watcher)
+    }
+
+    /// The rows that the model has seen in training, counted aloud.
+    pub fn seen(
+        &self,
+        tests: &[&Test],
+        evaluations: &[&Evaluation],
+        options: &Options,
+    ) -> Result<Seen> {
+        super::seen::of_run(self, tests, evaluations, options)
     }
 
     pub fn open(self, watcher: &Watcher) -> Result<Serving> {
