@@ -62,6 +62,7 @@ mod yaml;
 pub use cancel::Cancel;
 pub use error::{Error, ErrorKind, Result};
 pub use event::Event;
+pub use judge::{Decision, Expect, Response};
 #[doc(hidden)]
 pub use model::embeddings_for_tests;
 pub use model::{Answer, Model, ModelInfo, Precision, Request};
@@ -69,5 +70,5 @@ pub use output::{Classes, Output};
 pub use perturb::{Context, Perturb};
 pub use results::{CapabilityResult, EvaluationResult, GateResult, Results, TestResult};
 pub use run::{Options, run};
-pub use suite::Suite;
+pub use suite::{Extensions, Suite};
 pub use text::{Edit, Input, Turn, Variant};

@@ -1,7 +1,7 @@
 //! Standard error: notices, errors, and progress bars where it is a terminal.
 
 use std::io::{IsTerminal, Write};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, LazyLock, Mutex};
 use std::time::{Duration, Instant};
 
 use anstyle::AnsiColor;
@@ -18,8 +18,12 @@ const STEPS: u64 = 1000;
 /// How often a log, which cannot redraw a bar, is told of progress.
 const LOG_EVERY: Duration = Duration::from_secs(30);
 
+/// A process has one standard error and one Ctrl-C, so all consoles and their watchers share these.
+static TASK: Mutex<Option<Task>> = Mutex::new(None);
+static CANCEL: LazyLock<Cancel> = LazyLock::new(Cancel::default);
+
 #[derive(Clone, Default)]
-pub(super) struct Console(Arc<Mutex<Option<Task>>>);
+pub(super) struct Console(());
 
 /// What the bar stands for.
 struct Task {
@@ -32,7 +36,7 @@ struct Task {
 impl Console {
     pub fn watcher(&self) -> Watcher {
         let console = self.clone();
-        Watcher { listener: Arc::new(move |event| console.show(event)), cancel: Cancel::default() }
+        Watcher { listener: Arc::new(move |event| console.show(event)), cancel: CANCEL.clone() }
     }
 
     /// A watcher that is cancelled by Ctrl-C. A second one ends the process at once.
@@ -69,7 +73,7 @@ impl Console {
     }
 
     fn task(&self) -> std::sync::MutexGuard<'_, Option<Task>> {
-        self.0.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+        TASK.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
     }
 
     fn print(&self, text: &str) {

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use clap::Args;
 
+use super::Console;
 use super::backend_flags::BackendFlags;
 use crate::data::Selection;
 use crate::error::Result;
@@ -13,7 +14,7 @@ use crate::event::Watcher;
 use crate::model::trained::Seen;
 use crate::model::{Caching, Join, Neutral, Rename};
 use crate::run::Options;
-use crate::suite::{Loading, Replacements, Suite};
+use crate::suite::{Aiding, Loading, Replacements, Suite};
 
 #[derive(Args)]
 pub(super) struct SuiteFlags {
@@ -52,7 +53,15 @@ impl SuiteFlags {
         let files =
             self.files().map(|(name, path)| (name.map(str::to_owned), path.to_owned())).collect();
         let replacements = Replacements { files, selection: self.rows.selection() };
-        Loading { trusted: self.trust, replacements, ..Loading::default() }
+        let aiding = Aiding { watcher: Console::default().watcher(), ..Aiding::default() };
+        Loading { trusted: self.trust, replacements, aiding, ..Loading::default() }
+    }
+
+    /// So that `--no-cache`, `--python` and `--timeout` also reach what makes the cases.
+    pub fn loading_for(&self, options: &Options) -> Result<Loading> {
+        let mut loading = self.loading();
+        options.adjust.iter().try_for_each(|adjust| adjust(&mut loading.aiding.settings))?;
+        Ok(loading)
     }
 
     /// `options` with the choice of cases.

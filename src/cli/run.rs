@@ -77,7 +77,7 @@ impl Run {
                 self.model.model.iter().chain(&self.against.baseline_model).collect();
             return watch::watch(&self.suite, &specs, options, console, once);
         }
-        once(&self.suite.load()?, options)
+        once(&Suite::load_with(self.suite.path(), &self.suite.loading_for(&options)?)?, options)
     }
 
     fn once(&self, suite: &Suite, options: Options, console: &Console) -> Result<Outcome> {

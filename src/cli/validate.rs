@@ -11,7 +11,7 @@ use crate::report::wrapped;
 use crate::run::Plan;
 use crate::text::counted;
 
-/// Reports every error in a suite, and warns of what would make its rates mislead; loads no model
+/// Reports every error in a suite, and warns of what would make its rates mislead; loads no classifier
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  checklist validate suite.yaml")]
 pub(super) struct Validate {
@@ -26,7 +26,7 @@ pub(super) struct Validate {
 impl Validate {
     pub fn execute(self, console: &Console) -> Result<Outcome> {
         self.json.check(self.suite.paths())?;
-        let loading = self.suite.loading();
+        let loading = self.suite.loading_for(&self.model.options(console.watcher()))?;
         let loaded = lint::load(self.suite.path(), &loading);
         self.json.check(loading.survey.files.borrow().iter().map(|path| &**path))?;
         let options = self.suite.narrow(self.model.options(console.watcher()));

@@ -69,7 +69,7 @@ pub(super) fn watch(
     let (mut files, mut model_files) = (Stamps::default(), Stamps::default());
     files.add(flags.paths().map(Path::to_owned), None);
     for round in 0.. {
-        let (start, loading) = (SystemTime::now(), flags.loading());
+        let (start, loading) = (SystemTime::now(), flags.loading_for(&options)?);
         let loaded = lint::load(flags.path(), &loading);
         let named =
             loading.survey.files.take().into_iter().chain(flags.paths().map(Path::to_owned));

@@ -14,6 +14,8 @@ pub(crate) enum Task {
     MeanOfTokens,
     /// The last layer at the first token.
     FirstToken,
+    /// The last layer at every token, end to end.
+    EveryToken,
 }
 
 /// A linear layer, or a layer norm.
@@ -75,17 +77,17 @@ impl Layout {
             layers: (0..config.layers).map(|index| finder.layer(index)).collect::<Result<_>>()?,
             head: match task {
                 Task::Classify { labels } => Some(finder.head(labels)?),
-                Task::MeanOfTokens | Task::FirstToken => None,
+                Task::MeanOfTokens | Task::FirstToken | Task::EveryToken => None,
             },
         })
     }
 }
 
-struct Finder<'a> {
-    checkpoint: &'a Checkpoint,
-    config: &'a Config,
-    name: &'a str,
-    prefix: &'a str,
+pub(super) struct Finder<'a> {
+    pub checkpoint: &'a Checkpoint,
+    pub config: &'a Config,
+    pub name: &'a str,
+    pub prefix: &'a str,
 }
 
 impl Finder<'_> {
@@ -140,7 +142,7 @@ impl Finder<'_> {
         })
     }
 
-    fn linear(&self, path: &str, outputs: usize, inputs: usize) -> Result<Affine> {
+    pub fn linear(&self, path: &str, outputs: usize, inputs: usize) -> Result<Affine> {
         Ok(Affine {
             weight: self.tensor(&format!("{path}.weight"), &[outputs, inputs])?,
             bias: self.tensor(&format!("{path}.bias"), &[outputs])?,
@@ -148,7 +150,7 @@ impl Finder<'_> {
     }
 
     /// Checkpoints converted from TensorFlow say `gamma` and `beta`.
-    fn norm(&self, path: &str) -> Result<Affine> {
+    pub fn norm(&self, path: &str) -> Result<Affine> {
         let legacy = self.checkpoint.get(&format!("{path}.gamma")).is_some();
         let (weight, bias) = if legacy { ("gamma", "beta") } else { ("weight", "bias") };
         Ok(Affine {
@@ -157,7 +159,7 @@ impl Finder<'_> {
         })
     }
 
-    fn tensor(&self, path: &str, shape: &[usize]) -> Result<Tensor> {
+    pub fn tensor(&self, path: &str, shape: &[usize]) -> Result<Tensor> {
         let at_odds = |what: String| {
             let name = self.name;
             Error::model(format!("the weights of `{name}` do not fit its `config.json`: {what}"))

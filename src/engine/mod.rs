@@ -13,6 +13,7 @@ mod layer;
 mod layout;
 mod lstm;
 mod network;
+mod token_heads;
 
 pub(crate) use checkpoint::Checkpoint;
 pub(crate) use config::Config;
@@ -20,6 +21,7 @@ pub(crate) use kernel::{Format, Kernel};
 pub(crate) use layout::Task;
 pub(crate) use lstm::Lstm;
 pub(crate) use network::Engine;
+pub(crate) use token_heads::TokenHead;
 
 /// One input as the encoder reads it, special tokens included.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -5,6 +5,7 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 use rayon::prelude::*;
 
 use super::batch::{Batch, deal};
+use super::checkpoint::Tensor;
 use super::embedding::Embedding;
 use super::kernel::{Activation, Rows, RowsMut, Store, Weights};
 use super::layer::{Builder, Layer, Role};
@@ -41,6 +42,14 @@ impl Engine {
 
     pub fn checkpoint(&self) -> &Checkpoint {
         &self.checkpoint
+    }
+
+    pub(super) fn word_embeddings(&self) -> &Tensor {
+        &self.layout.words
+    }
+
+    pub(super) fn builder(&self, format: Format) -> Builder {
+        Builder { kernel: self.kernel, format, config: self.config.clone() }
     }
 
     /// Whether [`Format::I16`] can be used.
@@ -99,8 +108,7 @@ impl Engine {
         }
         // No lock is held while loading: a thread that waits in the pool may pick up a task that
         // calls this again.
-        let builder = Builder { kernel: self.kernel, format, config: self.config.clone() };
-        let network = Network::load(builder, &self.layout, self.task, cancel)?;
+        let network = Network::load(self.builder(format), &self.layout, self.task, cancel)?;
         Ok(cell.get_or_init(|| network))
     }
 }
@@ -123,13 +131,12 @@ struct Head {
 
 impl Network {
     fn load(builder: Builder, layout: &Layout, task: Task, cancel: &Cancel) -> Result<Network> {
+        let is_first_token = matches!(task, Task::Classify { .. } | Task::FirstToken);
         let layer = |(index, layer)| {
             cancel.check()?;
             let role = match index {
                 0 => Role::First,
-                _ if index + 1 == layout.layers.len() && task != Task::MeanOfTokens => {
-                    Role::Summary
-                }
+                _ if index + 1 == layout.layers.len() && is_first_token => Role::Summary,
                 _ => Role::Middle,
             };
             Layer::load(&builder, layer, role)
@@ -167,6 +174,7 @@ impl Network {
         let states = Rows::new(batch.states.values(), self.builder.config.width);
         let pooled = batch.spans.iter().map(|span| match self.task {
             Task::MeanOfTokens => mean(states.rows(span.clone())),
+            Task::EveryToken => span.clone().flat_map(|row| states.row(row)).copied().collect(),
             Task::Classify { .. } | Task::FirstToken => states.row(span.start).to_vec(),
         });
         let pooled: Vec<Vec<f32>> = pooled.collect();

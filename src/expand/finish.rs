@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::drafts::{Draft, Drafts};
 use super::ids;
 use crate::case::{Case, Changed};
-use crate::perturb::Context;
+use crate::perturb::Failure;
 use crate::random::Key;
 use crate::suite::Test;
 use crate::text::Input;
@@ -29,16 +29,18 @@ pub(super) struct Finisher<'a> {
     drafts: Drafts<'a>,
     ready: std::vec::IntoIter<Finished>,
     batch: usize,
+    failure: Failure,
 }
 
 impl<'a> Finisher<'a> {
-    pub fn new(test: &'a Test, key: &Key, drafts: Drafts<'a>) -> Finisher<'a> {
+    pub fn new(test: &'a Test, key: &Key, drafts: Drafts<'a>, failure: &Failure) -> Finisher<'a> {
         Finisher {
             test,
             key: key.clone().text("perturb"),
             drafts,
             ready: Vec::new().into_iter(),
             batch: 4,
+            failure: failure.clone(),
         }
     }
 }
@@ -50,12 +52,12 @@ impl Iterator for Finisher<'_> {
         if self.ready.len() == 0 {
             self.batch = MAX_BATCH.min(2 * self.batch);
             let drafts: Vec<_> = self.drafts.by_ref().take(self.batch).collect();
-            let (test, key) = (self.test, &self.key);
+            let (test, key, failure) = (self.test, &self.key, &self.failure);
             // Most cases share their expectation with the first.
             let first = &drafts.first()?.case;
             let (shared, prefix) = (first.expectation.clone(), ids::prefix(test, first));
             let finished = drafts.into_par_iter().with_min_len(64).map(|draft| {
-                let case = perturbed(test, key, draft);
+                let case = perturbed(test, key, draft, failure);
                 let own =
                     (!Arc::ptr_eq(&case.expectation, &shared)).then(|| ids::prefix(test, &case));
                 Finished {
@@ -65,16 +67,24 @@ impl Iterator for Finisher<'_> {
             });
             self.ready = finished.collect::<Vec<_>>().into_iter();
         }
+        self.failure.check().ok()?;
         self.ready.next()
     }
 }
 
 /// Perturbs the original, and drops each variant that repeats it or another.
-fn perturbed(test: &Test, key: &Key, Draft { mut case, occurrence }: Draft) -> Case {
-    if let Some((perturb, original)) = test.perturb.as_ref().zip(case.original.as_ref()) {
+fn perturbed(
+    test: &Test,
+    key: &Key,
+    Draft { mut case, occurrence }: Draft,
+    failure: &Failure,
+) -> Case {
+    if let Some((perturb, original)) = test.perturb.as_ref().zip(case.original.as_ref())
+        && failure.check().is_ok()
+    {
         let stream = original.add_to(key.clone()).number(occurrence).stream();
         let variants =
-            perturb.apply(original, &mut Context::new(stream, test.variants.unwrap_or(1)));
+            perturb.apply(original, &mut failure.context(stream, test.variants.unwrap_or(1)));
         let changed = variants.into_iter().map(|variant| Changed {
             input: variant.input,
             edits: variant.edits,

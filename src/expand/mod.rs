@@ -17,6 +17,7 @@ use self::ids::Ids;
 use crate::case::Case;
 use crate::error::{Error, Result};
 use crate::model::trained::Seen;
+use crate::perturb::Failure;
 use crate::random::Key;
 use crate::suite::{Inputs, Shape, Template, Test};
 use crate::template::Size;
@@ -56,6 +57,9 @@ pub(crate) struct Cases<'a> {
     spare: VecDeque<Finished>,
     drawn: HashSet<(u64, usize)>,
     ids: Ids,
+    failure: Failure,
+    /// Those that were drawn ahead.
+    ready: std::vec::IntoIter<Case>,
 }
 
 pub(crate) fn cases(test: &Test, sampling: Sampling) -> Result<Cases<'_>> {
@@ -71,18 +75,27 @@ pub(crate) fn unseen_cases<'a>(
     let cap = sampling.cap(test.samples).or(sampling.open_ended.then_some(MAX_CASES));
     check_size(test, cap).map_err(|error| error.at(&test.location))?;
     let key = Key::seeded(sampling.seed).text(&test.name);
-    Ok(Cases {
+    let failure = Failure::default();
+    let mut cases = Cases {
         test,
         sources: drafts::of(test, &key, cap.is_some(), seen)
             .into_iter()
-            .map(|drafts| Finisher::new(test, &key, drafts))
+            .map(|drafts| Finisher::new(test, &key, drafts, &failure))
             .collect(),
         sampled: cap.is_some(),
         left: cap.unwrap_or(usize::MAX),
         spare: VecDeque::new(),
         drawn: HashSet::new(),
         ids: Ids::default(),
-    })
+        failure,
+        ready: Vec::new().into_iter(),
+    };
+    // So that no caller takes the cases before a failure for all of them.
+    if test.can_fail && !sampling.open_ended {
+        cases.ready = cases.by_ref().collect::<Vec<_>>().into_iter();
+        cases.check()?;
+    }
+    Ok(cases)
 }
 
 /// How many cases a test with `covering` has when nothing caps it.
@@ -140,6 +153,9 @@ impl Iterator for Cases<'_> {
     type Item = Case;
 
     fn next(&mut self) -> Option<Case> {
+        if self.ready.len() > 0 {
+            return self.ready.next();
+        }
         if self.left == 0 {
             return None;
         }
@@ -151,6 +167,11 @@ impl Iterator for Cases<'_> {
 }
 
 impl Cases<'_> {
+    /// Fails if an open-ended draw stopped because its perturbation failed.
+    pub fn check(&self) -> Result<()> {
+        self.failure.check().map_err(|error| error.at(&self.test.location))
+    }
+
     fn draw(&mut self) -> Option<Finished> {
         while let Some(mut source) = self.sources.pop_front() {
             let case = if self.sampled { self.useful(&mut source) } else { source.next() };

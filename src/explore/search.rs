@@ -43,7 +43,7 @@ impl<'a> Search<'a> {
     ) -> Result<Search<'a>> {
         subjects.par_iter_mut().try_for_each(|subject| {
             subject.widen(tests, &key, most_edits);
-            cancel.check()
+            cancel.check().and(subject.failure.check())
         })?;
         subjects.retain(|subject| !subject.steps.is_empty());
         Ok(Search {
@@ -74,6 +74,7 @@ impl<'a> Search<'a> {
                     Some(chain) => trials.push((text, self.subjects[text].variant(&chain), chain)),
                     None => self.open.retain(|&open| open != text),
                 }
+                self.subjects[text].failure.check()?;
             }
             oracle.ask(trials.iter().map(|(_, variant, _)| variant), limit)?;
             for (text, variant, chain) in trials {

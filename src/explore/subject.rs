@@ -12,7 +12,7 @@ use crate::expand::{self, Sampling};
 use crate::judge::{self, Expectation, Prediction, Rule, Scales, Verdict};
 use crate::model::Binding;
 use crate::model::trained::Seen;
-use crate::perturb::Context;
+use crate::perturb::Failure;
 use crate::random::Key;
 use crate::suite::{Inputs, Kind, Test};
 use crate::text::{Input, tokens};
@@ -42,6 +42,8 @@ pub(super) struct Subject {
     pub steps: Vec<Step>,
     /// How many variants each test has been asked for.
     variants: usize,
+    /// Of a perturbation that uses a model or a user's code.
+    pub failure: Failure,
     pub tried: HashSet<Chain>,
 }
 
@@ -142,6 +144,7 @@ impl<'a> Permits<'a> {
             leeways,
             steps: Vec::new(),
             variants: 0,
+            failure: Failure::default(),
             tried: HashSet::new(),
         })
     }
@@ -203,7 +206,7 @@ impl Subject {
                 continue;
             };
             let stream = self.input.add_to(key.clone().text(&test.name)).stream();
-            let variants = perturb.apply(&self.input, &mut Context::new(stream, wanted));
+            let variants = perturb.apply(&self.input, &mut self.failure.context(stream, wanted));
             let steps =
                 variants.iter().filter_map(|it| Step::of(position, &self.input, &tokens, it));
             self.steps.extend(

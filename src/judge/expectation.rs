@@ -8,7 +8,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::Check;
+use super::{Check, Code};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Expectation<L = String> {
@@ -40,6 +40,12 @@ pub(crate) enum Rule<L = String> {
         #[serde(default = "Option::default", skip_serializing_if = "Option::is_none")]
         given: Option<Check<L>>,
     },
+    /// The user's own code, for either task. `run` judges it, through [`by_code`](super::by_code).
+    Own {
+        name: String,
+        #[serde(skip)]
+        code: Code,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -69,7 +75,7 @@ pub(crate) enum Target<L = String> {
 impl<L> Expectation<L> {
     /// Whether its values are labels, and not texts that a written answer is held to.
     pub fn is_of_labels(&self) -> bool {
-        !matches!(self.rule, Rule::Answer { .. })
+        !matches!(self.rule, Rule::Answer { .. } | Rule::Own { .. })
     }
 
     /// The same expectation with each label turned by `turn`.
@@ -100,6 +106,7 @@ impl<L> Expectation<L> {
                 let images = images.iter().map(|(from, to)| Ok((turn(from)?, turn(to)?)));
                 Rule::Maps { images: images.collect::<Result<_, E>>()? }
             }
+            Rule::Own { name, code } => Rule::Own { name: name.clone(), code: code.clone() },
             Rule::Answer { check, given } => Rule::Answer {
                 check: check.try_map(turn)?,
                 given: given.as_ref().map(|given| given.try_map(turn)).transpose()?,
@@ -171,6 +178,7 @@ impl fmt::Display for Rule {
                 f.write_str(&images.join(", "))
             }
             Rule::Answer { check, .. } => check.fmt(f),
+            Rule::Own { name, .. } => write!(f, "to pass `{name}`"),
         }
     }
 }

@@ -3,6 +3,7 @@
 pub(crate) mod answers;
 mod case;
 mod expectation;
+mod own;
 mod prediction;
 mod rules;
 mod scales;
@@ -12,6 +13,8 @@ use serde::{Deserialize, Serialize};
 pub(crate) use answers::{Check, Finding, Reviewed};
 pub(crate) use case::{Judgement, VariantJudgement, group, paired, single};
 pub(crate) use expectation::{Direction, Expectation, Labels, Rule, Target};
+pub(crate) use own::{Code, by_code};
+pub use own::{Decision, Expect, Response};
 #[cfg(test)]
 pub(crate) use prediction::test_prediction;
 pub(crate) use prediction::{Estimate, Prediction, Probabilities};
@@ -45,6 +48,7 @@ pub(crate) enum Reason {
     NeedsProbabilities,
     NothingToKeep,
     Empty,
+    NotApplicable,
     Noisy,
 }
 
@@ -73,6 +77,7 @@ impl Reason {
             }
             Reason::NothingToKeep => "the original's answer has nothing that `keeps` looks for",
             Reason::Empty => "an empty answer or value would pass for free",
+            Reason::NotApplicable => "the suite's own expectation says that it does not apply",
             Reason::Noisy => "noisy: the answers to one input vary from repeat to repeat",
         }
     }

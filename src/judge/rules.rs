@@ -46,7 +46,7 @@ pub(super) fn judge(
             }
         }
         // A label is no answer to a generation test.
-        Rule::Answer { .. } => Verdict::Errored,
+        Rule::Answer { .. } | Rule::Own { .. } => Verdict::Errored,
         Rule::Becomes { label } => Verdict::of(scales.predicts(variant, label, 1)),
         Rule::Maps { images } => {
             match images.iter().find(|(from, _)| scales.predicts(original, from, 1)) {

@@ -24,7 +24,9 @@ pub(crate) mod trained;
 mod zero_shot;
 
 pub use api::{Answer, Model, ModelInfo, Precision, Request};
+pub(crate) use builtin::{MaskedModel, TokenTagger};
 pub(crate) use external::generator::Generator;
+pub(crate) use external::program::{Duty, Program};
 pub(crate) use history::History;
 pub(crate) use labels::{Binding, Naming, Rename};
 pub(crate) use load::{check, load};

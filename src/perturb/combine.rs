@@ -14,10 +14,12 @@ pub(super) struct Chain(pub Vec<Arc<dyn Perturb>>);
 
 impl Perturb for Chain {
     fn apply(&self, input: &Input, context: &mut Context) -> Vec<Variant> {
+        let failure = context.failure.clone();
         let mut variants = Variants::new(input, context);
         let mut first_step_applies = true;
         variants.draw_variants(|stream| {
-            let mut context = Context::new(fork(stream), 1);
+            failure.check().ok()?;
+            let mut context = failure.context(fork(stream), 1);
             let (first, rest) = self.0.split_first().filter(|_| first_step_applies)?;
             let start = first.apply(input, &mut context).pop();
             first_step_applies = start.is_some();
@@ -38,6 +40,7 @@ pub(super) struct Any(pub Vec<Arc<dyn Perturb>>);
 impl Perturb for Any {
     fn apply(&self, input: &Input, context: &mut Context) -> Vec<Variant> {
         let (mut stream, wanted) = (fork(&mut context.stream), context.variants);
+        let failure = context.failure.clone();
         let mut choices: Vec<_> = self.0.iter().collect();
         stream.shuffle(&mut choices);
 
@@ -47,7 +50,7 @@ impl Perturb for Any {
             if variants.is_full() {
                 break;
             }
-            let context = &mut Context::new(fork(&mut stream), wanted);
+            let context = &mut failure.context(fork(&mut stream), wanted);
             let mut queue = choice.apply(input, context).into_iter();
             queue.any(|variant| variants.keep(variant));
             queues.push(queue);

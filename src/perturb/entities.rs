@@ -77,11 +77,13 @@ pub(super) fn is_part_of_a_name(spot: Spot<'_>) -> bool {
 /// Chooses replacements that are neither in the input nor chosen already.
 pub(super) struct Newcomers {
     input: String,
+    /// In English. Elsewhere "a" and "an" are other words.
+    pub mends_articles: bool,
 }
 
 impl Newcomers {
     pub fn new(scene: &Scene<'_>) -> Newcomers {
-        Newcomers { input: plain(&scene.input.joined()) }
+        Newcomers { input: plain(&scene.input.joined()), mends_articles: true }
     }
 
     /// Replaces every mention of each entity from its pool. Says how many it could replace.
@@ -106,7 +108,10 @@ impl Newcomers {
                     }
                     case => case.apply(new),
                 };
-                draft.reword(mention.first, mention.bytes.end, cased);
+                if self.mends_articles {
+                    draft.mend_article(mention.first, &cased);
+                }
+                draft.put(mention.first.passage, mention.bytes.clone(), cased);
             }
         }
         chosen.len()

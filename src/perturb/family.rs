@@ -8,7 +8,8 @@ use std::sync::Arc;
 use regex::Regex;
 
 use super::passage::{Passage, Spot};
-use super::{Context, Perturb};
+use super::{Context, Failure, Perturb};
+use crate::error::Error;
 use crate::random::{Permutation, Stream};
 use crate::text::{Case, Input, Variant, article};
 
@@ -93,6 +94,7 @@ impl Draft {
 pub(super) struct Variants<'a> {
     original: &'a Input,
     stream: &'a mut Stream,
+    failure: &'a Failure,
     wanted: usize,
     found: Vec<Variant>,
     seen: HashSet<Input>,
@@ -100,8 +102,13 @@ pub(super) struct Variants<'a> {
 
 impl<'a> Variants<'a> {
     pub fn new(original: &'a Input, context: &'a mut Context) -> Variants<'a> {
-        let (stream, wanted) = (&mut context.stream, context.variants);
-        Variants { original, stream, wanted, found: Vec::new(), seen: HashSet::new() }
+        let (stream, failure, wanted) = (&mut context.stream, &context.failure, context.variants);
+        Variants { original, stream, failure, wanted, found: Vec::new(), seen: HashSet::new() }
+    }
+
+    /// Says that a model or a program has failed.
+    pub fn fail(&self, error: Error) {
+        self.failure.set(error);
     }
 
     pub fn is_full(&self) -> bool {

@@ -1,7 +1,11 @@
 //! Another city, country or state for each one in a text.
 
+use std::ops::Range;
+
 use super::entities::{self, INSTITUTIONS, Newcomers, entries, is_part_of_a_name, is_redefined};
 use super::family::{Draft, Family, Scene, Variants};
+use super::languages::Language;
+use super::passage::Spot;
 use super::phrases::{Mention, Phrases};
 use super::words::{WordSet, is_common, is_function_word};
 use crate::template::Scope;
@@ -74,8 +78,35 @@ impl Locations {
         }
     }
 
+    /// The places of `language` alone.
+    pub fn of_language(scope: &Scope, language: &Language) -> Locations {
+        let kinds = ["city", "country"];
+        let lists = kinds.map(|kind| language.known(scope, kind));
+        let known = Phrases::of_names(lists.iter().enumerate().flat_map(|(pool, places)| {
+            places.iter().map(move |place| (place.as_str(), Place { pool, only_after: None }))
+        }));
+        Locations { known, pools: kinds.map(|kind| (kind, language.pool(scope, kind))).into() }
+    }
+
+    /// The bytes and the pool of the listed place that starts at `spot`.
+    pub fn place_at(&self, spot: Spot<'_>) -> Option<(Range<usize>, usize)> {
+        self.known.at(spot).map(|mention| (mention.bytes, mention.value.pool))
+    }
+
+    pub fn pool(&self, pool: usize) -> &[String] {
+        &self.pools[pool].1
+    }
+
+    pub fn pool_of_cities(&self) -> usize {
+        self.pools.iter().position(|(name, _)| *name == "city").expect("there is a pool of cities")
+    }
+
+    pub fn holds_cities(&self, pool: usize) -> bool {
+        self.pools[pool].0.starts_with("city")
+    }
+
     fn is_city(&self, place: &Place) -> bool {
-        self.pools[place.pool].0.starts_with("city")
+        self.holds_cities(place.pool)
     }
 }
 
@@ -101,7 +132,7 @@ impl Family for Locations {
         let newcomers = Newcomers::new(scene);
         variants.draw(|stream| {
             let mut draft = Draft::default();
-            newcomers.replace(&places, |place| &self.pools[place.pool].1, &mut draft, stream);
+            newcomers.replace(&places, |place| self.pool(place.pool), &mut draft, stream);
             Some(draft)
         });
     }
@@ -124,7 +155,7 @@ fn is_evidence(mention: &Mention<'_, Place>) -> bool {
 }
 
 /// "Air Canada", "New York Times", "Chicago, IL", "Brazil nuts", "plaster of Paris".
-fn names_something_else(mention: &Mention<'_, Place>) -> bool {
+pub(super) fn names_something_else<T>(mention: &Mention<'_, T>) -> bool {
     let (prev, next) = (mention.first.prev(), mention.last.next());
     let is_code = |text: &str| (2..=3).contains(&text.len()) && Case::of(text) == Case::Upper;
     let code_follows = is_code(if next.is(", (") { next.next().text() } else { next.text() })

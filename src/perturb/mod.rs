@@ -12,21 +12,26 @@ mod contractions;
 mod dates;
 mod entities;
 mod family;
+mod found;
 mod gender;
 mod homoglyphs;
 mod informal;
+mod languages;
 mod locations;
 mod names;
 mod negate;
+mod neutral;
 mod number_words;
 mod numbers;
 mod ocr;
+mod own;
 mod passage;
 mod phrases;
 mod punctuation;
 mod read;
 mod replace;
 mod spelling;
+mod supply;
 mod swap_fields;
 mod synonyms;
 #[cfg(test)]
@@ -41,11 +46,14 @@ mod whitespace;
 mod words;
 
 use std::fmt::Debug;
+use std::sync::{Arc, OnceLock};
 
 pub(crate) use read::build;
 use regex::Regex;
+pub(crate) use supply::{Entity, Span, Supply, Tagger};
 pub(crate) use words::{is_common, is_function_word};
 
+use crate::error::{Error, Result};
 use crate::random::Stream;
 use crate::template::Scope;
 use crate::text::{Input, Variant};
@@ -63,11 +71,36 @@ pub trait Perturb: Debug + Send + Sync {
 pub struct Context {
     pub(crate) stream: Stream,
     variants: usize,
+    failure: Failure,
+}
+
+/// The first error of a model or a program that perturbs. Clones share it.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Failure(Arc<OnceLock<Error>>);
+
+impl Failure {
+    /// A context whose failure is this one.
+    pub fn context(&self, stream: Stream, variants: usize) -> Context {
+        Context { stream, variants, failure: self.clone() }
+    }
+
+    /// Fails if a perturbation has failed, and so its variants are not all that there should be.
+    pub fn check(&self) -> Result<()> {
+        self.0.get().cloned().map_or(Ok(()), Err)
+    }
+
+    fn set(&self, error: Error) {
+        self.0.get_or_init(|| error);
+    }
 }
 
 impl Context {
     pub(crate) fn new(stream: Stream, variants: usize) -> Context {
-        Context { stream, variants }
+        Failure::default().context(stream, variants)
+    }
+
+    pub(crate) fn fail(&self, error: Error) {
+        self.failure.set(error);
     }
 
     /// How many variants the test wants.
@@ -95,11 +128,12 @@ pub(crate) struct Setting<'a> {
     pub protect: &'a [Regex],
     /// The test's `field`, the default for each of its perturbations.
     pub field: Option<&'a Node>,
+    pub supply: Option<&'a dyn Supply>,
 }
 
 impl<'a> Setting<'a> {
     /// That of a suite with plain texts, which says nothing more.
     pub fn plain(scope: &'a Scope) -> Setting<'a> {
-        Setting { scope, fields: None, protect: &[], field: None }
+        Setting { scope, fields: None, protect: &[], field: None, supply: None }
     }
 }

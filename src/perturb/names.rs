@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use super::entities::{self, Entities, INSTITUTIONS, Newcomers, entries, is_redefined};
 use super::family::{Draft, Family, Scene, Variants};
+use super::languages::Language;
 use super::passage::Spot;
 use super::phrases::{Mention, Phrases};
 use super::verbs::{self, Form};
@@ -77,6 +78,21 @@ impl Names {
         let last_names = entries(scope, "last_name");
         let pools = [gendered("male", &women), gendered("female", &men), ungendered, last_names];
         Names { known, pools }
+    }
+
+    /// The names of `language` alone. One of unknown gender stays, for other words agree with it.
+    pub fn of_language(scope: &Scope, language: &Language) -> Names {
+        let kinds = [("male", Role::Male), ("female", Role::Female), ("last_name", Role::Family)];
+        let lists = kinds.map(|(kind, role)| (language.known(scope, kind), role));
+        let known = Phrases::of_names(lists.iter().flat_map(|(names, role)| {
+            names.iter().map(|name| (name.as_str(), Name { role: *role, is_also_a_word: false }))
+        }));
+        let [male, female, family] = kinds.map(|(kind, _)| language.pool(scope, kind));
+        Names { known, pools: [male, female, Vec::new(), family] }
+    }
+
+    pub fn role_at(&self, spot: Spot<'_>) -> Option<Role> {
+        self.known.at(spot).map(|mention| mention.value.role)
     }
 
     pub fn pool(&self, role: Role) -> &[String] {
@@ -169,7 +185,7 @@ fn further_names<'a>() -> impl Iterator<Item = (&'a str, Name)> {
     })
 }
 
-fn title_before(spot: Spot<'_>) -> bool {
+pub(super) fn title_before(spot: Spot<'_>) -> bool {
     let prev = spot.prev();
     (prev.is(TITLES) && prev.text() != "miss")
         || (prev.is(".") && prev.prev().is("mr mrs ms dr prof"))

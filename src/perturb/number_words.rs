@@ -54,7 +54,8 @@ fn amount(spot: Spot<'_>) -> Option<Written<'_>> {
     let number = Some(hundredths / HUNDREDTHS).filter(|&n| decimals == 0 && n <= LARGEST)?;
     let words = Num2Words::new(number).to_words().ok()?;
     let is_in_a_code = (spot.text().starts_with('0') && number > 0)
-        || [prev, next].iter().any(|other| other.kind() == Some(Kind::Number));
+        || prev.kind() == Some(Kind::Number)
+        || next.text().starts_with(|c: char| c.is_ascii_digit());
     if is_in_a_code {
         return None;
     }

@@ -12,12 +12,12 @@ use super::family::{Applied, Family};
 use super::gender::GenderSwap;
 use super::homoglyphs::Homoglyphs;
 use super::informal::Informal;
-use super::locations::Locations;
-use super::names::Names;
 use super::negate::Negate;
+use super::neutral::NeutralWords;
 use super::number_words::NumberWords;
 use super::numbers::Numbers;
 use super::ocr::Ocr;
+use super::own::Own;
 use super::punctuation::Punctuation;
 use super::spelling::Spelling;
 use super::swap_fields::SwapFields;
@@ -28,7 +28,7 @@ use super::ticket::{
 use super::turns::{self, EveryTurn};
 use super::typos::Typos;
 use super::whitespace::Whitespace;
-use super::{Perturb, Setting, replace};
+use super::{Perturb, Setting, Supply, found, replace};
 use crate::error::{Error, Result};
 use crate::yaml::{Mapping, Node, Value};
 
@@ -41,13 +41,14 @@ const FAMILIES: &[(&str, Read)] = &[
     ("contractions", |node, _| Ok(Arc::new(Contractions::read(node)?))),
     ("case", |node, _| Ok(Arc::new(Recase::read(node)?))),
     ("whitespace", |node, _| plain(node, Whitespace)),
-    ("names", |node, setting| plain(node, Names::new(setting.scope))),
-    ("locations", |node, setting| plain(node, Locations::new(setting.scope))),
+    ("names", found::names),
+    ("locations", found::locations),
     ("numbers", |node, _| plain(node, Numbers)),
     ("dates", |node, _| plain(node, Dates)),
     ("gender", |node, setting| plain(node, GenderSwap::new(setting.scope))),
     ("spelling", |node, _| Ok(Arc::new(Spelling::read(node)?))),
     ("synonyms", |node, setting| Ok(Arc::new(Synonyms::read(node, setting.scope)?))),
+    ("neutral_words", |node, setting| Ok(Arc::new(NeutralWords::read(node, setting)?))),
     ("negate", |node, _| Ok(Arc::new(Negate::read(node)?))),
     ("urls", |node, _| Ok(Arc::new(Affix::urls(node)?))),
     ("handles", |node, _| Ok(Arc::new(Affix::handles(node)?))),
@@ -140,7 +141,8 @@ fn steps(list: &Node, field: Option<usize>, setting: Setting<'_>) -> Result<Vec<
 /// The one entry beside `field`.
 fn only_perturbation<'a>(node: &Node, entries: &'a [(Node, Node)]) -> Result<&'a (Node, Node)> {
     let mut others = entries.iter().filter(|(key, _)| key.as_text() != Some("field"));
-    let is_known = |key: &Node| names().any(|name| key.as_text() == Some(name));
+    let is_known =
+        |key: &Node| names().chain(["python", "cmd"]).any(|name| key.as_text() == Some(name));
     match (others.next(), others.next()) {
         (None, _) => Err(node
             .error("no perturbation is named here")
@@ -189,14 +191,32 @@ fn named(
     field: Option<usize>,
     setting: Setting<'_>,
 ) -> Result<Arc<dyn Perturb>> {
-    match name.text()? {
+    let own = |name: &str, inner| -> Result<Arc<dyn Perturb>> {
+        Ok(Arc::new(Own { name: name.to_owned(), inner, field, protect: setting.protect.to_vec() }))
+    };
+    let word = name.text()?;
+    if let Some(inner) = setting.supply.and_then(|supply| supply.registered(word)) {
+        return self::options(options, &[]).and_then(|_| own(word, inner));
+    }
+    // `python:FILE.py:FUNCTION` is short for `{python: FILE.py:FUNCTION}`.
+    if let Some((kind @ ("python" | "cmd"), target)) = word.split_once(':') {
+        self::options(options, &[])?;
+        let target = Node { value: Value::Text(target.into()), location: name.location.clone() };
+        return own(word, supply(name, setting)?.program(kind, &target)?);
+    }
+    match word {
+        "python" | "cmd" => own(word, supply(name, setting)?.program(word, options)?),
         "any" if options.as_list().is_none() => Err(options
             .expected("a list of perturbations")
             .with_help("write `{any: [typos, punctuation]}`")),
         "any" => Ok(Arc::new(Any(steps(options, field, setting)?))),
         "swap_fields" => Ok(Arc::new(SwapFields::read(options, setting.fields)?)),
         word => {
-            let unknown = || Error::unknown("perturbation", word, names()).at(&name.location);
+            let unknown = || {
+                let registered = setting.supply.map(Supply::registered_names).unwrap_or_default();
+                let known = names().chain(["python", "cmd"]).map(str::to_owned).chain(registered);
+                Error::unknown("perturbation", word, known).at(&name.location)
+            };
             let (_, read) = FAMILIES.iter().find(|(name, _)| *name == word).ok_or_else(unknown)?;
             let family = read(options, setting)?;
             let applied = Applied { family, field, protect: setting.protect.to_vec() };
@@ -218,6 +238,13 @@ pub(super) fn options<'a>(node: &'a Node, known: &[&str]) -> Result<Mapping<'a>>
         return Err(node.expected("options").with_help(help));
     }
     node.mapping(&[known, &["field"]].concat())
+}
+
+/// What gives the perturbation at `node` its model or its program.
+pub(super) fn supply<'a>(node: &Node, setting: Setting<'a>) -> Result<&'a dyn Supply> {
+    setting.supply.ok_or_else(|| {
+        node.error("this needs a model or a program, which only the tests of a suite have")
+    })
 }
 
 /// The `count` of a perturbation that has no other option.

@@ -66,12 +66,13 @@ pub(super) fn of_test(page: &mut Page, test: &TestResult, each: usize) {
 
 fn example(page: &mut Page, case: &CaseResult) {
     let rule = &case.expect.rule;
-    if matches!(rule, Rule::Answer { .. }) {
+    if is_written(case) {
         return answers::example(page, case);
     }
     if let Some((text, prediction)) = case.text.as_ref().zip(case.prediction.as_ref()) {
         lines(page, '•', PLAIN, &Marked::unchanged(&flat(text)));
-        return outcome(page, &format!("expected {rule}; got {}", answer(prediction, rule)));
+        outcome(page, &format!("expected {rule}; got {}", answer(prediction, rule)));
+        return answers::finding(case.finding.as_deref()).iter().for_each(|why| outcome(page, why));
     }
     let Some(failed) =
         case.variants.iter().find(|variant| variant.judgement.verdict == Verdict::Failed)
@@ -89,6 +90,14 @@ fn example(page: &mut Page, case: &CaseResult) {
         outcome(page, &note);
     }
     outcome(page, &change(rule, before, after));
+    answers::finding(failed.finding.as_deref()).iter().for_each(|why| outcome(page, why));
+}
+
+/// Whether the model of `case` writes its answers. A user's own rule serves either task.
+fn is_written(case: &CaseResult) -> bool {
+    let variants = case.variants.iter().map(|variant| &variant.prediction);
+    matches!(case.expect.rule, Rule::Answer { .. })
+        || variants.chain([&case.prediction]).flatten().any(|answer| answer.output.is_some())
 }
 
 /// One case as several named runs have it. Its variant is one that some run fails.
@@ -112,7 +121,7 @@ pub(super) fn among(page: &mut Page, runs: &[(&str, &CaseResult)]) {
     let width = runs.iter().map(|(name, _)| name.len()).max().unwrap_or_default();
     for (name, case) in runs {
         let rule = &case.expect.rule;
-        let is_written = matches!(rule, Rule::Answer { .. });
+        let is_written = is_written(case);
         let got = match (chosen.and_then(|chosen| sides(case, chosen)), &case.prediction) {
             _ if is_written => String::new(),
             (Some([(_, Some(before)), (_, Some(after))]), _) => {

@@ -75,6 +75,7 @@ fn in_rounds(
     mut judge: impl FnMut(&[Underway<'_>], Vec<Vec<Case>>) -> Result<Vec<CaseResult>>,
 ) -> Result<()> {
     loop {
+        tests.iter().try_for_each(|test| test.cases.check())?;
         let sizes: Vec<_> = round.iter().map(Vec::len).collect();
         let mut judged = judge(tests, round)?.into_iter();
         for (test, size) in tests.iter_mut().zip(sizes) {
@@ -82,7 +83,7 @@ fn in_rounds(
         }
         round = draw(tests, options);
         if round.iter().all(Vec::is_empty) {
-            return Ok(());
+            return tests.iter().try_for_each(|test| test.cases.check());
         }
     }
 }

@@ -1,9 +1,11 @@
 //! Cases and rows with their replies → results. A close one is judged again on exact answers.
 
 use super::ask::{Asker, Reply};
+use super::writing;
 use crate::case::Case;
 use crate::error::Result;
-use crate::judge::{self, Judgement, Prediction, Reason, Verdict};
+use crate::judge::answers::Rulings;
+use crate::judge::{self, Judgement, Prediction, Reason, Rule, Verdict};
 use crate::model::Precision;
 use crate::results::{CaseResult, VariantResult};
 
@@ -17,12 +19,20 @@ pub(super) fn judge_cases(
     precision: Precision,
 ) -> Result<Vec<CaseResult>> {
     let mut judged: Vec<_> = cases.iter().map(|case| judge_case(case, asker, precision)).collect();
-    let close: Vec<_> = (0..cases.len()).filter(|&case| judged[case].judgement.close).collect();
+    // There is no telling where the thresholds of a user's code lie.
+    let is_close = |&case: &usize| {
+        judged[case].judgement.close || matches!(cases[case].expectation.rule, Rule::Own { .. })
+    };
+    let close: Vec<_> = (0..cases.len()).filter(is_close).collect();
     asker.ask(close.iter().flat_map(|&case| cases[case].inputs()), Precision::Exact)?;
     for case in close {
         judged[case] = judge_case(&cases[case], asker, Precision::Exact);
     }
-    Ok(cases.into_iter().zip(judged).map(|(case, judged)| judged.into_result(case)).collect())
+    let result = |(case, judged): (Case, Judged)| match by_own_code(&case, &judged.replies)? {
+        Some(rulings) => Ok(writing::result(case, judged.replies, Some(rulings))),
+        None => Ok(judged.into_result(case)),
+    };
+    cases.into_iter().zip(judged).map(result).collect()
 }
 
 pub(super) struct Judged {
@@ -47,6 +57,21 @@ fn judge_case(case: &Case, asker: &Asker<'_>, precision: Precision) -> Judged {
         Some(variants) => judge::group(expectation, variants),
     };
     Judged { replies, judgement }
+}
+
+/// The rulings of a user's own expectation. Nothing, if the case has another rule,
+/// has nothing to compare, or lacks an answer.
+pub(super) fn by_own_code(case: &Case, replies: &[Reply]) -> Result<Option<Rulings>> {
+    let Rule::Own { code, .. } = &case.expectation.rule else { return Ok(None) };
+    let answered =
+        case.inputs().zip(replies).map(|(input, reply)| Some((input, reply.as_deref().ok()?)));
+    let answered = answered.collect::<Option<Vec<_>>>().unwrap_or_default();
+    let (original, variants) = match (&case.original, &answered[..]) {
+        (_, []) => return Ok(None),
+        (Some(_), [original, variants @ ..]) => (Some(*original), variants),
+        (None, variants) => (None, variants),
+    };
+    judge::by_code(code, &case.expectation, original, variants).map(Some)
 }
 
 impl Judged {

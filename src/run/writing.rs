@@ -128,7 +128,11 @@ impl<'a> Writing<'a> {
             }
         };
         let judged = cases.into_iter().zip(replies).zip(rulings);
-        Ok(judged.map(|(((case, _), replies), rulings)| result(case, replies, rulings)).collect())
+        let finished = |(((case, _), replies), rulings): (((Case, _), Vec<_>), Option<_>)| {
+            let rulings = rulings.or(verdicts::by_own_code(&case, &replies)?);
+            Ok(result(case, replies, rulings))
+        };
+        judged.map(finished).collect()
     }
 
     fn ask(&mut self, cases: &[(Case, usize)]) -> Result<()> {
@@ -197,7 +201,7 @@ fn rule(case: &Case, replies: &[Reply], scores: &mut Scores) -> Option<Rulings> 
     })
 }
 
-fn result(case: Case, replies: Vec<Reply>, rulings: Option<Rulings>) -> CaseResult {
+pub(super) fn result(case: Case, replies: Vec<Reply>, rulings: Option<Rulings>) -> CaseResult {
     let Some(Rulings { case: ruling, variants }) = rulings else {
         let verdict =
             if case.applies() { Verdict::Errored } else { Verdict::Filtered(Reason::NoVariant) };

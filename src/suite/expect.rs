@@ -2,7 +2,7 @@
 
 use super::frame::Frame;
 use super::loader::Loader;
-use super::{Kind, check};
+use super::{Kind, check, own};
 use crate::error::{Error, Location, Result};
 use crate::judge::{Direction, Expectation, Labels, Rule, Target};
 use crate::output::{find_label, label_key};
@@ -85,14 +85,31 @@ impl Expecting<'_> {
     /// If no label is named, none is allowed: the row's label is to be put in.
     pub fn read(&self, own: Option<&Node>, loader: &Loader) -> Result<Expectation<Node>> {
         let written = own.or(self.test.get("expect"));
-        if !loader.task.is_classification() {
-            return check::read(written, *self, loader);
-        }
-        written.map_or(Ok(()), |written| check::refuse(written, self.kind))?;
-        let rule = match self.kind {
-            Kind::Mft => self.minimum(written)?,
-            Kind::Inv => self.invariant(written)?,
-            Kind::Dir => self.directional(written)?,
+        let code = written.map(|written| own::rule(written, *self, &loader.aids)).transpose()?;
+        let rule = match (code.flatten(), loader.task.is_classification()) {
+            (None, false) => return check::read(written, *self, loader),
+            (Some(rule), false) => {
+                for node in written
+                    .into_iter()
+                    .chain([self.test.node])
+                    .filter(|node| node.as_map().is_some())
+                {
+                    Mapping { node }.forbid(
+                        "only_if",
+                        "let your expectation return nothing where it does not apply",
+                    )?;
+                }
+                rule
+            }
+            (Some(rule), true) => rule,
+            (None, true) => {
+                written.map_or(Ok(()), |written| check::refuse(written, self.kind))?;
+                match self.kind {
+                    Kind::Mft => self.minimum(written)?,
+                    Kind::Inv => self.invariant(written)?,
+                    Kind::Dir => self.directional(written)?,
+                }
+            }
         };
         let only_if = self.option(written, "only_if").map(|node| {
             labels(node.mapping(&["original"])?.require("original", "{not: neutral}")?)

@@ -9,6 +9,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use super::Survey;
+use super::aids::Aids;
 use super::frame::Frame;
 use super::gate::Gates;
 use super::{
@@ -42,6 +43,8 @@ const KEYS: &[&str] = &[
     "strict",
     "capabilities",
     "lexicons",
+    "mask",
+    "tagger",
     "data",
     "include",
     "tests",
@@ -62,6 +65,7 @@ pub(super) struct Loader {
     /// How many packs have been included so far.
     pub packs: usize,
     pub survey: Survey,
+    pub aids: Aids,
 }
 
 pub(super) fn load(place: &Place, loading: &Loading) -> Result<Suite> {
@@ -77,10 +81,12 @@ pub(super) fn load(place: &Place, loading: &Loading) -> Result<Suite> {
     let fields: Option<Arc<[String]>> =
         keys.read("fields", |node| distinct_names(node, "field"))?.map(Arc::from);
     let task = generation::task(keys)?;
+    let trust = if loading.trusted { Trust::Full } else { Trust::of_suite(place) };
     let mut loader = Loader {
         task,
         repeats: generation::repeats(keys, task)?,
-        trust: if loading.trusted { Trust::Full } else { Trust::of_suite(place) },
+        aids: Aids::new(keys, loading, &trust),
+        trust,
         join: join(keys, fields.as_deref())?,
         fields,
         sources: IndexMap::new(),
@@ -100,6 +106,7 @@ pub(super) fn load(place: &Place, loading: &Loading) -> Result<Suite> {
     let gates = Gates::read(keys)?;
 
     let mut frame = Frame::new(place.clone(), keys, None)?;
+    loader.aids.check(&frame)?;
     frame.scope =
         loader.define(Scope::shipped(), keys.get("lexicons"), &Scope::default(), &frame)?;
     loader.read_sources(keys.get("data"), &frame, &loading.replacements)?;

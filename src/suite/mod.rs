@@ -1,5 +1,6 @@
 //! YAML → a checked [`Suite`]. Its labels are bound later, once the model is known.
 
+mod aids;
 pub(crate) mod capability;
 mod case_file;
 mod cases;
@@ -7,12 +8,14 @@ mod check;
 mod entry;
 mod evaluation;
 mod expect;
+mod extensions;
 mod frame;
 mod gate;
 mod generation;
 mod include;
 mod json_schema;
 mod loader;
+mod own;
 mod parameters;
 mod row_cells;
 mod served;
@@ -21,13 +24,16 @@ mod survey;
 mod templates;
 mod test;
 mod turns;
+mod wording;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+pub(crate) use aids::Aiding;
 pub(crate) use cases::Listed;
 pub(crate) use evaluation::{Evaluation, Period, Slicing};
 pub(crate) use expect::Mention;
+pub use extensions::Extensions;
 pub(crate) use gate::Gate;
 pub(crate) use generation::MOST_REPEATS;
 pub(crate) use served::Served;
@@ -35,6 +41,7 @@ pub(crate) use source::{Replacements, Source};
 pub(crate) use survey::{Definition, Survey};
 pub(crate) use templates::{Shape, Template, unlabelled};
 pub(crate) use test::{Inputs, Kind, Test};
+pub(crate) use wording::Wording;
 
 use crate::error::{Error, Result, suggestion};
 use crate::model::Naming;
@@ -67,6 +74,7 @@ pub(crate) struct Loading {
     pub trusted: bool,
     pub replacements: Replacements,
     pub survey: Survey,
+    pub aiding: Aiding,
 }
 
 impl Suite {

@@ -114,6 +114,10 @@ fn template(
     let finder = source.map(Finder::new);
     let find_column = finder.as_ref().map(|finder| |name: &str| finder.column(name));
     let mut slots = Slots::new(scope, find_column.as_ref().map(|find| find as FindColumn<'_>));
+    let distinct = expecting.test.read("distinct", Node::boolean)?.unwrap_or(true);
+    let inputs = std::iter::once(&entry.original).chain(entry.variants.iter().flatten());
+    let rows = source.map_or(&[][..], |source| &source.rows.rows);
+    slots.fill_masks(&inputs.flat_map(|texts| texts.iter()).collect::<Vec<_>>(), rows, distinct)?;
     let mut compile =
         |texts: &Texts| texts.iter().map(|text| slots.compile(text)).collect::<Result<Vec<_>>>();
     let original = compile(&entry.original)?;
@@ -142,8 +146,7 @@ fn template(
             .error(format!("this template has no slot `{name}` to vary"))
             .with_help("give it one, or a test of its own"));
     }
-    let space =
-        slots.finish(expecting.test.read("distinct", Node::boolean)?.unwrap_or(true), vary)?;
+    let space = slots.finish(distinct, vary)?;
     let (mut fixed, mut expects_row) = (true, expect::names_no_label(&expectation));
     let labels = labels.try_map(&mut |(pattern, label): &(Pattern, Node)| {
         if pattern.varies_in(&space) {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::aids::Supplier;
 use super::entry::Entry;
 use super::expect::{self, Expecting};
 use super::gate::Gates;
@@ -25,6 +26,7 @@ pub(super) const KEYS: &[&str] = &[
     "data",
     "cases",
     "lexicons",
+    "mask",
     "samples",
     "repeats",
     "covering",
@@ -68,6 +70,8 @@ pub(crate) struct Test {
     /// The suite's `fields`.
     pub fields: Option<Arc<[String]>>,
     pub perturb: Option<Arc<dyn Perturb>>,
+    /// Whether `perturb` uses a model or a user's code.
+    pub can_fail: bool,
     /// For each case. If absent: one from a perturbation, and all from `vary`.
     pub variants: Option<usize>,
     pub samples: Option<usize>,
@@ -129,6 +133,8 @@ pub(super) fn read(written: &Written, gates: &Gates<'_>, loader: &mut Loader) ->
     check_keys(keys, kind)?;
 
     let scope = loader.define(&frame.scope, keys.get("lexicons"), &Scope::default(), frame)?;
+    let masking = loader.aids.masking(keys.get("mask"), frame)?;
+    let scope = scope.with_masking(masking.clone());
     let expecting = Expecting { kind, test: keys, frame };
     let source = keys.read("data", |name| loader.source(name))?;
     let inputs = match (keys.get("template"), keys.get("cases"), source) {
@@ -150,11 +156,13 @@ pub(super) fn read(written: &Written, gates: &Gates<'_>, loader: &mut Loader) ->
         }
     };
     let protect = frame::protected(keys, &frame.protect)?;
+    let supplier = Supplier { aids: &loader.aids, frame, masking: &masking, is_used: false.into() };
     let setting = Setting {
-        scope: &scope,
         fields: loader.fields.as_deref(),
         protect: &protect,
         field: keys.get("field"),
+        supply: Some(&supplier),
+        ..Setting::plain(&scope)
     };
     Ok(Test {
         name: written.name.clone(),
@@ -165,6 +173,7 @@ pub(super) fn read(written: &Written, gates: &Gates<'_>, loader: &mut Loader) ->
         inputs,
         fields: loader.fields.clone(),
         perturb: keys.read("perturb", |node| perturb::build(node, setting))?,
+        can_fail: supplier.is_used.get(),
         variants: keys.read("variants", |node| match node.as_list() {
             Some(_) => Err(node
                 .expected("a number of variants")

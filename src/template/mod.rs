@@ -2,6 +2,8 @@
 
 mod covering;
 mod lexicon;
+mod mask;
+mod mask_slots;
 mod phrase;
 mod scope;
 mod slots;
@@ -9,9 +11,11 @@ mod space;
 mod syntax;
 
 pub(crate) use lexicon::{Entry, Lexicon};
+pub(crate) use mask::{FillMask, Gapped, Masking, Suggestion, Wanted};
+pub(crate) use mask_slots::tag_names;
 pub(crate) use phrase::Phrase;
 #[cfg(test)]
 pub(crate) use scope::test_scope;
-pub(crate) use scope::{Reader, Scope};
+pub(crate) use scope::{Reader, Scope, checked_name};
 pub(crate) use slots::{FindColumn, Pattern, Slots};
 pub(crate) use space::{Filling, Size, Space};

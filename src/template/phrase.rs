@@ -16,6 +16,7 @@ impl Phrase {
     pub fn compile(node: &Node, scope: &Scope) -> Result<Phrase> {
         let choice = |template| {
             let mut slots = Slots::new(scope, None);
+            slots.fill_masks(&[template], &[], true)?;
             Ok((slots.compile(template)?, slots.finish(true, &[])?))
         };
         Ok(Phrase { choices: node.one_or_more()?.iter().map(choice).collect::<Result<_>>()? })

@@ -4,6 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use indexmap::IndexMap;
 
+use super::Masking;
 use super::lexicon::{Entry, Lexicon, entries_of_file};
 use crate::data;
 use crate::error::{Error, Result};
@@ -18,6 +19,8 @@ const MAX_FROM_DEPTH: usize = 64;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Scope {
     blocks: Vec<Arc<IndexMap<String, Arc<Lexicon>>>>,
+    /// What gives `{mask}` its words.
+    masking: Option<Masking>,
 }
 
 /// What it takes to read the files that definitions name.
@@ -62,7 +65,20 @@ impl Scope {
 
     /// This scope with the nearest block of `other` inside it.
     pub fn with_nearest_of(&self, other: &Scope) -> Scope {
-        Scope { blocks: self.blocks.iter().chain(other.blocks.last()).cloned().collect() }
+        let blocks = self.blocks.iter().chain(other.blocks.last()).cloned().collect();
+        Scope { blocks, masking: self.masking.clone() }
+    }
+
+    /// This scope, in which `masking` fills `{mask}`.
+    pub fn with_masking(&self, masking: Masking) -> Scope {
+        Scope { blocks: self.blocks.clone(), masking: Some(masking) }
+    }
+
+    pub(super) fn masking(&self) -> Result<&Masking> {
+        self.masking.as_ref().ok_or_else(|| {
+            Error::input("there is no masked language model here")
+                .with_help("use `{mask}` in the template of a test")
+        })
     }
 
     /// This scope with a block inside it whose files, if it names any, are shipped.
@@ -91,11 +107,13 @@ impl Scope {
         for (key, _) in definitions {
             block.resolve(key)?;
         }
-        Ok(Scope { blocks: self.blocks.iter().cloned().chain([Arc::new(block.done)]).collect() })
+        let blocks = self.blocks.iter().cloned().chain([Arc::new(block.done)]).collect();
+        Ok(Scope { blocks, masking: self.masking.clone() })
     }
 }
 
-fn checked_name(key: &Node) -> Result<&str> {
+/// The name of a lexicon, if a template can write it.
+pub(crate) fn checked_name(key: &Node) -> Result<&str> {
     match key.text()? {
         name @ ("row" | "mask") => Err(key
             .error(format!("`{name}` has a meaning of its own in templates"))

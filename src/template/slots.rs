@@ -3,10 +3,13 @@
 use std::sync::Arc;
 
 use super::lexicon::{Entry, Lexicon};
+use super::mask::Suggestion;
+use super::mask_slots::Masks;
 use super::scope::Scope;
 use super::space::{Filling, Slot, Space};
 use super::syntax::{self, Step, Style, Tag, Token};
-use crate::error::{Error, Result, suggestion};
+use crate::data::Row;
+use crate::error::{Error, Location, Result, suggestion};
 use crate::yaml::Node;
 
 /// A template that is ready to fill. Every part that it names is known to exist.
@@ -37,6 +40,7 @@ pub(crate) struct Slots<'a> {
     scope: &'a Scope,
     find_column: Option<FindColumn<'a>>,
     slots: Vec<Slot>,
+    masks: Masks,
 }
 
 impl Pattern {
@@ -94,19 +98,38 @@ impl Pattern {
 impl<'a> Slots<'a> {
     /// `find_column` is given when the test has data.
     pub fn new(scope: &'a Scope, find_column: Option<FindColumn<'a>>) -> Slots<'a> {
-        Slots { scope, find_column, slots: Vec::new() }
+        Slots { scope, find_column, slots: Vec::new(), masks: Masks::default() }
+    }
+
+    /// Finds the words for any masks in `texts`, before those are compiled. `rows` are the test's.
+    pub fn fill_masks(
+        &mut self,
+        texts: &[&Node],
+        rows: &[Row],
+        distinct: bool,
+    ) -> Result<&[Suggestion]> {
+        self.masks = Masks::fill(texts, self.scope, self.find_column, rows, distinct)?;
+        Ok(&self.masks.suggestions)
     }
 
     /// Compiles the template written at `node`.
     pub fn compile(&mut self, node: &Node) -> Result<Pattern> {
+        self.masks.start_text();
+        self.compile_tokens(syntax::tokens(node.text()?, &node.location)?, node)
+    }
+
+    pub(super) fn compile_tokens(
+        &mut self,
+        tokens: Vec<Token<'_>>,
+        node: &Node,
+    ) -> Result<Pattern> {
         let piece = |token| match token {
             Token::Literal(text) => Ok(Piece::Literal(text)),
             Token::Tag(tag) => {
                 self.piece(&tag, node).map_err(|error| error.at(&node.location.narrow(tag.written)))
             }
         };
-        let pieces = syntax::tokens(node.text()?, &node.location)?.into_iter().map(piece);
-        Ok(Pattern { pieces: pieces.collect::<Result<_>>()? })
+        Ok(Pattern { pieces: tokens.into_iter().map(piece).collect::<Result<_>>()? })
     }
 
     /// How many slots the templates have so far.
@@ -130,20 +153,16 @@ impl<'a> Slots<'a> {
             })?;
             return Ok(Piece::Cell { column: find_column(column)?, style: tag.style.clone() });
         }
-        let slot = match self.slots.iter().position(|slot| slot.name == tag.name) {
-            Some(slot) => slot,
-            None => {
-                let (family, lexicon) = self.lexicon(tag.name)?;
-                let (name, location) = (tag.name.to_owned(), node.location.narrow(tag.written));
-                self.slots.push(Slot {
-                    name,
-                    family: family.to_owned(),
-                    lexicon: lexicon.clone(),
-                    location,
-                });
-                self.slots.len() - 1
-            }
-        };
+        let location = node.location.narrow(tag.written);
+        if let Some(mask) = self.masks.number(tag, self.scope)? {
+            let (lexicon, words) = self.masks.words(mask)?;
+            let texts = words.into_iter().map(|word| tag.style.apply(word)).collect();
+            return Ok(Piece::Slot {
+                slot: self.slot("mask", ("mask", &lexicon), location),
+                texts,
+            });
+        }
+        let slot = self.slot(tag.name, self.lexicon(tag.name)?, location);
         let steps = syntax::steps(tag.path).expect("the tag was parsed");
         let text = |entry| Ok(tag.style.apply(part(entry, &steps, tag)?));
         Ok(Piece::Slot {
@@ -152,19 +171,27 @@ impl<'a> Slots<'a> {
         })
     }
 
+    /// The number of the slot called `name`, which is added if it is new.
+    fn slot(
+        &mut self,
+        name: &str,
+        (family, lexicon): (&str, &Arc<Lexicon>),
+        location: Location,
+    ) -> usize {
+        self.slots.iter().position(|slot| slot.name == name).unwrap_or_else(|| {
+            let (name, family) = (name.to_owned(), family.to_owned());
+            self.slots.push(Slot { name, family, lexicon: lexicon.clone(), location });
+            self.slots.len() - 1
+        })
+    }
+
     /// `{x2}` means the lexicon `x2` if there is one, and else a further entry of `x`.
     fn lexicon<'n>(&self, name: &'n str) -> Result<(&'n str, &'a Arc<Lexicon>)> {
         let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
         let mut candidates = (stem.len()..=name.len()).rev().map(|end| &name[..end]);
-        candidates.find_map(|family| Some((family, self.scope.get(family)?))).ok_or_else(|| {
-            match stem {
-                "mask" => {
-                    Error::input("`{mask}` is not supported: it needs a masked language model")
-                        .with_help("list the words in a lexicon, and name that")
-                }
-                _ => Error::unknown("lexicon", name, self.scope.names()),
-            }
-        })
+        candidates
+            .find_map(|family| Some((family, self.scope.get(family)?)))
+            .ok_or_else(|| Error::unknown("lexicon", name, self.scope.names().chain(["mask"])))
     }
 }
 

@@ -50,6 +50,15 @@ impl Style {
         } else {
             filler.to_owned()
         };
+        self.filter(phrase)
+    }
+
+    pub fn has_article(&self) -> bool {
+        self.article
+    }
+
+    /// `phrase` after the filters alone.
+    pub fn filter(&self, phrase: String) -> String {
         self.filters.iter().fold(phrase, |phrase, filter| match filter {
             Filter::Upper => phrase.to_uppercase(),
             Filter::Lower => phrase.to_lowercase(),

@@ -11,7 +11,7 @@ use std::sync::Arc;
 pub(crate) use mapping::Mapping;
 pub(crate) use parse::parse;
 
-use crate::error::{Error, Location, Result};
+use crate::error::{Document, Error, Location, Result};
 
 /// A value, and where it was written. Cloning is cheap.
 #[derive(Clone, Debug)]
@@ -31,6 +31,15 @@ pub(crate) enum Value {
 }
 
 impl Node {
+    /// A text from the command line, which errors quote under `name`.
+    pub fn of_argument(name: &str, text: &str) -> Node {
+        let document = Arc::new(Document { name: name.to_owned(), text: text.to_owned() });
+        Node {
+            value: Value::Text(text.into()),
+            location: Location { document, bytes: 0..text.len() },
+        }
+    }
+
     /// An error that points at this value.
     pub fn error(&self, message: impl Into<String>) -> Error {
         Error::input(message).at(&self.location)

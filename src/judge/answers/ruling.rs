@@ -44,7 +44,7 @@ pub(crate) struct Ruling {
 pub(super) struct Misfit(pub String);
 
 impl Ruling {
-    pub(super) fn new(verdict: Verdict, why: impl Into<String>) -> Ruling {
+    pub fn new(verdict: Verdict, why: impl Into<String>) -> Ruling {
         Ruling { verdict, finding: Finding { why: why.into(), ..Finding::default() } }
     }
 
@@ -57,7 +57,7 @@ impl Ruling {
         Ruling::of(fault.is_none(), fault.unwrap_or_else(|| otherwise.into()))
     }
 
-    pub(super) fn filtered(reason: Reason) -> Ruling {
+    pub fn filtered(reason: Reason) -> Ruling {
         Ruling::new(Verdict::Filtered(reason), reason.explanation())
     }
 
@@ -77,7 +77,7 @@ impl Ruling {
 
     /// Of parts that must all pass. It is borderline if a person could tip it by tipping those
     /// that are.
-    pub(super) fn all(parts: Vec<Ruling>) -> Ruling {
+    pub fn all(parts: Vec<Ruling>) -> Ruling {
         let rank = |part: &Ruling| {
             let Finding { borderline, score, .. } = part.finding;
             match part.verdict {

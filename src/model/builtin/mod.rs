@@ -2,17 +2,22 @@
 
 mod classifier;
 mod guard;
+mod masked;
 mod memo;
 mod sentences;
+mod tagger;
 #[cfg(test)]
 mod tests;
 #[cfg(test)]
 #[path = "../../../tests/cli/tiny_model.rs"]
 pub(crate) mod tiny_model;
+mod tokens;
 mod transformer;
 
+pub(crate) use self::masked::MaskedModel;
 pub(crate) use self::memo::{Logits, Memo};
 pub(crate) use self::sentences::{Embedded, SentenceEncoder};
+pub(crate) use self::tagger::TokenTagger;
 #[cfg(feature = "torch")]
 pub(crate) use self::transformer::weight_files;
 use super::spec::Home;

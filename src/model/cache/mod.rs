@@ -7,6 +7,7 @@ mod entry;
 mod folder;
 mod journal;
 mod kept;
+mod notebook;
 mod store;
 #[cfg(test)]
 mod tests;
@@ -17,6 +18,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 pub(crate) use folder::Folder;
 pub(super) use journal::Journal;
 pub(crate) use kept::Kept;
+pub(super) use notebook::Notebook;
 use store::{Sharing, Store};
 
 use super::{Answer, Caching, Model, ModelInfo, Request};

@@ -3,7 +3,7 @@
 //! Answers carry no id, so only counting ties them to their inputs. Hence one input is asked at a
 //! time unless the user sets a batch size, and a surplus answer voids all that it may have shifted.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use super::generator::{Heard, Writer};
@@ -94,6 +94,18 @@ impl Round {
     }
 }
 
+/// Runs `line` in `folder`.
+pub(super) fn start(line: &str, folder: &Path) -> Result<Child> {
+    let mut command = shell(line);
+    // Most commands are Python, which would otherwise hold back what it prints to a pipe.
+    command.env("PYTHONUNBUFFERED", "1").env("PYTHONIOENCODING", "utf-8");
+    if !folder.as_os_str().is_empty() {
+        command.current_dir(folder);
+    }
+    Child::start(command)
+        .map_err(|error| Error::model(format!("cannot start the command: {error}")))
+}
+
 impl Command {
     fn new(line: &str, settings: &Settings, watcher: &Watcher) -> Command {
         Command {
@@ -172,14 +184,7 @@ impl Command {
     }
 
     fn start(&self) -> Result<Child> {
-        let mut command = shell(&self.line);
-        // Most commands are Python, which would otherwise hold back what it prints to a pipe.
-        command.env("PYTHONUNBUFFERED", "1").env("PYTHONIOENCODING", "utf-8");
-        if !self.folder.as_os_str().is_empty() {
-            command.current_dir(&self.folder);
-        }
-        Child::start(command)
-            .map_err(|error| Error::model(format!("cannot start the command: {error}")))
+        start(&self.line, &self.folder)
     }
 
     /// Adds the replies to `batch` to `round`: all of them, or none.

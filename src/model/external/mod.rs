@@ -8,6 +8,7 @@ pub(super) mod generator;
 mod naming;
 pub(super) mod predictions;
 mod probed;
+pub(super) mod program;
 mod prompt;
 pub(super) mod python;
 mod recorded;

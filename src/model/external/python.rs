@@ -27,7 +27,7 @@ use crate::text::{Input, counted, excerpt};
 const SHIM: &str = include_str!("shim.py");
 const DEFAULT_BATCH_SIZE: usize = 32;
 /// Importing the file may download a model.
-const DEFAULT_IMPORT_LIMIT: Duration = Duration::from_secs(600);
+pub(super) const DEFAULT_IMPORT_LIMIT: Duration = Duration::from_secs(600);
 
 pub(in crate::model) fn load(
     file: &Path,
@@ -78,7 +78,7 @@ fn open(
 }
 
 /// The programs to try, in order.
-fn interpreters(chosen: Option<&Path>) -> Vec<PathBuf> {
+pub(super) fn interpreters(chosen: Option<&Path>) -> Vec<PathBuf> {
     let from_environment = std::env::var_os("CHECKLIST_PYTHON").filter(|name| !name.is_empty());
     match chosen.map(OsString::from).or(from_environment).map(PathBuf::from) {
         Some(path) if path.components().count() > 1 => vec![absolute(&path)],
@@ -131,27 +131,34 @@ struct Python {
     meter: Meter,
 }
 
-impl Python {
-    fn spawn(&self) -> Result<(Child, &Path)> {
-        let mut cause = io::Error::from(io::ErrorKind::NotFound);
-        for interpreter in &self.interpreters {
-            let mut command = Command::new(interpreter);
-            command.args(["-u", "-c", SHIM]).arg(&self.file).arg(&self.function);
-            if !self.folder.as_os_str().is_empty() {
-                command.current_dir(&self.folder);
-            }
-            match Child::start(command) {
-                Ok(child) => return Ok((child, interpreter)),
-                Err(error) => cause = error,
-            }
+/// Starts the shim on `file`, in the first of `interpreters` that is there.
+pub(super) fn spawn<'a>(
+    interpreters: &'a [PathBuf],
+    file: &Path,
+    arguments: &[&str],
+    folder: &Path,
+) -> Result<(Child, &'a Path)> {
+    let mut cause = io::Error::from(io::ErrorKind::NotFound);
+    for interpreter in interpreters {
+        let mut command = Command::new(interpreter);
+        command.args(["-u", "-c", SHIM]).arg(absolute(file)).args(arguments);
+        if !folder.as_os_str().is_empty() {
+            command.current_dir(folder);
         }
-        Err(Error::model(format!("cannot start `{}`: {cause}", self.interpreters[0].display()))
-            .with_help("name the interpreter with `--python` or `CHECKLIST_PYTHON`"))
+        match Child::start(command) {
+            Ok(child) => return Ok((child, interpreter)),
+            Err(error) => cause = error,
+        }
     }
+    Err(Error::model(format!("cannot start `{}`: {cause}", interpreters[0].display()))
+        .with_help("name the interpreter with `--python` or `CHECKLIST_PYTHON`"))
+}
 
+impl Python {
     /// A process that has imported the file, and what it found there.
     fn start(&mut self, watcher: &Watcher) -> Result<(Child, Ready)> {
-        let (mut child, interpreter) = self.spawn()?;
+        let (mut child, interpreter) =
+            spawn(&self.interpreters, &self.file, &[&self.function], &self.folder)?;
         let waiting = format!("waiting for Python to import `{}`", self.file.display());
         match receive_first(&mut child, self.import_limit, &waiting, watcher, message) {
             Ok(Message::Ready(ready)) => Ok((child, ready)),

@@ -3,6 +3,8 @@
 Run as `python -c SOURCE FILE FUNCTION`. It first says which orders of labels it found, and which
 files the import read. Then each line in is a list of inputs, and each line out holds their rows or
 an error.
+
+With two more arguments it serves a perturbation or an expectation: see `answer_each`.
 """
 
 from __future__ import annotations
@@ -12,6 +14,7 @@ import importlib.machinery
 import importlib.util
 import json
 import os
+import random
 import sys
 import traceback
 from collections.abc import Callable, Coroutine, Iterable, Iterator, Mapping
@@ -208,7 +211,20 @@ def describe(error: BaseException, path: str) -> str:
     return f"{type(error).__name__}: {error}{place}"
 
 
-def serve(path: str, dotted: str) -> None:
+def answer_each(function: Any, question: dict[str, Any], argument: str, result: str) -> Any:
+    """Calls the function on one value of `question`, with the usual generators seeded."""
+    if "seed" in question:
+        random.seed(question["seed"])
+        if "numpy" in sys.modules:
+            sys.modules["numpy"].random.seed(question["seed"])
+    returned = function(question[argument])
+    if isinstance(returned, Coroutine):
+        returned = asyncio.run(returned)
+    # A set's order changes from one run to the next.
+    return {result: plain(sorted(returned) if isinstance(returned, set) else returned)}
+
+
+def serve(path: str, dotted: str, *keys: str) -> None:
     requests, replies = take_streams()
 
     def say(message: dict[str, Any]) -> None:
@@ -221,6 +237,14 @@ def serve(path: str, dotted: str) -> None:
         say({"raised": describe(error, path)})
         return
     function = find(module, dotted)
+    if keys:
+        say({"ready": {}})
+        for question in map(json.loads, requests):
+            try:
+                say({"id": question["id"], **answer_each(function, question, *keys)})
+            except Exception as error:  # noqa: BLE001 (the user's code may raise anything)
+                say({"id": question["id"], "error": describe(error, path)})
+        return
     orders = list(label_orders(module, function))
     columns = Columns(module, orders)
     say({"ready": {"orders": orders, "stamps": stamps}})
@@ -233,4 +257,4 @@ def serve(path: str, dotted: str) -> None:
 
 
 if __name__ == "__main__":
-    serve(*sys.argv[1:3])
+    serve(*sys.argv[1:])

@@ -4,10 +4,12 @@ mod files;
 #[cfg(test)]
 mod tests;
 mod trained;
+mod words;
 
 use serde_json::Value;
 use tokenizers::{Encoding, PostProcessor, TruncationDirection, TruncationParams};
 
+pub(crate) use self::words::Piece;
 use super::{Join, Settings};
 use crate::engine::Sequence;
 use crate::error::{Error, Result};

@@ -31,6 +31,7 @@ pub(super) enum Omission {
     NoMajority,
     Conversation,
     Generation,
+    Code,
 }
 
 impl Source {
@@ -51,6 +52,7 @@ impl Omission {
                 "no single label is expected, and the variants have no usual one"
             }
             Omission::Conversation => "a row cannot hold the earlier turns of a conversation",
+            Omission::Code => "the expectation is code, which names no label",
             Omission::Generation => "the model writes its answers, so no label is expected",
         }
     }
@@ -71,6 +73,7 @@ impl<'a> Lesson<'a> {
             case.variants.iter().map(|own| &own.prediction).chain([&case.prediction]);
         let is_multi_label = predictions.any(|own| own.as_ref().is_some_and(|own| own.multi_label));
         let (label, source) = match &case.expect.rule {
+            Rule::Own { .. } => return Err(Omission::Code),
             Rule::Answer { .. } => return Err(Omission::Generation),
             Rule::Holds { .. } | Rule::Moves { .. } => return Err(Omission::Direction),
             Rule::Label { allowed: Labels::AnyOf(allowed), .. } => {

@@ -176,7 +176,7 @@ fn named_labels(rule: &Rule) -> Vec<&str> {
         },
         Rule::Becomes { label } => vec![label],
         Rule::Maps { images } => images.iter().map(|(_, image)| image.as_str()).collect(),
-        Rule::Invariant { .. } | Rule::Answer { .. } => Vec::new(),
+        Rule::Invariant { .. } | Rule::Answer { .. } | Rule::Own { .. } => Vec::new(),
     }
 }
 

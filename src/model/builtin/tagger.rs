@@ -1,0 +1,117 @@
+//! A token classifier on the built-in engine, which finds the people and places of a text.
+
+use std::fmt;
+
+use serde_json::Value;
+
+use super::tokens::{self, TokenModel};
+use crate::engine::TokenHead;
+use crate::error::{Error, Result, quoted};
+use crate::event::Watcher;
+use crate::model::Settings;
+use crate::model::card::Head;
+use crate::model::tokenizer::Piece;
+use crate::perturb::{Entity, Span, Tagger};
+
+pub(crate) struct TokenTagger {
+    spec: String,
+    model: TokenModel,
+    tags: Vec<Tag>,
+}
+
+/// What a label such as `B-PER` says of a word.
+#[derive(Clone, Copy)]
+struct Tag {
+    entity: Option<Entity>,
+    begins: bool,
+}
+
+impl TokenTagger {
+    pub const DEFAULT: &str = "hf:dslim/bert-base-NER";
+
+    /// Fails if the spec is malformed or breaks the trust rule. Fetches nothing.
+    pub fn check(settings: &Settings) -> Result<()> {
+        tokens::home(settings).map(drop)
+    }
+
+    pub fn load(settings: &Settings, watcher: &Watcher) -> Result<TokenTagger> {
+        let head =
+            |engine: &_, tags: &Vec<Tag>, name: &str| TokenHead::of_tags(engine, tags.len(), name);
+        let loaded = TokenModel::load(settings, watcher, read_tags, head);
+        let (model, tags) = loaded.map_err(|error| settings.locate(error))?;
+        Ok(TokenTagger { spec: settings.spec.clone(), model, tags })
+    }
+
+    /// A word has the tag of its first token, as under transformers' `aggregation_strategy="first"`.
+    fn find(&self, text: &str) -> Result<Vec<Span>> {
+        let tokenizer = self.model.tokenizer();
+        let pieces = tokenizer.pieces(text)?;
+        let window = |pieces: &[Piece]| Ok((tokenizer.framed(pieces)?, 1..pieces.len() + 1));
+        let windows = pieces.chunks(tokenizer.room()).map(window).collect::<Result<Vec<_>>>()?;
+        if windows.is_empty() {
+            return Ok(Vec::new());
+        }
+        let (mut spans, mut open) = (Vec::<Span>::new(), None);
+        for (piece, logits) in pieces.iter().zip(self.model.logits(&windows)?) {
+            if piece.opens_word {
+                let better =
+                    |best: usize, tag: usize| if logits[tag] > logits[best] { tag } else { best };
+                let Tag { entity, begins } = self.tags[(0..logits.len()).fold(0, better)];
+                if let Some(entity) = entity.filter(|_| begins || entity != open) {
+                    // Some tokenizers count the space before a word as a part of it.
+                    let written = text.get(piece.bytes.clone()).unwrap_or_default();
+                    let start = piece.bytes.start + written.len() - written.trim_start().len();
+                    spans.push(Span { entity, bytes: start..start });
+                }
+                open = entity;
+            }
+            if let Some(span) = spans.last_mut().filter(|_| open.is_some()) {
+                span.bytes.end = piece.bytes.end;
+            }
+        }
+        Ok(spans)
+    }
+}
+
+impl Tagger for TokenTagger {
+    fn tag(&self, text: &str) -> Result<Vec<Span>> {
+        self.model.notebook.recall(&text, || self.find(text))
+    }
+}
+
+/// The meaning of each label of the model called `name`.
+fn read_tags(config: &Value, name: &str) -> Result<Vec<Tag>> {
+    let cure = format!("name a tagger of people and places, such as `{}`", TokenTagger::DEFAULT);
+    let class = config["architectures"][0].as_str();
+    if let Some(class) = class.filter(|class| !class.ends_with("ForTokenClassification")) {
+        return Err(
+            Error::model(format!("`{name}` is not a tagger: it is a `{class}`")).with_help(cure)
+        );
+    }
+    let labels = Head::read(config, name)?.labels;
+    let tag = |label: &String| {
+        let label = label.to_uppercase();
+        let (place, kind) = label.split_once(['-', '_']).unwrap_or(("I", &label));
+        let entity = match kind {
+            "PER" | "PERS" | "PERSON" => Some(Entity::Person),
+            "LOC" | "LOCATION" | "GPE" => Some(Entity::Place),
+            _ => None,
+        };
+        Tag { entity, begins: matches!(place, "B" | "S" | "U") }
+    };
+    let tags: Vec<_> = labels.iter().map(tag).collect();
+    if tags.iter().all(|tag| tag.entity.is_none()) {
+        let some = quoted(labels.iter().take(8));
+        return Err(Error::model(format!(
+            "`{name}` has no label such as `B-PER` or `B-LOC`: it has {some}"
+        ))
+        .with_help(cure));
+    }
+    Ok(tags)
+}
+
+impl fmt::Debug for TokenTagger {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.spec)
+    }
+}

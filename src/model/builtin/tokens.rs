@@ -1,0 +1,82 @@
+//! What the masked language model and the tagger share: an encoder with a head on single tokens.
+
+use std::ops::Range;
+
+use serde_json::Value;
+
+use super::transformer::Transformer;
+use crate::engine::{Config, Engine, Format, Sequence, Task, TokenHead};
+use crate::error::{Error, Result};
+use crate::event::Watcher;
+use crate::model::Settings;
+use crate::model::cache::Notebook;
+use crate::model::card::read_config;
+use crate::model::spec::{Home, Spec};
+use crate::model::tokenizer::Tokenizer;
+use crate::source::ModelFiles;
+
+pub(super) struct TokenModel {
+    transformer: Transformer,
+    pub head: TokenHead,
+    pub notebook: Notebook,
+    watcher: Watcher,
+}
+
+/// Where the model of `settings` is, if the suite may name it. Fetches nothing.
+pub(super) fn home(settings: &Settings) -> Result<Home> {
+    let found = Spec::parse(&settings.spec, &settings.base).and_then(|spec| match spec {
+        Spec::Builtin(Home::Disk(path)) if !path.exists() && may_be_an_id(settings) => {
+            Ok(Home::Hub(settings.spec.trim().to_owned()))
+        }
+        Spec::Builtin(ref home) => spec.permit(&settings.trust).map(|()| home.clone()),
+        _ => Err(Error::input("this model must run on the built-in engine")
+            .with_help("name it as `hf:OWNER/NAME`, or by its folder")),
+    });
+    found.map_err(|error| settings.locate(error))
+}
+
+/// Whether the spec, which names no folder, reads as `roberta-base` or `OWNER/NAME` does.
+fn may_be_an_id(settings: &Settings) -> bool {
+    let first = settings.spec.split('/').next().unwrap_or_default();
+    Spec::parse(&format!("hf:{}", settings.spec), &settings.base).is_ok()
+        && !settings.base.join(first).exists()
+}
+
+impl TokenModel {
+    /// `check` looks at the config before the weights are fetched, and `head` then finds the head.
+    pub fn load<T>(
+        settings: &Settings,
+        watcher: &Watcher,
+        check: impl FnOnce(&Value, &str) -> Result<T>,
+        head: impl FnOnce(&Engine, &T, &str) -> Result<TokenHead>,
+    ) -> Result<(TokenModel, T)> {
+        let files = match home(settings)? {
+            Home::Hub(name) => ModelFiles::hub(&name, watcher)?,
+            Home::Disk(path) => ModelFiles::folder(&path, &settings.trust)?,
+        };
+        let (name, json) = (files.to_string(), read_config(&files)?);
+        let (config, checked) = (Config::read(&json, &name)?, check(&json, &name)?);
+        let transformer =
+            Transformer::load(&files, (&json, config), Task::EveryToken, settings, watcher)?;
+        let head = head(&transformer.engine, &checked, &name)?;
+        let notebook = Notebook::open(&transformer.fingerprint, &settings.cache, watcher);
+        Ok((TokenModel { transformer, head, notebook, watcher: watcher.clone() }, checked))
+    }
+
+    pub fn tokenizer(&self) -> &Tokenizer {
+        &self.transformer.tokenizer
+    }
+
+    /// The logits of the chosen tokens of each sequence, in order.
+    pub fn logits(&self, asked: &[(Sequence, Range<usize>)]) -> Result<Vec<Vec<f32>>> {
+        let (engine, width) = (&self.transformer.engine, self.head.width());
+        let sequences: Vec<_> = asked.iter().map(|(sequence, _)| sequence).collect();
+        sequences.iter().try_for_each(|sequence| engine.check(sequence))?;
+        let states = engine.run(&sequences, Format::F32, &self.watcher.cancel)?;
+        let chosen = states
+            .iter()
+            .zip(asked)
+            .flat_map(|(states, (_, tokens))| &states[tokens.start * width..tokens.end * width]);
+        self.head.logits(chosen.copied().collect())
+    }
+}
