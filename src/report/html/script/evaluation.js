@@ -6,8 +6,9 @@ function accuracyStats({ top_k: asked, macro_f1: f1 }) {
       `Top-${k} accuracy`,
       percent(share),
       interval && [
-        `95% interval ${span(interval)}`,
-        !isAbsent(majority) && [h("br"), `majority baseline ${percent(majority)}`],
+        "95% interval ",
+        h("span.unbroken", span(interval)),
+        !isAbsent(majority) && [h("br"), `majority ${percent(majority)}`],
       ],
     );
   return [asked.map(accuracy), stat("Macro F1", percent(f1), "the mean over labels")];
