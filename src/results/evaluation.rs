@@ -101,11 +101,6 @@ pub(crate) struct Mistake {
 }
 
 impl EvaluationResult {
-    /// Measures labelled predictions.
-    pub(crate) fn new(name: &str, top_k: &[usize], cases: Vec<RowResult>) -> EvaluationResult {
-        Self::as_asked(name, Asked { top_k: top_k.to_vec(), ..Asked::default() }, cases)
-    }
-
     /// The same evaluation, measured on `cases`.
     pub(crate) fn with_cases(&self, cases: Vec<RowResult>) -> EvaluationResult {
         let mut asked = self.asked.clone();
@@ -116,6 +111,7 @@ impl EvaluationResult {
         EvaluationResult { gate: self.gate.clone(), ..Self::as_asked(&self.name, asked, cases) }
     }
 
+    /// Measures labelled predictions.
     pub(crate) fn as_asked(name: &str, asked: Asked, cases: Vec<RowResult>) -> EvaluationResult {
         let scored: Vec<_> = cases.iter().filter_map(Scored::of).collect();
         let is_ranked = scored.iter().all(|row| row.prediction.probabilities.is_some());
@@ -260,6 +256,11 @@ mod tests {
         }
     }
 
+    fn measured(top_k: &[usize], rows: Vec<RowResult>) -> EvaluationResult {
+        let asked = Asked { top_k: top_k.to_vec(), ..Asked::default() };
+        EvaluationResult::as_asked("held-out", asked, rows)
+    }
+
     #[test]
     fn accuracy_counts_ranks_any_of_several_labels_and_labels_that_the_model_lacks() {
         let falling = [0.5, 0.3, 0.2];
@@ -270,7 +271,7 @@ mod tests {
             row(&["z"], &falling, "y"),
             row(&["a"], &[], "y"),
         ];
-        let result = EvaluationResult::new("held-out", &[1, 2, 9], rows);
+        let result = measured(&[1, 2, 9], rows);
         assert_eq!((result.rows, result.errored), (4, 1));
         assert_eq!(result.top_k, BTreeMap::from([(1, 0.5), (2, 0.75), (9, 0.75)]));
         let slices: Vec<_> = result
@@ -287,7 +288,7 @@ mod tests {
     fn the_loss_adds_up_a_rows_labels_and_leaves_out_those_that_the_model_lacks() {
         let falling = [0.5, 0.25, 0.25];
         let rows = [&["b"][..], &["b", "c"], &["z"]].map(|labels| row(labels, &falling, "x"));
-        let result = EvaluationResult::new("held-out", &[1], rows.into());
+        let result = measured(&[1], rows.into());
         assert_eq!(result.lacking, 1);
         assert!((result.loss.unwrap() - 8_f64.ln() / 2.0).abs() < 1e-12);
         assert_eq!(result.majority.top_k[&1], 2.0 / 3.0);

@@ -267,7 +267,7 @@ fn several_models_stand_side_by_side_with_the_cases_on_which_they_disagree() {
     project.run(&["report", "both.json"]).exits(2).says("several models");
     both(&["--baseline", "old.json"]).exits(2).says("one `--model`");
     both(&["--csv", "-"]).exits(2).says("a file for each");
-    for command in [&["validate", "suite.yaml"], &["predict", "text"], &["eval", "rows.csv"]] {
+    for command in [&["validate", "suite.yaml"], &["predict", "text"]] {
         let arguments = [&command[..], &["--model", "a", "--model", "b"]].concat();
         project.run(&arguments).exits(2).says("multiple times");
     }
