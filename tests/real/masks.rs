@@ -135,3 +135,30 @@ fn a_python_perturbation_is_seeded_and_its_exception_names_its_line() {
     let said = String::from_utf8_lossy(&ran.stderr);
     assert!(ran.status.code() == Some(3) && said.contains("division by zero (own.py:9)"), "{said}");
 }
+
+#[test]
+fn a_python_expectation_sees_the_probabilities_and_its_exception_errs_one_case() {
+    let code = "
+def model(texts):
+    return [{'long': len(text) / 10, 'short': 1 - len(text) / 10} for text in texts]
+
+def sure(case):
+    if case['input'] != 'skip':
+        return 1 / (len(case['input']) - 1) > 0 and case['probabilities']['short'] > 0.75, 'unsure'
+";
+    let test = json!({"name": "t", "capability": "C", "type": "mft", "cases": ["ab", "abc", "skip", "a"], "expect": {"python": "own.py:sure"}});
+    let scratch = tempfile::tempdir().unwrap();
+    std::fs::write(scratch.path().join("own.py"), code).unwrap();
+    let suite = json!({"model": "python:own.py:model", "tests": [test]});
+    std::fs::write(scratch.path().join("suite.yaml"), suite.to_string()).unwrap();
+    let arguments = ["run", "suite.yaml", "--trust", "--json", "-", "--python", &python()];
+    let ran = checklist(scratch.path()).args(arguments).output().unwrap();
+    let found: Value = serde_json::from_slice(&ran.stdout).unwrap();
+    let cases = found["tests"][0]["cases"].as_array().unwrap();
+    let verdicts: Vec<_> = cases.iter().map(|case| case["verdict"].as_str().unwrap()).collect();
+    assert_eq!(
+        (ran.status.code(), verdicts),
+        (Some(3), vec!["passed", "failed", "filtered", "errored"])
+    );
+    assert_eq!(cases[1]["finding"]["why"], "unsure");
+}
