@@ -36,7 +36,9 @@ fn linear_meets_its_targets_and_eval_agrees() {
             prediction["probabilities"][prediction["label"].as_str().unwrap()].as_f64().unwrap()
         };
         let sure = test["cases"].as_array().unwrap().iter().map(confidence).sum::<f64>();
-        assert!((sure / f64::from(rows) - top(test, "1")).abs() < 0.05, "{file}: {sure}");
+        let (right, count) = (top(test, "1"), f64::from(rows));
+        let standard_error = (right * (1.0 - right) / count).sqrt();
+        assert!((sure / count - right).abs() < 3.0 * standard_error, "{file}: {sure}");
 
         // With no `--where`, the rows that are left unseen are the test rows.
         let eval = ["eval", &data(file), "--model", "model"];
