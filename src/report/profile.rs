@@ -2,7 +2,7 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use super::page::{DIM, PLAIN, Page, STRONG, WARNING, percent};
+use super::page::{DIM, PLAIN, Page, STRONG, WARNING, WIDTH, head, percent};
 use crate::data::profile::{DORMANT_MONTHS, Flag, LabelProfile, Profile, Repeats};
 use crate::error::quoted;
 use crate::text::{counted, grouped};
@@ -93,7 +93,7 @@ fn labels(page: &mut Page, profile: &Profile) {
     let shown = &profile.labels[..profile.labels.len().min(MOST_LABELS)];
     let span = profile.dates.as_ref().map(|dates| (month_of(&dates.first), month_of(&dates.last)));
     let longest = shown.iter().map(|label| label.label.width()).max().unwrap_or_default();
-    let width = (longest + 3).clamp(8, if span.is_some() { 24 } else { 50 });
+    let width = (longest + 3).clamp(8, if span.is_some() { 27 } else { 50 });
     let months_in_bar = span.map_or(1, |(first, last)| (last + 1 - first).div_ceil(MOST_BARS));
     let mut heads = format!("{:>7}{:>7}", "rows", "share");
     if span.is_some() {
@@ -113,7 +113,7 @@ fn labels(page: &mut Page, profile: &Profile) {
         // There is room for one flag, and the notes below give the rest.
         let flag = [Flag::Placeholder, Flag::Dormant, Flag::Rare]
             .into_iter()
-            .zip(["placeholder", "dormant", "rare"])
+            .zip(["unsorted", "dormant", "rare"])
             .find(|(flag, _)| label.flags.contains(flag));
         if let Some((_, word)) = flag {
             cells += &format!(" {WARNING}{word}{WARNING:#}");
@@ -131,6 +131,9 @@ fn sparkline(label: &LabelProfile, (first, last): (usize, usize), months_in_bar:
     let mut counts = vec![0; (last + 1 - first).div_ceil(months_in_bar)];
     for (month, count) in &label.months {
         counts[(last - month_of(month)) / months_in_bar] += count;
+    }
+    if label.months.is_empty() {
+        return " ".repeat(counts.len());
     }
     let highest = counts.iter().copied().max().unwrap_or_default();
     let bar = |&count: &usize| match count {
@@ -156,15 +159,19 @@ fn flagged(page: &mut Page, profile: &Profile) {
     }
     if let count @ 1.. = with(Flag::Rare).count() {
         let least = profile.rare_below;
+        let cure = match count == profile.labels.len() {
+            true => "`train --folds 5` makes the most of a small file".to_owned(),
+            false => format!("`--min-label-count {least}` leaves them out"),
+        };
         page.item(&format!(
-            "Rare: {} with fewer than {least} rows each, on {} in all. `--min-label-count {least}` leaves them out.",
+            "Rare: {} with fewer than {least} rows each, on {} in all. {cure}.",
             counted(count, "label"),
             rows(Flag::Rare)
         ));
     }
     if with(Flag::Dormant).next().is_some() {
         page.item(&format!(
-            "Dormant, with no row in the last {DORMANT_MONTHS} months: {}. If one was renamed, merge it with `label_map`.",
+            "Dormant, with no row in the last {DORMANT_MONTHS} months: {}. If one was renamed, merge it with `train --label-map`.",
             names(Flag::Dormant)
         ));
     }
@@ -195,6 +202,8 @@ fn group(page: &mut Page, title: &str, repeats: &Repeats, harm: &str) {
         };
         let more = if places.len() > MOST_EXAMPLES { ", …" } else { "" };
         let places = places[..places.len().min(MOST_EXAMPLES)].join(", ");
-        page.paragraph(6, DIM, &format!("{places}{more}: {}", group.text));
+        let line = format!("{places}{more}: {}", group.text);
+        let start = head(&line, WIDTH - 7);
+        page.paragraph(6, DIM, &format!("{start}{}", if start == line { "" } else { "…" }));
     }
 }

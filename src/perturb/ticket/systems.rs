@@ -17,7 +17,7 @@ const FAMILIES: [(&str, [&str; 3]); 3] = [
 static SYSTEM: LazyLock<Regex> = LazyLock::new(|| {
     let release = r"(?: ?[0-9]{1,2}(?:\.[0-9]{1,2}){0,2}\b)?";
     pattern(&format!(
-        r"\b(?P<it>(?P<windows>(?i:win(?:dows)? ?(?:7|8\.1|8|10|11|xp|vista))|Windows)|(?P<mac>(?i:mac ?os(?: ?x)?|os ?x){release}|Mac)|(?P<linux>(?i:linux|ubuntu|fedora|debian|centos){release}))\b"
+        r"\b(?P<it>(?P<windows>(?i:win(?:dows)? ?(?:7|8\.1|8|10|11|xp|vista))|Windows)|(?P<mac>(?i:mac ?os(?: ?x)?|os ?x){release}|Mac)|(?P<linux>(?i:(?:(?:ubuntu|fedora|debian|centos|arch|gentoo|red ?hat) )?linux(?: ubuntu| mint)?|ubuntu|fedora|debian|centos){release}))\b"
     ))
 });
 

@@ -9,16 +9,16 @@ use crate::perturb::family::{Draft, Family, Scene, Variants};
 
 /// `cue` is a word after which a bare number is a version.
 static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
-    let cues = "version:?|ver\\.?|release|branch|firefox|fx|ff|nightly|beta|esr|aurora|thunderbird|\
+    let cues = "version:?|ver\\.?|release|branch-|firefox|fx|ff|nightly|beta|esr|aurora|thunderbird|\
         chrome|chromium|safari|edge|opera|hadoop|hdfs|spark|java|jdk|python|node|gcc|clang|kernel";
     pattern(&format!(
-        r"(?:(?P<cue>\b(?i:{cues})[ -]?|\b[vV])|\b)(?P<it>[0-9]{{1,3}})(?P<rest>(?:\.(?:[0-9]+|x))*)(?P<stage>[ab][0-9]+|esr|-?(?i:alpha|beta|rc|snapshot)[0-9]*)?\b"
+        r"(?:(?P<cue>\b(?i:{cues}) ?|\b[vV])|\b)(?P<it>[0-9]{{1,3}})(?P<rest>(?:\.(?:[0-9]+|x))*)(?P<stage>[ab][0-9]+|esr|-?(?i:alpha|beta|rc|snapshot)[0-9]*)?\b"
     ))
 });
 /// What follows a measurement, a time or a date.
 static NO_VERSION: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"^(?:[:/,-][0-9]| ?%|[ -]?(?i:[kmgt]i?b|bits?|px|ms|s|secs?|seconds?|minutes?|hours?|days?|times|x|tabs|windows|nodes)\b)",
+        r"^(?:[:/,-][0-9]| ?%|[ -]?(?i:[kmgt]i?b|bits?|px|ms|s|secs?|seconds?|minutes?|hours?|days?|am|pm|times|x|tabs|windows|nodes)\b)",
     )
 });
 
@@ -46,19 +46,22 @@ fn is_version(found: &Found<'_>) -> bool {
     let after = &found.passage.text[found.groups.get_match().end()..];
     let points = rest.matches('.').count();
     let is_date = points == 2 && rest.rsplit('.').next().is_some_and(|last| last.len() == 4);
-    let named_before = || {
-        let word = found.passage.spot_from(found.bytes.start).prev();
-        word.is_proper() && !word.is("windows os x macos ubuntu android ios")
-            || word.is("in since until from to")
+    let word_before = found.passage.spot_from(found.bytes.start).prev();
+    let is_named = word_before.is_proper() || word_before.is("in since until from to");
+    // `Reader.java 147` is a line, and `/v1/` a part of a path.
+    let is_cued = (found.groups.name("cue"))
+        .is_some_and(|cue| !found.passage.text[..cue.start()].ends_with(['.', '/', '-']));
+    let is_likely = match points {
+        0 => is_cued,
+        1 => is_cued || is_named || found.has("stage") || rest.ends_with('x'),
+        2 => !is_date,
+        // Four parts may be an IP address.
+        _ => false,
     };
-    let is_plain = found.has("cue") || found.has("stage") || rest.ends_with('x');
-    // Four parts may be an IP address.
-    points < 3
+    is_likely
         && !NO_VERSION.is_match(after)
         && !found.before().ends_with(['.', ':', '$'])
-        && (is_plain && (points > 0 || found.has("cue"))
-            || points == 2 && !is_date
-            || points == 1 && named_before())
+        && !word_before.is("error code section subsection step figure")
 }
 
 #[cfg(test)]
@@ -85,6 +88,7 @@ mod tests {
             "It takes 2.5 seconds and 3 tries
              Node 10.0.0.7 is down since 12.03.2021 10:15:02.120
              Firefox 64-bit uses up to 1.5 GB
+             HDFS-520 broke Reader.java 147 and /api/v1/list with Error 401.2
              See https://a.example/2.7.1/b
              Mozilla/5.0 (X11; rv:57.0) Gecko/20100101 Firefox/57.0",
         );
