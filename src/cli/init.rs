@@ -9,6 +9,7 @@ use super::outputs::{self, JsonFlag, is_standard_output};
 use super::{Console, Outcome};
 use crate::data::Selection;
 use crate::error::{Error, Result};
+use crate::output::Task;
 use crate::report::{visible, wrapped};
 use crate::source::{Place, folder_of, write_whole};
 use crate::starter::{self, Brief, Data, Starter};
@@ -30,6 +31,9 @@ pub(super) struct Init {
     /// Replaces the suite if it exists
     #[arg(long)]
     force: bool,
+    /// What the model does [default: generation for an `openai:` model with no labels]
+    #[arg(long, requires_if("generation", "model"))]
+    task: Option<Task>,
     /// Your own texts, with or without labels
     #[arg(long, value_name = "FILE", help_heading = "Data")]
     data: Option<PathBuf>,
@@ -81,7 +85,8 @@ impl Init {
 
         let options = self.model.options(console.interruptible_watcher());
         let (data, may_copy) = (self.data(console)?, !self.no_copy && !prints);
-        let brief = Brief { path: &path, data, options: &options, join: self.join.join, may_copy };
+        let (join, task) = (self.join.join, self.task);
+        let brief = Brief { path: &path, data, options: &options, join, task, may_copy };
         let starter = starter::starter(&brief)?;
         console.clear();
         options.watcher.cancel.check()?;

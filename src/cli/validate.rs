@@ -41,6 +41,7 @@ impl Validate {
         }
         let mut review = lint::review(&loaded, &loading.survey, &options)?;
         errors.append(&mut review.errors);
+        lint::sort(&mut errors);
         review.warnings.iter().for_each(|warning| console.warning(&warning.note));
 
         let name = loaded.suite.as_ref().map(|suite| &suite.name);

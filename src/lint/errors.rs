@@ -11,13 +11,25 @@ use std::path::Path;
 use serde_json::{Map, json};
 
 use super::tree::{Step, holds, path_to, replaced};
-use crate::error::{Error, Location, nearest};
+use crate::error::{Error, ErrorKind, Location, nearest};
 use crate::suite::{Loading, Suite};
 use crate::yaml::{self, Node, Value};
 
 /// Each error costs a loading or a few, data and all.
 const MOST_ERRORS: usize = 100;
 const MOST_LOADINGS: usize = 1000;
+
+/// How the errors start that are about one value alone, which no mending of another can cause.
+const OF_ONE_VALUE: &[&str] = &[
+    "expected ",
+    "bad ",
+    "cannot read ",
+    "this `",
+    "the entry ",
+    "unknown column ",
+    "the test name ",
+    "the suite may not ",
+];
 
 /// The outcome of loading a suite to its end.
 pub(crate) struct Loaded {
@@ -38,15 +50,26 @@ pub(crate) fn load(path: &Path, loading: &Loading) -> Loaded {
         let Err(error) = Suite::load_with(path, loading).map(|loaded| suite = Some(loaded)) else {
             break;
         };
+        if error.kind() != ErrorKind::Input {
+            // A model that makes cases has failed, or Ctrl-C was pressed: no mending helps.
+            mender.errors.retain(|_| error.kind() != ErrorKind::Interrupted);
+            mender.errors.push(error);
+            break;
+        }
         let is_mended = mender.take(error, &mut loading.survey.documents.borrow_mut());
         if !is_mended || mender.errors.len() == MOST_ERRORS {
             break;
         }
     }
     let Mender { mut errors, mended, .. } = mender;
+    sort(&mut errors);
+    Loaded { suite, errors, mended }
+}
+
+/// Puts errors in the order of their files and lines.
+pub(crate) fn sort(errors: &mut [Error]) {
     errors
         .sort_by_key(|error| error.location().map(|at| (at.document.name.clone(), at.bytes.start)));
-    Loaded { suite, errors, mended }
 }
 
 impl Loaded {
@@ -105,12 +128,9 @@ impl Mender {
                 _ => true,
             };
         }
-        // What is wrong with one value alone, no mending of another can have caused.
         let message = error.message();
         let is_alone = step.is_some_and(|step| step.value.as_text().is_some())
-            && ["expected ", "bad ", "cannot read ", "this `", "the entry "]
-                .iter()
-                .any(|start| message.starts_with(start));
+            && OF_ONE_VALUE.iter().any(|start| message.starts_with(start));
         let lacks_own_key = matches!(missing_key(error), Some("name" | "capability" | "type"));
         !self.lost_kinds.contains("field") && (is_intact || is_alone || lacks_own_key)
     }

@@ -8,7 +8,7 @@ mod tree;
 
 use serde::Serialize;
 
-pub(crate) use self::errors::{Loaded, load};
+pub(crate) use self::errors::{Loaded, load, sort};
 use crate::error::{Error, Location, Result};
 use crate::run::Options;
 use crate::suite::{Kind, Survey, Test};

@@ -71,7 +71,7 @@ fn embedded(text: &str) -> Node {
     yaml::parse("schema", text.to_owned()).expect("the schema's sources are YAML")
 }
 
-/// `node` as JSON, in which a number or truth value without quotes is one.
+/// `node` as JSON, in which a number, a truth value or `null` without quotes is one.
 pub(crate) fn json_of(node: &Node) -> Value {
     match &node.value {
         yaml::Value::Empty => Value::Null,
@@ -79,7 +79,9 @@ pub(crate) fn json_of(node: &Node) -> Value {
             let is_bare = node.location.document.text[node.location.bytes.clone()] == **text;
             let typed = serde_json::from_str::<Value>(text).ok();
             typed
-                .filter(|typed| is_bare && (typed.is_number() || typed.is_boolean()))
+                .filter(|typed| {
+                    is_bare && (typed.is_number() || typed.is_boolean() || typed.is_null())
+                })
                 .unwrap_or(json!(**text))
         }
         yaml::Value::List(items) => items.iter().map(json_of).collect(),
@@ -107,6 +109,8 @@ fn perturb_schema() -> Value {
         values.insert(0, options);
         keys.insert(name.to_owned(), json!({"description": description, "anyOf": values}));
     }
+    let description = "Short for `{python: FILE.py:FUNCTION}` or `{cmd: COMMAND}`.";
+    forms.push(json!({"type": "string", "pattern": "^(python|cmd):", "description": description}));
     keys.insert("field".to_owned(), field);
     forms.push(json!({"keys": keys, "minProperties": 1, "maxProperties": 2}));
     forms.push(json!({"type": "array", "minItems": 1, "items": {"is": "perturb"}}));

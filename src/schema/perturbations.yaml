@@ -29,9 +29,13 @@ whitespace:
 names:
   description: Gives each person another name, at every mention.
   example: Maria said that Maria's seat was broken.
+  options: &finding
+    tagger: {type: [string, boolean], description: "Finds them with a model, in place of the lists: `true`, or its spec."}
+    language: {type: string, default: en, description: "The language of the texts, by its code or its English name."}
 locations:
   description: Names another city, country or US state.
   example: Our flight to Chicago was late.
+  options: *finding
 numbers:
   description: Changes one number a little, at every mention.
   example: We waited 45 minutes for a table.
@@ -93,6 +97,8 @@ invisible:
 number_words:
   description: Writes numbers as words.
   example: We waited 2 hours and paid $40.
+neutral_words:
+  description: Swaps a function word for another that a masked language model finds fitting.
 versions:
   description: Raises every major version number by one amount.
   example: It crashes in Firefox 57.0.1 but not in 56.0.
@@ -157,6 +163,14 @@ swap_fields:
   description: Two fields trade places.
   example: {premise: A dog is running., hypothesis: An animal moves.}
   value: {type: array, items: {is: text}}
+python:
+  description: Your own function from an input to its variants. It needs `--trust`.
+  usage: '{python: "own.py:shout"}'
+  value: {is: code}
+cmd:
+  description: Your own program that answers each input with its variants. It needs `--trust`.
+  usage: "{cmd: ./paraphrase}"
+  value: {is: code}
 any:
   description: One of the listed perturbations. Those that apply take turns.
   example: The breakfast was wonderful.

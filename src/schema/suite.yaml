@@ -29,6 +29,12 @@ keys:
   include: {many: {is: include}, description: "Packs of tests: a shipped one by its name (`checklist list templates`), or your own by its path."}
   tests: {type: array, items: {is: test}, description: The tests.}
   evaluate: {many: {is: evaluation}, description: Accuracy and other metrics on labelled rows.}
+  task: {enum: [classification, generation], default: classification, description: "Whether the model gives a label, or writes a text, a number or a list."}
+  prompt: &prompt {is: text, description: "What a chat model is asked. It may hold `{text}`, a field's name and `{labels}`."}
+  repeats: &repeats {is: count, default: 1, description: "For generation: how often each input is asked, so that noise is told from a fault."}
+  meaning: {is: meaning, description: "For generation: the models behind `similar` and `consistent`."}
+  mask: &mask {anyOf: [{type: string}, {is: mask}], description: "The masked language model that fills `{mask}`: its spec, or `{use: …, top: …}`."}
+  tagger: {type: [string, boolean], description: "Has `names` and `locations` find theirs with a model: `true`, or its spec."}
   parameters: {type: [object, "null"], description: "In a pack only: what an include may set, each with its default or `required`. A value written `$name` is replaced by the argument."}
 
 definitions:
@@ -46,10 +52,10 @@ definitions:
       max_length: {is: count, description: The most tokens that the model reads.}
       label_map: {is: renames, description: "Renames the model's labels, as in `{LABEL_0: negative}`. Several may get one name."}
       preprocess: {many: {is: cleaning}, description: "Replacements made, in order, in what the model sees."}
-      prompt: {is: text, description: "What a chat model is asked. It may hold `{text}`, a field's name and `{labels}`."}
+      prompt: *prompt
       descriptions: {type: object, additionalProperties: {many: {is: text}}, description: "For `zero-shot:` and `openai:`, sentences that say what each label means."}
       parameters: {type: object, description: Further fields of each request to a server.}
-      timeout: &timeout {type: [number, string], default: 60, description: "The longest wait for one answer of a process or a server, in seconds."}
+      timeout: {type: [number, string], default: 60, description: "The longest wait for one answer of a process or a server, in seconds."}
       concurrency: {is: count, description: How many requests a server gets at once.}
       batch_size: {is: count, description: How many inputs go in one call to a function or a server.}
       format: {enum: [hf, tei, plain, pred_and_softmax, softmax, pred_only, binary_conf], description: "The shape of a server's requests, or of a file of predictions. By default it is found unaided."}
@@ -59,6 +65,20 @@ definitions:
     keys:
       regex: {is: text, description: A regular expression.}
       with: {is: text, description: What replaces each match. `$1` is its first group.}
+  meaning:
+    keys:
+      encoder: {type: string, description: The sentence encoder of `similar`.}
+      nli: {type: string, description: The inference model of `consistent`.}
+  mask:
+    keys:
+      use: {type: string, description: The spec of a masked language model.}
+      top: {is: count, default: 20, description: How many words each mask has.}
+  code: {anyOf: [{type: string}, {is: program}]}
+  program:
+    required: [use]
+    keys:
+      use: {type: string, description: "`FILE.py:FUNCTION`, or a command line."}
+      timeout: {type: [number, string], default: 60, description: "The longest wait for one answer, in seconds."}
 
   capability:
     keys:
@@ -111,13 +131,15 @@ definitions:
       lexicons: {is: lexicons, description: Lexicons of this test alone.}
       samples: {is: count, description: The most cases to draw. By default all.}
       covering: {enum: [2], description: Draws just enough of each template's cases for every pair of fillers to appear.}
+      mask: *mask
+      repeats: *repeats
       distinct: {is: flag, default: true, description: "Whether `{x}` and `{x1}` must hold different entries."}
       vary: {many: {is: text}, description: The slots in which the variants of one case differ.}
       perturb: {is: perturb, description: "How variants are made: a perturbation, a list to chain, or `{any: […]}`. See `checklist list perturbations`."}
       variants: {is: count, description: "How many variants each case gets. By default one from `perturb`, and all from `vary`."}
       field: {is: field, description: "The field that `perturb` changes: a name, `each` or `all`."}
       protect: {many: {is: text}, description: Regular expressions whose matches `perturb` leaves alone.}
-      expect: &expect {is: expect, description: "A label, a list of labels, `{not: …}`, or for a `dir` test a direction such as `{not_down: positive}`."}
+      expect: &expect {is: expect, description: "A label, a list of labels, `{not: …}`, or a direction such as `{not_down: positive}`. For generation, a check such as `{contains: Paris}` or `similar`."}
       only_if: &only_if {is: only_if, description: Judges only the cases whose original gets such an answer.}
       tolerance: &tolerance {type: number, minimum: 0, description: "How far a probability may move: 0.1 by default in an `inv` test, and 0 for `not_up` and `not_down`."}
       top: &top {is: count, default: 1, description: The label may be any of this many most probable.}
@@ -130,32 +152,84 @@ definitions:
     required: [file]
     keys:
       file: {type: string, description: "A text a line, entries in JSON Lines, JSON or YAML, or a table."}
-  # Any other key is one of the suite's `fields`.
+  # Any other key is one of the suite's `fields`. A list is a conversation.
   entry:
-    type: [string, number, boolean, object]
+    type: [string, number, boolean, object, array]
     properties:
       text: {description: The input.}
       original: {description: The input with which the variants are compared.}
       variants: {description: "The variants of the original, written out."}
       expect: *expect
+      turns: &turns {type: array, minItems: 1, description: "For generation: a conversation of `system`, `user` and `assistant` turns, which ends with the user's."}
+      messages: *turns
 
   labels: {many: {is: text}}
   target:
     anyOf: [{is: text}, {type: object, additionalProperties: {type: number}}]
-  expect: {anyOf: [{is: labels}, {is: expectation}]}
+  expect: {many: {anyOf: [{is: text}, {is: expectation}]}}
   expectation:
     keys:
       label: {is: labels, description: The labels that pass.}
-      not: {is: labels, description: The labels that fail.}
+      not: {is: expect, description: "The labels that fail. For generation, a check that must not hold."}
       top: *top
       only_if: *only_if
       tolerance: *tolerance
-      not_down: {is: target, description: "This must not fall by more than `tolerance`: a label, `predicted`, or a sum such as `{positive: 1, negative: -1}`."}
-      not_up: {is: target, description: "This must not rise by more than `tolerance`: a label, `predicted`, or a weighted sum."}
+      not_down: {is: target, description: "This must not fall by more than `tolerance`: a label, `predicted`, or a sum such as `{positive: 1, negative: -1}`. For generation, the answer itself."}
+      not_up: {is: target, description: "This must not rise by more than `tolerance`: a label, `predicted`, or a weighted sum. For generation, the answer itself."}
       up: {is: target, description: "This must rise by at least `by`: a label, `predicted`, or a weighted sum."}
       down: {is: target, description: "This must fall by at least `by`: a label, `predicted`, or a weighted sum."}
       by: {type: number, minimum: 0, description: The least move for `up` and `down`.}
       becomes: {anyOf: [{is: text}, {is: renames}], description: "The variant's label, or a mapping from the original's label to it."}
+      python: {is: code, description: "Your own judge, as `FILE.py:FUNCTION`. It needs `--trust`."}
+      cmd: {is: code, description: "Your own judge, as a command. It needs `--trust`."}
+      custom: {type: string, description: The name of an expectation that a Rust program has registered.}
+      all: {is: expect, description: Checks of which each must hold.}
+      any: {is: expect, description: Checks of which one must hold.}
+      equals: {anyOf: [{is: text}, {type: array, items: {is: text}}], description: "The answer is this text, or one of these."}
+      contains: {many: {is: text}, description: "The answer holds this text, or each of these."}
+      keywords: {anyOf: [{many: {is: text}}, {is: keywords}], description: "The answer has these words, or a `share` of them."}
+      matches: {is: text, description: The answer matches this regular expression.}
+      json: {description: "The answer is JSON, and fits the JSON Schema given here or as `{file: …}`."}
+      length: {anyOf: [{is: whole}, {is: length}], description: The answer is this long.}
+      similar: {anyOf: [{is: switch}, {is: fraction}, {is: threshold}], description: "The two answers mean much the same, by a sentence encoder."}
+      consistent: {anyOf: [{is: switch}, {is: fraction}, {is: threshold}], description: The two answers do not contradict each other.}
+      keeps: {anyOf: [{is: switch}, {many: {anyOf: [{enum: [numbers, names, keywords]}, {is: keeps}]}}], description: "The variant's answer keeps the numbers, names or keywords of the original's."}
+      same_structure: {anyOf: [{is: switch}, {is: whole}], description: The two answers differ in at most this many words.}
+      same: {is: switch, description: The two answers are the same.}
+      differs: {is: switch, description: The two answers are not the same.}
+      equivalent: {is: switch, description: "The two lists have the same items, in any order."}
+      equal: {is: switch, description: The two lists have the same items in the same order.}
+      subset: {is: switch, description: The variant's items are among the original's.}
+      superset: {is: switch, description: The original's items are among the variant's.}
+      disjoint: {anyOf: [{is: switch}, {enum: [original, variants]}], description: "A variant shares no item with the original, or with the other `variants`."}
+      complete: {is: switch, description: The variants' items together are the original's.}
+      difference: {anyOf: [{is: text}, {type: array, items: {is: text}}, {is: changes}], description: "The answers differ by this amount, or by these items."}
+      ignore_case: {is: flag, description: "Beside `equals`, `contains`, `same` or `differs`: whether capitals count for nothing."}
+      share: &share {is: fraction, default: 1, description: The share of the words that must be there.}
+      fenced: {is: flag, default: false, description: "Beside `json`: whether a code fence may surround it."}
+  switch: {enum: [true, "yes", null]}
+  keywords:
+    keys:
+      words: {many: {is: text}, description: The words.}
+      share: *share
+  length:
+    keys:
+      min: {is: whole, description: The least length.}
+      max: {is: whole, description: The greatest length.}
+      unit: {enum: [words, characters, sentences, lines, items], description: What is counted.}
+  threshold:
+    keys:
+      threshold: {is: fraction, description: The score at which a case turns from passing to failing.}
+  keeps:
+    keys:
+      numbers: {is: flag, description: Whether numbers must be kept.}
+      names: {is: flag, description: Whether names must be kept.}
+      keywords: {many: {is: text}, description: "Words that must be kept, or `true` for those found unaided."}
+      share: *share
+  changes:
+    keys:
+      added: {description: The items that only the variant has.}
+      removed: {description: The items that only the original has.}
   only_if:
     required: [original]
     keys:

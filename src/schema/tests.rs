@@ -9,12 +9,15 @@ type Names = BTreeSet<String>;
 
 const STRAY: &str = "zzzzzzzz";
 
-/// What the loader would take in place of `STRAY` in a suite, or after `test` or `evaluation` in
-/// the keys of one.
+/// What the loader would take in place of `STRAY` in a suite, or after `test`, `evaluation` or
+/// `check` in one of those.
 fn accepted(written: &str) -> Names {
     let suite = match written.split_once(' ') {
         Some(("test", keys)) => format!("tests: [{{name: t, capability: C, {keys}}}]"),
         Some(("evaluation", keys)) => format!("data: {{d: d.csv}}\nevaluate: {{data: d, {keys}}}"),
+        Some(("check", check)) => format!(
+            "task: generation\ntests: [{{name: t, capability: C, type: inv, cases: [a], expect: {check}}}]"
+        ),
         _ => written.to_owned(),
     };
     let folder = tempfile::tempdir().unwrap();
@@ -45,20 +48,38 @@ fn each_mapping_has_the_keys_that_the_loader_accepts() {
         ("", &["STRAY: 1", "include: [pack.yaml]"]),
         ("model", &["model: {STRAY: 1}"]),
         ("cleaning", &["model: {preprocess: [{STRAY: 1}]}"]),
+        ("meaning", &["{task: generation, meaning: {STRAY: 1}}"]),
+        ("mask", &["mask: {STRAY: 1}"]),
+        ("program", &["test type: inv, cases: [a], perturb: {cmd: {STRAY: 1}}"]),
         ("capability", &["capabilities: {C: {STRAY: 1}}"]),
         ("lexicon", &["lexicons: {x: {STRAY: 1}}"]),
         ("source", &["data: {x: {STRAY: 1}}"]),
         ("test", &["test STRAY: 1"]),
         ("case_file", &["test type: mft, cases: {STRAY: 1}"]),
-        ("entry", &["test type: mft, cases: [{STRAY: 1}]"]),
+        (
+            "entry",
+            &[
+                "test type: mft, cases: [{STRAY: 1}]",
+                "{task: generation, tests: [{name: t, capability: C, type: mft, cases: [{turns: [a], STRAY: 1}]}]}",
+            ],
+        ),
         (
             "expectation",
             &[
                 "test type: mft, cases: [a], expect: {STRAY: 1}",
                 "test type: inv, cases: [a], expect: {STRAY: 1}",
                 "test type: dir, cases: [a], expect: {STRAY: 1}",
+                "test type: mft, cases: [a], expect: {python: a, STRAY: 1}",
+                "test type: mft, cases: [a], expect: {cmd: a, STRAY: 1}",
+                "test type: mft, cases: [a], expect: {custom: a, STRAY: 1}",
+                "check {STRAY: 1}",
             ],
         ),
+        ("keywords", &["check {keywords: {words: a, STRAY: 1}}"]),
+        ("length", &["check {length: {STRAY: 1}}"]),
+        ("threshold", &["check {similar: {STRAY: 1}}"]),
+        ("keeps", &["check {keeps: {STRAY: 1}}"]),
+        ("changes", &["check {difference: {STRAY: 1}}"]),
         ("only_if", &["test type: inv, cases: [a], only_if: {STRAY: 1}"]),
         ("evaluation", &["evaluate: [{STRAY: 1}]"]),
         ("slice", &["evaluation slices: {STRAY: 1}"]),
@@ -84,6 +105,8 @@ fn each_choice_has_the_words_that_the_loader_accepts() {
     let mut schema = schema();
     for (pointer, suite) in [
         ("/properties/neutral", "neutral: STRAY"),
+        ("/properties/task", "task: STRAY"),
+        ("/definitions/length/properties/unit", "check {length: {max: 1, unit: STRAY}}"),
         ("/properties/join", "join: STRAY"),
         ("/definitions/model/properties/format", "model: {format: STRAY}"),
         ("/definitions/slice/properties/date", "evaluation slices: {date: STRAY}"),
@@ -106,7 +129,7 @@ fn each_perturbation_is_described_with_the_options_that_the_loader_accepts() {
         own.insert("field".to_owned());
         let stray = |beside: &str| probe(&format!("{{{name}: {{{beside} STRAY: 1}}}}"));
         match &**name {
-            "any" | "swap_fields" => continue,
+            "any" | "swap_fields" | "python" | "cmd" => continue,
             "replace" => assert_eq!(own, &stray("regex: a, with: b,") | &stray("words: {a: b},")),
             _ => assert_eq!(own, stray(""), "{name}"),
         }

@@ -2,11 +2,11 @@
 
 use std::collections::HashSet;
 
-use clap::ValueEnum;
-use serde_json::{Map, Value, json};
+use serde_json::json;
 
+use super::flow::{block, flow, long_list, mapping, word};
 use super::task::{Kind, Task};
-use super::{Brief, Data, Include};
+use super::{Brief, Data, Include, examples};
 use crate::data::Split;
 use crate::model::Join;
 use crate::output::label_key;
@@ -32,7 +32,7 @@ pub(super) fn text(parts: &Parts<'_>) -> String {
         parts.model(),
         parts.data(),
         parts.packs(),
-        parts.tests(),
+        examples::text(parts.task, parts.brief.data.is_some()),
         parts.evaluation(),
     ];
     sections.into_iter().filter(|section| !section.is_empty()).collect::<Vec<_>>().join("\n")
@@ -55,7 +55,8 @@ impl Parts<'_> {
 name: {}
 ",
             schema::line(),
-            ["Sentiment", "Inference", "Triage", "Classifier"][self.task.kind as usize]
+            ["Sentiment", "Inference", "Triage", "Classifier", "Generation"]
+                [self.task.kind as usize]
         )
     }
 
@@ -84,6 +85,9 @@ name: {}
             text += "# A baseline that picks the label nearest in meaning. Put your own model here, or train\n# one with `checklist train`.\n";
         } else if task.is_default {
             text += "# Put your own model here: hf:OWNER/NAME, a folder, onnx:PATH, python:FILE.py:FUNCTION, a URL…\n";
+        }
+        if task.kind == Kind::Writing {
+            text += "task: generation # the model writes; with `labels` in place of this, it classifies\n";
         }
         let (spec, settings) = (flow(&json!(task.settings.spec)), block(2, &settings));
         text += &match &*settings {
@@ -173,113 +177,9 @@ name: {}
         text
     }
 
-    /// `first` as an input: in the first field, if there are several.
-    fn input(&self, first: &str, other: &str) -> String {
-        let texts = std::iter::once(first).chain(std::iter::repeat(other));
-        match self.task.fields.len() {
-            0 => flow(&json!(first)),
-            _ => flow(&mapping(self.task.fields.iter().zip(texts))),
-        }
-    }
-
-    fn tests(&self) -> String {
-        let task = self.task;
-        let label = |role: &str| flow(&json!(task.own_name(role).unwrap_or(role)));
-        let other = if task.settings.join == Join::Pair { "Someone wrote in." } else { "" };
-        let (lexicons, minimum) = match task.kind {
-            Kind::Sentiment => (
-                "  thing: [service, price, delivery, staff]\n  good: [good, pleasant, reasonable, impressive]",
-                format!(
-                    "  - name: faint praise
-    capability: Negation
-    type: mft
-    template: {}
-    expect: {}
-",
-                    self.input("The {thing} was far from {good}.", other),
-                    label("negative")
-                ),
-            ),
-            Kind::Inference => (
-                "  thing: [order, invoice, booking, account]",
-                format!(
-                    "  - name: a detail left out
-    capability: Logic
-    type: mft
-    template: {}
-    samples: 100
-    expect: {}
-",
-                    self.input(
-                        "{first_name} checked the {thing} on {weekday}.",
-                        "{first_name} checked the {thing}."
-                    ),
-                    label("entailment")
-                ),
-            ),
-            Kind::Bugs | Kind::Other => (
-                if task.kind == Kind::Bugs {
-                    "  thing: [menu, toolbar, download, login page]"
-                } else {
-                    "  thing: [order, invoice, booking, account]"
-                },
-                format!(
-                    "  # Write texts whose label you are sure of, and take the `#` off these lines.
-  # - name: plain cases
-  #   capability: Vocabulary
-  #   type: mft
-  #   template: {}
-  #   expect: {}
-",
-                    self.input("Write a text about the {thing} here.", other),
-                    flow(&json!(task.labels.first().map_or("LABEL", |label| label)))
-                ),
-            ),
-        };
-        let directional = match task.kind {
-            Kind::Sentiment => format!(
-                "
-  # Directional (dir): a change must move a probability one way, or not move it the other.
-  - name: a word of thanks
-    capability: Vocabulary
-    type: dir
-    template: {}
-    perturb: {{append: \"Thank you, it was {{good}}!\"{}}}
-    expect: {{not_down: {}, tolerance: 0.1}}
-",
-                self.input("I asked about the {thing} on {weekday}.", other),
-                if task.fields.is_empty() {
-                    String::new()
-                } else {
-                    format!(", field: {}", flow(&json!(task.fields[0])))
-                },
-                label("positive")
-            ),
-            _ => String::new(),
-        };
-        format!(
-            "# Each fills the slot of its name. `checklist list lexicons` shows those that are built in.
-lexicons:
-{lexicons}
-
-tests:
-  # Minimum functionality (mft): the right label is known.
-{minimum}
-  # Invariance (inv): a change must not alter the label. `checklist list perturbations` has more.
-  - name: a hurried message
-    capability: Robustness
-    type: inv
-    template: {}
-    perturb: [{{case: {{to: lower}}}}, typos]
-    samples: 100
-{directional}",
-            self.input("There has been a problem with the {thing} since {weekday}.", other)
-        )
-    }
-
     fn evaluation(&self) -> String {
         let Some(Data { rows, .. }) = &self.brief.data else { return String::new() };
-        if rows.label_columns.is_empty() {
+        if rows.label_columns.is_empty() || self.task.kind == Kind::Writing {
             return String::new();
         }
         // A column with a few values, which nearly every row has, may show where the model is weak.
@@ -307,52 +207,4 @@ tests:
             "# The rows' labels are not the model's. Give `rows` a `label_map: {{THEIRS: OURS}}` to use this.\n{lines}"
         )
     }
-}
-
-fn word(choice: &impl ValueEnum) -> String {
-    choice.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
-}
-
-fn mapping<K: ToString, V: serde::Serialize>(entries: impl Iterator<Item = (K, V)>) -> Value {
-    entries.map(|(key, value)| (key.to_string(), json!(value))).collect::<Map<_, _>>().into()
-}
-
-/// A line for each of `keys` that has a value.
-fn block(indent: usize, keys: &[(&str, Value)]) -> String {
-    let is_given = |value: &Value| ![Value::Null, json!([]), json!({})].contains(value);
-    let given = keys.iter().filter(|(_, value)| is_given(value));
-    given.map(|(key, value)| format!("{:indent$}{key}: {}\n", "", flow(value))).collect()
-}
-
-/// A list on one line, or else with a line for each item.
-fn long_list(key: &str, items: &[String]) -> String {
-    match block(0, &[(key, json!(items))]) {
-        line if line.len() <= 100 => line,
-        _ => items
-            .iter()
-            .fold(format!("{key}:\n"), |text, item| text + "  - " + &flow(&json!(item)) + "\n"),
-    }
-}
-
-/// `value` as YAML on one line, with quotes wherever any reader of YAML might need them.
-fn flow(value: &Value) -> String {
-    let joined = |parts: Vec<String>| parts.join(", ");
-    match value {
-        Value::String(text) if is_plain(text) => text.clone(),
-        Value::Array(items) => format!("[{}]", joined(items.iter().map(flow).collect())),
-        Value::Object(entries) => {
-            let entry = |(key, value)| format!("{}: {}", flow(&json!(key)), flow(value));
-            format!("{{{}}}", joined(entries.iter().map(entry).collect()))
-        }
-        other => crate::report::json::flow(other),
-    }
-}
-
-fn is_plain(text: &str) -> bool {
-    let special = ["true", "false", "yes", "no", "on", "off", "null", "y", "n"];
-    text.starts_with(|c: char| c.is_ascii_alphabetic())
-        && text.ends_with(|c: char| c.is_ascii_alphanumeric())
-        && text.chars().all(|c| c.is_ascii_alphanumeric() || " _-./:".contains(c))
-        && !text.contains(": ")
-        && !special.contains(&&*text.to_lowercase())
 }

@@ -1,6 +1,8 @@
 //! A first suite for a model and a file of rows: what `init` writes.
 
 mod draft;
+mod examples;
+mod flow;
 mod paths;
 mod task;
 
@@ -13,11 +15,11 @@ use crate::error::{Error, Result};
 use crate::lint::{self, Code};
 use crate::model::{self, Join};
 use crate::run::Options;
-use crate::schema;
 use crate::source::shipped::Shelf;
 use crate::source::{Place, Trust, folder_of};
 use crate::suite::{Loading, Survey};
 use crate::yaml::Node;
+use crate::{output, schema};
 
 /// What the caller knows.
 pub(crate) struct Brief<'a> {
@@ -27,6 +29,8 @@ pub(crate) struct Brief<'a> {
     /// The model, if one is named, and how it is served.
     pub options: &'a Options,
     pub join: Join,
+    /// If absent, it is inferred.
+    pub task: Option<output::Task>,
     /// Whether a file that the suite may not read is to be copied next to it.
     pub may_copy: bool,
 }
@@ -110,6 +114,7 @@ fn packs_for(task: &Task, has_rows: bool) -> Vec<Include> {
             task.own_name(label).is_some() || (label == "neutral" && name != "neutral")
         };
         let fits = match (name, task.kind) {
+            (_, Kind::Writing) => false,
             ("triage", kind) => kind == Kind::Bugs,
             ("robustness" | "names", kind) => kind != Kind::Bugs,
             ("fairness", kind) => kind != Kind::Bugs && task.settings.join == Join::Space,

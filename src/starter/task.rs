@@ -40,6 +40,8 @@ pub(super) enum Kind {
     Inference,
     Bugs,
     Other,
+    /// The model writes, and has no labels.
+    Writing,
 }
 
 pub(super) struct Task {
@@ -80,13 +82,26 @@ impl Task {
         theirs.sort_unstable_by_key(|label| (label.parse::<i64>().ok(), label.clone()));
         let columns = rows.map(|rows| rows.text_columns.len());
         let is_default = brief.options.spec.is_none();
+        let spec = brief.options.spec.as_deref().unwrap_or_default();
+        let plan = || Plan::new(&Served::unnamed(brief.join), &Naming::default(), brief.options);
+        // A chat model can only classify if it is told the labels.
+        let writes = match brief.task {
+            Some(task) => !task.is_classification(),
+            None => {
+                spec.starts_with("openai:")
+                    && theirs.is_empty()
+                    && plan()?.settings.options.descriptions.is_empty()
+            }
+        };
         let (mut settings, mut labels) = match is_default {
+            _ if writes => (plan()?.settings, Vec::new()),
             true => default_model(&theirs, columns, brief)?,
-            false => given_model(&theirs, brief)?,
+            false => given_model(plan()?, &theirs, brief)?,
         };
 
         let is_inference = has_roles(&labels, ["entailment", "contradiction"]);
         let kind = match columns {
+            _ if writes => Kind::Writing,
             None | Some(2) if is_inference => Kind::Inference,
             _ if settings.join == Join::Pair => Kind::Other,
             _ if has_roles(&labels, ["negative", "positive"]) => Kind::Sentiment,
@@ -136,7 +151,7 @@ impl Task {
             |label: &String| label.parse().is_ok_and(|n: usize| n < task.labels.len());
         task.can_evaluate =
             !theirs.is_empty() && (theirs.iter().any(is_own) || theirs.iter().all(is_position));
-        match rows {
+        match rows.filter(|_| !writes) {
             Some(rows) if theirs.is_empty() => watcher.notice(format!(
                 "no column of labels was found in `{}`, so there is no evaluation; `--label COLUMN` names one",
                 rows.name
@@ -187,8 +202,11 @@ fn default_model(
 }
 
 /// Loads the model to learn its labels. One that has none of its own takes `theirs`, the rows'.
-fn given_model(theirs: &[String], brief: &Brief<'_>) -> Result<(Settings, Vec<String>)> {
-    let mut plan = Plan::new(&Served::unnamed(brief.join), &Naming::default(), brief.options)?;
+fn given_model(
+    mut plan: Plan,
+    theirs: &[String],
+    brief: &Brief<'_>,
+) -> Result<(Settings, Vec<String>)> {
     let settings = plan.settings.clone();
     if settings.needs_listing() {
         return Ok((settings, theirs.to_vec()));

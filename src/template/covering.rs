@@ -11,10 +11,10 @@ use crate::random::Stream;
 const FREE: u32 = u32::MAX;
 /// A pair that is left over looks for room in this many of the last rows.
 const ROWS_SEARCHED: usize = 4096;
-/// The cells that growing may compare: about a second's work.
-const MOST_WORK: usize = 400_000_000;
+/// The cells that growing may compare: a few seconds' work.
+const MOST_WORK: usize = 100_000_000;
 /// Small arrays are grown again, for luck, while the work stays under this.
-const SPARE_WORK: usize = 2_000_000;
+const SPARE_WORK: usize = 400_000;
 const MOST_TRIES: usize = 40;
 
 type Row = Vec<u32>;
@@ -55,7 +55,8 @@ pub(super) fn rows(columns: &[Column], stream: &mut Stream) -> Vec<Vec<u32>> {
     let mut best = Array::of_lines(&sorted).finish(stream);
     let tries = if work > MOST_WORK { 0 } else { (SPARE_WORK / work).clamp(1, MOST_TRIES) };
     for _ in 0..tries {
-        if best.len() == least {
+        // On a large array, the last twentieth is not worth the wait.
+        if best.len() <= least + if work > SPARE_WORK { least / 20 } else { 0 } {
             break;
         }
         let grown = Array::grown(&sorted, stream).finish(stream);

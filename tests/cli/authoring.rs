@@ -14,9 +14,15 @@ use super::tiny_model::TinyModel;
 /// A project whose hub cache has a tiny model under the default model's name.
 fn with_default_model() -> Project {
     let project = Project::new();
-    let home = "../hub/hub/models--distilbert--distilbert-base-uncased-finetuned-sst-2-english";
-    let commit = "0".repeat(40);
-    TinyModel::sentiment().save(project.path(format!("{home}/snapshots/{commit}")));
-    project.write(&format!("{home}/refs/main"), commit);
+    let name = "distilbert/distilbert-base-uncased-finetuned-sst-2-english";
+    cache_as(&project, name, &TinyModel::sentiment());
     project
+}
+
+/// Puts `model` in the hub cache of `project`, as if it had been fetched as `name`.
+fn cache_as(project: &Project, name: &str, model: &TinyModel) {
+    let (home, commit) =
+        (format!("../hub/hub/models--{}", name.replace('/', "--")), "0".repeat(40));
+    model.save(project.path(format!("{home}/snapshots/{commit}")));
+    project.write(&format!("{home}/refs/main"), commit);
 }

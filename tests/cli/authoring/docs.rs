@@ -11,17 +11,22 @@ use serde_json::{Value, json};
 use super::schema::{Schema, json_of};
 use super::watch::Watching;
 use crate::support::{Project, Ran};
+use crate::token_models::{masked, tagger};
 
 struct Block {
     language: String,
     line: usize,
     text: String,
+    /// The last Python file that the page names before it.
+    script: Option<String>,
 }
 
 impl Block {
     fn file_name(&self) -> Option<&str> {
-        let word = self.text.strip_prefix("# ")?.split([' ', '\n', ':', ',']).next()?;
-        word.contains('.').then_some(word).filter(|word| !word.ends_with('.'))
+        let first =
+            self.text.strip_prefix("# ").and_then(|text| text.split([' ', '\n', ':', ',']).next());
+        let own = first.filter(|word| word.contains('.') && !word.ends_with('.'));
+        own.or(self.script.as_deref().filter(|_| self.language == "python"))
     }
 }
 
@@ -31,17 +36,27 @@ fn root() -> &'static Path {
 
 fn blocks(page: &Path) -> Vec<Block> {
     let (mut blocks, mut open) = (Vec::new(), None::<(Block, usize)>);
+    let mut script = None;
     for (line, text) in (1..).zip(std::fs::read_to_string(page).unwrap().lines()) {
         match (text.trim_start().strip_prefix("```"), &mut open) {
             (Some(_), Some(_)) => blocks.push(open.take().unwrap().0),
             (Some(language), None) => {
-                let block = Block { language: language.to_owned(), line, text: String::new() };
+                let block = Block {
+                    language: language.to_owned(),
+                    line,
+                    text: String::new(),
+                    script: script.take(),
+                };
                 open = Some((block, text.len() - text.trim_start().len()));
             }
             (None, Some((block, indent))) => {
                 block.text += &format!("{}\n", text.get(*indent..).unwrap_or(""))
             }
-            (None, None) => {}
+            (None, None) => {
+                let named =
+                    text.split('`').rfind(|word| word.ends_with(".py") && !word.contains(' '));
+                script = named.map(str::to_owned).or(script);
+            }
         }
     }
     blocks
@@ -107,21 +122,28 @@ fn run(project: &Project, suite: &Value, text: &str) -> Result<(), String> {
     project.write("answer.json", format!("{answer}\n")).write("block.yaml", text);
     let model =
         r#"cmd:read -r answer < answer.json; while read -r line; do printf '%s\n' "$answer"; done"#;
-    let checked = project.run(&["validate", "block.yaml", "--trust"]);
-    if checked.code != Some(0) {
-        return Err(checked.stderr);
-    }
-    let flags = ["--trust", "--samples", "3", "--json", "--model", model];
+    let flags = ["--trust", "--samples", "3", "--json", "-", "--model", model];
     let ran = project.run(&[&["run", "block.yaml"], &flags[..]].concat());
     // One text is no answer to a test that expects a list or a number.
     let is_done = matches!(ran.code, Some(0 | 1)) || (writes && ran.stdout.starts_with('{'));
     if is_done { Ok(()) } else { Err(ran.stderr) }
 }
 
+/// These tests need no Python, so a suite with functions of its own is run only where one is named.
+fn check_with_python(project: &Project, text: &str) -> Result<(), String> {
+    let Ok(python) = std::env::var("CHECKLIST_TEST_PYTHON") else { return Ok(()) };
+    let flags = ["--trust", "--samples", "3", "--python", &python];
+    let ran = project.write("block.yaml", text).run(&[&["run", "block.yaml"], &flags[..]].concat());
+    if ran.code == Some(0) { Ok(()) } else { Err(ran.stderr) }
+}
+
 fn check(block: &Block, first: &Value, schema: &Schema, project: &Project) -> Result<(), String> {
     let written = json_of(&block.text);
     let mut suite = if written.is_array() { json!({"tests": written}) } else { written.clone() };
     schema.check(&suite)?;
+    if block.text.contains("{python: ") {
+        return check_with_python(project, &block.text);
+    }
     if let Some(parameters) = suite.get("parameters").and_then(Value::as_object) {
         let required = parameters.iter().filter(|(_, default)| *default == "required");
         let arguments: Value = required.map(|(name, _)| (&**name, "reviews")).collect();
@@ -146,7 +168,10 @@ fn every_yaml_block_is_valid_by_the_schema_and_runs() {
     let pages: Vec<PathBuf> = pages.chain([root().join("README.md")]).collect();
     let (schema, mut failures, mut count) = (Schema::new(), Vec::new(), 0);
     for page in pages {
-        let (project, mut first) = (Project::new(), None);
+        let (project, mut first) = (super::with_default_model(), None);
+        let words: (&[&str], &[&str]) = (&["the"], &["window", "door", "aisle"]);
+        super::cache_as(&project, "distilbert/distilbert-base-uncased", &masked(&[words]));
+        super::cache_as(&project, "dslim/bert-base-NER", &tagger(&["maria"], &["lima"]));
         copy_into(&project, &root().join("tests/fixtures/docs"), Path::new(""));
         for block in blocks(&page) {
             if let Some(name) = block.file_name() {

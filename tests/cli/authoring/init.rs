@@ -157,3 +157,14 @@ fn a_far_file_is_copied_and_a_command_needs_trust() {
         .shows("sub/suite.yaml --trust");
     run(&project, &["sub/suite.yaml", "--trust"]);
 }
+
+#[test]
+fn a_model_that_writes_gets_tests_of_its_answers_and_is_not_asked() {
+    let project = Project::new();
+    let suite = init(&project, "chat.yaml", &["--model", "openai:small@http://localhost:1/v1"]);
+    assert_eq!(suite["task"], "generation");
+    project.write("model.sh", r#"while read -r line; do echo '{"output": "Lima"}'; done"#);
+    init(&project, "suite.yaml", &["--model", "cmd:sh model.sh", "--task", "generation"]);
+    let results = run(&project, &["suite.yaml", "--trust"]);
+    assert_eq!([&results["tests"][0]["passed"], &results["tests"][1]["passed"]], [1, 3]);
+}
