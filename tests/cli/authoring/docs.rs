@@ -68,7 +68,7 @@ fn copy_into(project: &Project, folder: &Path, below: &Path) {
         match entry.path().is_dir() {
             true => copy_into(project, folder, &name),
             false => {
-                drop(project.write(name.to_str().unwrap(), std::fs::read(entry.path()).unwrap()))
+                _ = project.write(name.to_str().unwrap(), std::fs::read(entry.path()).unwrap())
             }
         }
     }
@@ -102,6 +102,15 @@ fn completed(mut suite: Value, setting: &Value, project: &Project) -> Value {
                 json!(if project.path(&own).exists() { &own } else { "reviews.csv" });
         }
     }
+    // An include that renames labels is for a model that has them.
+    let includes = suite.get("include").and_then(Value::as_array).into_iter().flatten();
+    let arguments = includes.filter_map(Value::as_object).flat_map(|pack| pack.values());
+    let renames = arguments.filter_map(|arguments| arguments["labels"].as_object());
+    let mut labels: Vec<Value> = renames.flat_map(|renames| renames.values().cloned()).collect();
+    if !labels.is_empty() && suite.get("labels").is_none() && suite.get("model").is_none() {
+        labels.extend([json!("negative"), json!("neutral"), json!("positive")]);
+        suite["labels"] = json!(labels);
+    }
     if ["tests", "include", "evaluate"].iter().all(|key| suite.get(key).is_none()) {
         let input =
             suite.get("fields").and_then(Value::as_array).map_or(json!("Some words."), |fields| {
@@ -117,7 +126,8 @@ fn completed(mut suite: Value, setting: &Value, project: &Project) -> Value {
 /// Runs `suite`, which is saved as `text`, on a model that always gives one answer.
 fn run(project: &Project, suite: &Value, text: &str) -> Result<(), String> {
     let writes = suite["task"] == "generation";
-    let label = suite["labels"].get(0).cloned().unwrap_or(json!("negative"));
+    let of_rows = if text.contains("bugs.csv") { "Tabs" } else { "negative" };
+    let label = suite["labels"].get(0).cloned().unwrap_or(json!(of_rows));
     let answer = if writes { json!({"output": "Yes."}) } else { json!({"label": label}) };
     project.write("answer.json", format!("{answer}\n")).write("block.yaml", text);
     let model =
@@ -199,7 +209,7 @@ fn the_commands_of_the_guide_lead_from_an_empty_folder_to_a_pack_that_two_suites
     let mut printed = String::new();
     for block in blocks(&root().join("docs/authoring.md")) {
         match (&*block.language, block.text.trim().strip_suffix(" --watch")) {
-            ("yaml", _) => drop(project.write(block.file_name().unwrap(), &block.text)),
+            ("yaml", _) => _ = project.write(block.file_name().unwrap(), &block.text),
             ("sh", Some(command)) => {
                 let arguments: Vec<_> = command.split(' ').skip(1).collect();
                 Watching::start(&project, &arguments).round();

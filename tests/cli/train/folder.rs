@@ -9,7 +9,8 @@ use super::{project, read, reports, results, train};
 use crate::support::Project;
 
 /// A training that does not stop early.
-const LONG: &[&str] = &["--epochs", "1500", "--patience", "1500", "--max-length", "2", "--threads", "1"];
+const LONG: &[&str] =
+    &["--epochs", "1500", "--patience", "1500", "--max-length", "2", "--threads", "1"];
 
 fn listing(project: &Project, folder: &str) -> Vec<String> {
     let entries = std::fs::read_dir(project.path(folder)).unwrap();
