@@ -23,6 +23,7 @@ mod html;
 mod hub;
 mod masks;
 mod nesting;
+mod neural;
 mod own_code;
 mod packs;
 mod perturbations;
