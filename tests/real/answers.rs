@@ -94,7 +94,7 @@ fn a_small_chat_model_behind_a_real_server_knows_a_capital_and_is_counted() {
     let flags = ["--only", only, "--samples", "1", "--repeats", "1", "--concurrency", "1"];
     let results = run(scratch.path(), "chat", &model, &flags);
     let capital = &results["tests"][0]["cases"][0];
-    assert!(capital["prediction"]["output"].as_str().unwrap().contains("Paris"), "{capital}");
+    assert!(capital["prediction"]["output"].as_str().unwrap().contains("Ottawa"), "{capital}");
     assert_eq!(capital["verdict"], "passed");
     let usage = &results["usage"];
     assert_eq!(usage["calls"], 5);
