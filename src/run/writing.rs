@@ -16,7 +16,7 @@ use crate::error::{Error, Result};
 use crate::event::Event;
 use crate::judge::answers::{Asked, Judge, Rulings, Score, Scorer, Scores};
 use crate::judge::{Judgement, Prediction, Reason, Rule, VariantJudgement, Verdict};
-use crate::model::{Answer, Meaning, Model, Precision, Request, Settings};
+use crate::model::{Answer, Caching, Meaning, Model, Precision, Request, Settings};
 use crate::output::Written;
 use crate::results::{CaseResult, TestResult};
 use crate::suite::{Served, Test};
@@ -37,8 +37,14 @@ pub(super) struct Writing<'a> {
 
 /// The models that read answers: the caller's, or else the suite's. Loads nothing.
 pub(super) fn meaning(served: &Served, options: &Options) -> Result<Meaning> {
-    let chosen =
-        |spec: &Option<String>, own: &Settings| spec.as_deref().map_or(own.clone(), Settings::new);
+    let mut flags = Settings::new("");
+    options.adjust.iter().try_for_each(|adjust| adjust(&mut flags))?;
+    // A `--cache-key` vouches for the model under test, and says nothing of these.
+    let cache = if flags.cache == Caching::Off { Caching::Off } else { Caching::Automatic };
+    let chosen = |spec: &Option<String>, own: &Settings| Settings {
+        cache: cache.clone(),
+        ..spec.as_deref().map_or(own.clone(), Settings::new)
+    };
     let readers = &served.readers;
     let meaning = Meaning::new(
         chosen(&options.encoder, &readers.encoder),

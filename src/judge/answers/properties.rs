@@ -4,7 +4,7 @@ use serde_json::Value;
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::compiled::Schema;
-use super::reading::{comparable, has_phrase, items, unfenced, words};
+use super::reading::{comparable, has_phrase, items, spelled, unfenced, words};
 use super::ruling::{Misfit, Ruling, listed, quoted};
 use super::{Property, Unit};
 use crate::judge::{ROUNDING, Reason};
@@ -17,11 +17,11 @@ pub(super) fn judge(property: &Property, answer: &Written) -> Result<Ruling, Mis
         Property::Equals { values, ignore_case } => equals(values, *ignore_case, answer),
         Property::Contains { values, ignore_case } => {
             let form = |text: &str| comparable(text, *ignore_case);
-            let whole = form(&text);
+            let whole = spelled(&text, *ignore_case);
             found_share(values, 1.0, |value| match answer {
                 Written::List(items) => items.iter().any(|item| form(item) == form(value)),
                 Written::Number(_) => is_equal(value, *ignore_case, answer),
-                Written::Text(_) => whole.contains(&form(value)),
+                Written::Text(_) => whole.contains(&spelled(value, *ignore_case)),
             })
         }
         Property::Keywords { words, share } => {

@@ -11,6 +11,8 @@ use crate::text::counted;
 
 /// Beside a replaced word, its article and an ending may have to agree with it.
 const AGREEING_WORDS: usize = 2;
+/// A reason quotes only the first changes, and finding all takes quadratic time.
+const DESCRIBED_WORDS: usize = 500;
 const SMALL_NUMBERS: [&str; 13] = [
     "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten",
     "eleven", "twelve",
@@ -23,7 +25,10 @@ pub(super) fn same(ignore_case: bool, pair: Pair<'_>) -> Ruling {
         return Ruling::of(true, "the two answers are the same");
     }
     let [before, after] = [pair.original, pair.variant].map(|said| said.answer.to_string());
-    let edit = Changes::between(before.split_whitespace(), after.split_whitespace());
+    let (before, after) = (before.split_whitespace(), after.split_whitespace());
+    let alike = before.clone().zip(after.clone()).take_while(|(old, new)| old == new).count();
+    let [before, after] = [before, after].map(|words| words.skip(alike).take(DESCRIBED_WORDS));
+    let edit = Changes::between(before, after);
     match edit.count {
         0 => Ruling::of(false, "the two answers differ in their spacing"),
         _ => Ruling::of(false, edit.described()),

@@ -13,9 +13,14 @@ use crate::output::Written;
 use crate::perturb::{is_common, is_function_word};
 use crate::text::{Kind, Token, folded, tokens};
 
-/// The form in which two texts are equal: trimmed, composed and, if asked, in lower case.
+/// The form in which two texts are equal: [`spelled`], and trimmed.
 pub(super) fn comparable(text: &str, ignore_case: bool) -> String {
-    let composed: String = text.trim().nfc().collect();
+    spelled(text.trim(), ignore_case)
+}
+
+/// Composed and, if asked, in lower case.
+pub(super) fn spelled(text: &str, ignore_case: bool) -> String {
+    let composed: String = text.nfc().collect();
     if ignore_case { folded(&composed).into_owned() } else { composed }
 }
 

@@ -16,6 +16,8 @@ use crate::random::Key;
 pub(crate) struct Journal {
     scope: Key,
     store: Mutex<Option<Store>>,
+    /// What this run has looked for.
+    wanted: Mutex<Vec<EntryKey>>,
     /// Whether it lasts only until its run is finished.
     pub is_provisional: bool,
 }
@@ -43,11 +45,15 @@ impl Journal {
             (may_create || path.exists())
                 .then(|| Store::open(path, sharing, folder.limit_bytes, watcher))
         });
-        Journal { scope, store: Mutex::new(store), is_provisional }
+        Journal { scope, store: Mutex::new(store), wanted: Mutex::default(), is_provisional }
     }
 
     fn store(&self) -> MutexGuard<'_, Option<Store>> {
         self.store.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn wanted(&self) -> MutexGuard<'_, Vec<EntryKey>> {
+        self.wanted.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn key(&self, request: &Request<'_>) -> EntryKey {
@@ -57,6 +63,7 @@ impl Journal {
     pub fn get(&self, requests: &[Request<'_>]) -> Vec<Option<Written>> {
         let keys: Vec<_> = requests.iter().map(|request| self.key(request)).collect();
         let kept = self.store().as_mut().map_or(vec![None; keys.len()], |store| store.get(&keys));
+        self.wanted().extend(keys);
         kept.into_iter().map(|answer| Written::of(answer?.output).ok()).collect()
     }
 
@@ -72,10 +79,14 @@ impl Journal {
         }
     }
 
-    /// Says that the run is complete, so that nothing is left to resume.
+    /// Says that the run is complete, so that nothing of it is left to resume. A small run between
+    /// a killed one and its next leaves that the answers which it did not use.
     pub fn finish(&self) {
-        if let Some(store) = self.store().take_if(|_| self.is_provisional) {
-            store.remove();
+        if let Some(mut store) = self.store().take_if(|_| self.is_provisional) {
+            store.delete(&self.wanted());
+            if !store.has_answers() {
+                store.remove();
+            }
         }
     }
 }

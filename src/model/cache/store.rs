@@ -107,6 +107,10 @@ impl Store {
         }
     }
 
+    pub fn has_answers(&self) -> bool {
+        self.connection.as_ref().is_some_and(|db| row_range(db).is_ok_and(|(_, newest)| newest > 0))
+    }
+
     /// Drops every answer so far.
     pub fn forget(&mut self) {
         self.newest_readable = 0;

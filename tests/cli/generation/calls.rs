@@ -62,8 +62,12 @@ fn a_capped_run_stops_and_the_next_goes_on_from_there() {
     project.run(&run).exits(3).says("`--max-calls 12` was reached");
     assert_eq!(model.asked().len(), 12);
     assert_eq!(forecast(&project, &run[2..]), 8);
+    // Another run on the same model ends only its own part.
+    let suite = std::fs::read_to_string(project.path("suite.yaml")).unwrap();
+    project.write("other.yaml", suite.replace("0, 1, 2, 3, 4, 5, 6, 7, 8, 9", "x"));
+    project.run(&["run", "other.yaml", "--model", &model.url]).exits(0);
     assert_eq!(counts(&project.results(&run[2..])["tests"][0]), [10, 0, 0, 0]);
-    assert_eq!(model.asked().len(), 20);
+    assert_eq!(model.asked().len(), 22);
     assert_eq!(forecast(&project, &run[2..]), 20, "a finished run leaves nothing");
 }
 

@@ -1,12 +1,15 @@
 //! `expect` in a generation suite, as written → a check.
 
+mod named;
+mod relations;
+
+use self::named::{Named, phrases, texts, whole};
 use super::expect::Expecting;
 use super::loader::Loader;
 use super::{Kind, json_schema};
 use crate::error::{Error, Result, correction};
-use crate::judge::answers::{Gap, Kept, Pattern, Property, Relation, Unit};
+use crate::judge::answers::{Gap, Pattern, Property, Relation, Unit};
 use crate::judge::{Check, Expectation, Rule};
-use crate::model::Meaning;
 use crate::yaml::{Mapping, Node, Value};
 
 pub(crate) const PROPERTIES: &[&str] =
@@ -93,14 +96,6 @@ struct Reader<'a> {
     refusal: Option<&'a str>,
 }
 
-/// One expectation: its name, what follows that, and the mapping in which it stands.
-#[derive(Clone, Copy)]
-struct Named<'a> {
-    key: &'a Node,
-    value: &'a Node,
-    around: &'a Node,
-}
-
 impl Reader<'_> {
     fn check(&self, node: &Node, other_keys: &[&str]) -> Result<Check<Node>> {
         let names = [PROPERTIES, RELATIONS, COMBINERS].concat();
@@ -169,7 +164,7 @@ impl Reader<'_> {
                         .error(format!("`{name}` compares two answers"))
                         .with_help(cure));
                 }
-                let relation = relation(name, named)?;
+                let relation = relations::read(name, named)?;
                 let is_one_way = matches!(
                     relation,
                     Relation::Complete | Relation::Difference(Gap::Changes { .. })
@@ -227,117 +222,6 @@ impl Reader<'_> {
     }
 }
 
-fn relation(name: &str, named: Named<'_>) -> Result<Relation<Node>> {
-    let argument = named.argument()?;
-    let threshold = |default| {
-        let inner =
-            |node: &Node| node.mapping(&["threshold"])?.require("threshold", "0.8")?.fraction();
-        argument.map_or(Ok(default), |node| {
-            if node.as_map().is_some() { inner(node) } else { node.fraction() }
-        })
-    };
-    let tolerance = || match argument {
-        Some(node) if node.as_map().is_none() => amount(node),
-        _ => argument.map(|node| node.mapping(&["tolerance"])).transpose().and(named.tolerance()),
-    };
-    let plain = |relation| match argument {
-        None => Ok(relation),
-        Some(node) if name == "equal" => {
-            Err(node.error("`equal` takes no value").with_help("did you mean `equals`?"))
-        }
-        Some(node) => Err(node
-            .error(format!("`{name}` takes no value"))
-            .with_help(format!("write just `{name}`"))),
-    };
-    match name {
-        "similar" => Ok(Relation::Similar { at_least: threshold(Meaning::SIMILAR.value)? }),
-        "consistent" => Ok(Relation::Consistent { at_most: threshold(Meaning::CONSISTENT.value)? }),
-        "keeps" => keeps(argument, named.share()?),
-        "same_structure" => {
-            let words = |node: &Node| {
-                whole(node).map_err(|error| error.with_help("give how many words may change"))
-            };
-            Ok(Relation::SameStructure { words: argument.map(words).transpose()? })
-        }
-        "same" => plain(Relation::Same { ignore_case: named.switch("ignore_case", false)? }),
-        "differs" => plain(Relation::Differs { ignore_case: named.switch("ignore_case", false)? }),
-        "equivalent" => plain(Relation::Equivalent),
-        "equal" => plain(Relation::Equal),
-        "subset" => plain(Relation::Subset),
-        "superset" => plain(Relation::Superset),
-        "disjoint" => argument.map_or(Ok(Relation::Disjoint), |node| {
-            let is_of_variants = node.choice("side", &[("original", false), ("variants", true)])?;
-            Ok(if is_of_variants { Relation::DisjointVariants } else { Relation::Disjoint })
-        }),
-        "complete" => plain(Relation::Complete),
-        "difference" => gap(argument, named).map(Relation::Difference),
-        "not_up" => Ok(Relation::NotUp { tolerance: tolerance()? }),
-        _ => Ok(Relation::NotDown { tolerance: tolerance()? }),
-    }
-}
-
-impl<'a> Named<'a> {
-    /// The value, unless it only says that the expectation is wanted.
-    fn argument(&self) -> Result<Option<&'a Node>> {
-        match self.value.boolean() {
-            Ok(true) => Ok(None),
-            Ok(false) => Err(self.value.error("an expectation cannot be switched off").with_help(
-                format!("remove it, or expect its opposite with `{{not: {}}}`", self.key.text()?),
-            )),
-            Err(_) => Ok(Some(self.value).filter(|value| !value.is_empty())),
-        }
-    }
-
-    /// An option stands beside its expectation, or inside it.
-    fn option(&self, name: &str) -> Option<&'a Node> {
-        self.value.get(name).or(self.around.get(name))
-    }
-
-    fn switch(&self, name: &str, default: bool) -> Result<bool> {
-        self.option(name).map_or(Ok(default), Node::boolean)
-    }
-
-    fn share(&self) -> Result<f64> {
-        let Some(node) = self.option("share") else { return Ok(1.0) };
-        let share = node.fraction()?;
-        if share > 0.0 {
-            Ok(share)
-        } else {
-            Err(node.error("any answer has a share of 0").with_help("raise it"))
-        }
-    }
-
-    fn tolerance(&self) -> Result<f64> {
-        self.option("tolerance").map_or(Ok(0.0), amount)
-    }
-}
-
-fn amount(node: &Node) -> Result<f64> {
-    node.number()
-        .ok()
-        .filter(|amount| *amount >= 0.0)
-        .ok_or_else(|| node.expected("a tolerance of 0 or more"))
-}
-
-fn whole(node: &Node) -> Result<usize> {
-    node.whole_number().map(|number| usize::try_from(number).unwrap_or(usize::MAX))
-}
-
-/// One text, or a list of any length.
-fn texts(node: &Node) -> Result<Vec<Node>> {
-    let items = node.as_list().unwrap_or(std::slice::from_ref(node));
-    items.iter().map(|item| item.text().map(|_| item.clone())).collect()
-}
-
-/// One text or more, none of them blank.
-fn phrases(node: &Node) -> Result<Vec<Node>> {
-    let phrase = |item: &Node| match item.text()?.trim() {
-        "" => Err(item.error("a blank text is in every answer").with_help("remove it")),
-        _ => Ok(item.clone()),
-    };
-    node.one_or_more()?.iter().map(phrase).collect()
-}
-
 fn length(node: &Node) -> Result<Property<Node>> {
     if node.as_map().is_none() {
         let exact =
@@ -355,54 +239,4 @@ fn length(node: &Node) -> Result<Property<Node>> {
     }
     let unit = keys.read("unit", |node| node.choice("unit", &Unit::NAMES))?;
     Ok(Property::Length { min, max, unit })
-}
-
-fn keeps(argument: Option<&Node>, share: f64) -> Result<Relation<Node>> {
-    let (mut kinds, mut words) = (Vec::new(), Vec::new());
-    for item in argument.map(Node::one_or_more).transpose()?.unwrap_or_default() {
-        if item.as_map().is_none() {
-            kinds.push(item.choice("thing to keep", &Kept::NAMES).map_err(|error| {
-                error.with_help(
-                    "name `numbers`, `names` or `keywords`, or list words as `{keywords: […]}`",
-                )
-            })?);
-            continue;
-        }
-        let keys = item.mapping(&["numbers", "names", "keywords", "share"])?;
-        for (name, kind) in Kept::NAMES {
-            match keys.get(name).map(|node| (node, node.boolean())) {
-                Some((_, Ok(wanted))) => kinds.extend(wanted.then_some(kind)),
-                Some((node, Err(_))) if kind == Kept::Keywords => words.extend(phrases(node)?),
-                Some((_, Err(error))) => return Err(error),
-                None => {}
-            }
-        }
-    }
-    if kinds.is_empty() && words.is_empty() {
-        kinds = vec![Kept::Numbers, Kept::Names];
-    }
-    Ok(Relation::Keeps { kinds, words, share })
-}
-
-fn gap(argument: Option<&Node>, named: Named<'_>) -> Result<Gap<Node>> {
-    if let Some(by) = argument.and_then(|node| node.number().ok()) {
-        return Ok(Gap::Amount { by, tolerance: named.tolerance()? });
-    }
-    if let Some(node) = named.around.get("tolerance") {
-        return Err(node
-            .error("this `difference` has no amount")
-            .with_help("give it one, as in `{difference: 2}`"));
-    }
-    Ok(match argument {
-        None => Gap::Any,
-        Some(node) if node.as_map().is_none() => Gap::Items(texts(node)?),
-        Some(node) => {
-            let keys = node.mapping(&["added", "removed"])?;
-            let [added, removed] = ["added", "removed"].map(|key| keys.read(key, texts));
-            Gap::Changes {
-                added: added?.unwrap_or_default(),
-                removed: removed?.unwrap_or_default(),
-            }
-        }
-    })
 }
