@@ -1,6 +1,7 @@
 //! An answer read as what a check needs: words, names, numbers, a list or a number.
 
 use std::borrow::Cow;
+use std::collections::HashSet;
 use std::sync::LazyLock;
 
 use indexmap::IndexSet;
@@ -11,6 +12,7 @@ use unicode_segmentation::UnicodeSegmentation;
 use super::ruling::Misfit;
 use crate::output::Written;
 use crate::perturb::{is_common, is_function_word};
+use crate::template::Scope;
 use crate::text::{Kind, Token, folded, tokens};
 
 /// The form in which two texts are equal: [`spelled`], and trimmed.
@@ -69,8 +71,14 @@ pub(super) fn numbers(text: &str) -> IndexSet<String> {
     NUMBER.find_iter(&text).map(plain).collect()
 }
 
-/// The words with a capital, but for everyday words that owe it to the start of a sentence.
+/// The words with a capital. One that may owe it to the start of a sentence, as "However" does,
+/// must be a known person or place.
 pub(super) fn names(text: &str) -> IndexSet<String> {
+    static KNOWN: LazyLock<HashSet<&str>> = LazyLock::new(|| {
+        let lexicons = ["first_name", "last_name", "city", "country", "us_state"];
+        let lexicons = lexicons.into_iter().filter_map(|name| Scope::shipped().find(name));
+        lexicons.flat_map(|lexicon| lexicon.words()).collect()
+    });
     let mut names = IndexSet::new();
     for sentence in text.split_sentence_bounds() {
         let tokens = tokens(sentence);
@@ -81,7 +89,7 @@ pub(super) fn names(text: &str) -> IndexSet<String> {
             let word = folded(name);
             if name.starts_with(char::is_uppercase)
                 && !is_function_word(&word)
-                && !(opens && is_common(&word))
+                && (!opens || KNOWN.contains(name) && !is_common(&word))
             {
                 names.insert(name.to_owned());
             }

@@ -123,7 +123,7 @@ fn keeps_follows_numbers_in_any_form_and_names_at_any_place() {
             (json!(["Pages 4-5", "Pages 4 to 5"]), Passed, ""),
             (json!(["It is 12", "It is 112"]), Failed, "loses `12`"),
             (json!(["Paris is Ann's home.", "Ann lives in Rome."]), Failed, "loses `Paris`"),
-            (json!(["Yes, I think so. People do.", "No."]), Filtered(NothingToKeep), ""),
+            (json!(["However, I think so. Will you?", "No."]), Filtered(NothingToKeep), ""),
             (json!(["1. eat\n2. sleep", "eat"]), Filtered(NothingToKeep), ""),
         ],
     );

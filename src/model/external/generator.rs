@@ -134,7 +134,7 @@ impl Generator {
         self.hits.fetch_add(kept, Relaxed);
         if kept > 0 && self.journal.is_provisional && !self.told_of_resuming.swap(true, Relaxed) {
             self.watcher.notice(format!(
-                "resuming an unfinished run with {} that it got; if the model has changed, use `--no-cache`",
+                "resuming an unfinished run, which left {}; if the model has changed, use `--no-cache`",
                 counted(kept, "answer")
             ));
         }

@@ -22,6 +22,7 @@ fn a_model_that_answers_at_random_is_noisy_under_every_relation_even_with_two_an
     let of_texts = "same; differs; keeps; same_structure; {not: same}; [differs, {contains: has}]";
     let of_lists = "equivalent; equal; subset; superset; disjoint; {disjoint: variants}; complete; \
         difference; {difference: [b]}; not_up; not_down";
+    let numbers = Vec::from_iter(0..30);
     for (answers, relations) in [
         (json!(["Ann has 3 cats at home", "so Bob has got 4"]), of_texts),
         (json!([["a"], ["a", "b"]]), of_lists),
@@ -29,12 +30,13 @@ fn a_model_that_answers_at_random_is_noisy_under_every_relation_even_with_two_an
     ] {
         let test = |relation| {
             format!(
-                "- {{name: '{relation}', capability: C, type: dir, expect: {relation}, samples: 60, template: {{original: '{{city}}', variants: ['in {{city}}', 'to {{city}}']}}}}\n"
+                "- {{name: '{relation}', capability: C, type: dir, expect: {relation}, template: {{original: '{{n}}', variants: ['in {{n}}', 'to {{n}}']}}}}\n"
             )
         };
         let tests: String = relations.split("; ").map(test).collect();
-        let project =
-            Project::with_suite(&format!("task: generation\nrepeats: 2\ntests:\n{tests}"));
+        let project = Project::with_suite(&format!(
+            "task: generation\nrepeats: 2\nlexicons: {{n: {numbers:?}}}\ntests:\n{tests}"
+        ));
         let results = project.results(&["--model", &at_random(answers).url, "--concurrency", "1"]);
         for test in results["tests"].as_array().unwrap() {
             assert_eq!(test["failure_rate"], Value::Null, "{}", test["name"]);
