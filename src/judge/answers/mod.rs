@@ -112,16 +112,24 @@ impl Judge<'_> {
         (ruling, failing.map(|position| others[position]))
     }
 
-    /// Why nothing can be learned by comparing with `original`, if that is so.
-    fn unfit(&mut self, original: &Asked<'_>) -> Option<Ruling> {
-        for first in original.distinct() {
-            for second in original.distinct().filter(|second| second.answer != first.answer) {
+    /// The ruling on an input whose own answers are not alike, if they are not.
+    fn noise_in(&mut self, asked: &Asked<'_>) -> Option<Ruling> {
+        for first in asked.distinct() {
+            for second in asked.distinct().filter(|second| second.answer != first.answer) {
                 let repeats = Pair { variant: second, ..Pair::alone(first) };
                 if let Some(ruling) = noise::between(self.check, repeats, self.scores) {
                     let why = format!("between two answers to one input, {}", ruling.finding.why);
                     return Some(Ruling::new(NOISY, why));
                 }
             }
+        }
+        None
+    }
+
+    /// Why nothing can be learned by comparing with `original`, if that is so.
+    fn unfit(&mut self, original: &Asked<'_>) -> Option<Ruling> {
+        if let Some(noisy) = self.noise_in(original) {
+            return Some(noisy);
         }
         let ruling = self.each_answer(self.given?, original);
         match ruling.verdict {
@@ -149,6 +157,12 @@ impl Judge<'_> {
         let own = &variants[position];
         if !self.check.is_relation() {
             return self.each_answer(self.check, own);
+        }
+        // Where a change is wanted, a variant that changes by itself tells nothing either.
+        if noise::wants_sameness(self.check) == Some(false)
+            && let Some(noisy) = self.noise_in(own)
+        {
+            return noisy;
         }
         let mut rulings = Vec::new();
         for repeat in 0..own.answers.len() {

@@ -45,7 +45,7 @@ fn sameness(relation: &Relation) -> Option<Relation> {
 }
 
 /// Whether an answer that stays the same meets the relations in `check`, if it has any.
-fn wants_sameness(check: &Check) -> Option<bool> {
+pub(super) fn wants_sameness(check: &Check) -> Option<bool> {
     match check {
         Check::Property(_) => None,
         Check::Relation(relation) => Some(sameness(relation).is_none()),

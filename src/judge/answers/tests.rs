@@ -295,6 +295,7 @@ fn repeats_that_vary_make_a_case_noisy_and_steady_ones_do_not() {
         (&json!("subset"), json!([[["a", "b"], ["a"]], [["c"], ["c"]]]), NOISY),
         (&json!("subset"), json!([[["a", "b"], ["b", "a"]], [["a"], ["b"]]]), Passed),
         (&caseless, json!([["a", "A"], ["b", "b"]]), Failed),
+        (&json!("disjoint"), json!([[["a"], ["a"]], [["a"], ["a", "b"]]]), NOISY),
         (&has_a, json!([["a", "b", "a"]]), Failed),
     ] {
         assert_eq!(repeated(check.clone(), repeats.clone()).verdict, verdict, "{check} {repeats}");

@@ -22,7 +22,7 @@ fn a_model_that_answers_at_random_is_noisy_under_every_relation_even_with_two_an
     let of_texts = "same; differs; keeps; same_structure; {not: same}; [differs, {contains: has}]";
     let of_lists = "equivalent; equal; subset; superset; disjoint; {disjoint: variants}; complete; \
         difference; {difference: [b]}; not_up; not_down";
-    let numbers = Vec::from_iter(0..30);
+    let numbers = Vec::from_iter(0..50);
     for (answers, relations) in [
         (json!(["Ann has 3 cats at home", "so Bob has got 4"]), of_texts),
         (json!([["a"], ["a", "b"]]), of_lists),
