@@ -69,7 +69,7 @@ impl Expand {
             groups.push((group, Box::new(expand::cases(test, sampling)?)));
         }
         for evaluation in evaluations.into_iter().filter(|_| self.evaluations) {
-            let cases = expand::rows(evaluation, sampling).into_iter().map(|row| {
+            let cases = expand::rows(evaluation, sampling)?.into_iter().map(|row| {
                 let rule = Rule::Label { allowed: Labels::AnyOf(row.row.labels.clone()), top: 1 };
                 let expectation = Expectation { rule, only_if: None }.into();
                 let variants: Vec<_> = row.perturbed.into_iter().map(|(_, text)| text).collect();

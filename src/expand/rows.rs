@@ -9,8 +9,9 @@ use super::drafts::ordered;
 use super::ids::Ids;
 use crate::case::{Changed, Id};
 use crate::data::Row;
+use crate::error::Result;
 use crate::model::trained::Seen;
-use crate::perturb::Context;
+use crate::perturb::Failure;
 use crate::random::Key;
 use crate::suite::Evaluation;
 use crate::text::Input;
@@ -32,7 +33,7 @@ impl Labelled<'_> {
 }
 
 /// The labelled rows, in the file's order, or a seeded sample of them.
-pub(crate) fn rows(evaluation: &Evaluation, sampling: Sampling) -> Vec<Labelled<'_>> {
+pub(crate) fn rows(evaluation: &Evaluation, sampling: Sampling) -> Result<Vec<Labelled<'_>>> {
     unseen_rows(evaluation, sampling, &Seen::default())
 }
 
@@ -41,7 +42,7 @@ pub(crate) fn unseen_rows<'a>(
     evaluation: &'a Evaluation,
     sampling: Sampling,
     seen: &Seen,
-) -> Vec<Labelled<'a>> {
+) -> Result<Vec<Labelled<'a>>> {
     let source = &evaluation.source;
     let rows: Vec<_> = source.rows.rows.iter().filter(|row| !row.labels.is_empty()).collect();
     let cap = sampling.cap(evaluation.samples);
@@ -59,20 +60,22 @@ pub(crate) fn unseen_rows<'a>(
         order.into_iter().map(labelled).filter(|(.., row, _)| !seen.holds(&source.rows, row));
     let drawn: Vec<_> = unseen.take(cap.unwrap_or(usize::MAX)).collect();
     let finished = drawn.into_par_iter().with_min_len(64).map(|(id, input, row, occurrence)| {
-        let perturbed = perturbed(evaluation, &input, key.clone().number(occurrence));
-        Labelled { id, input, row, perturbed }
+        let perturbed = perturbed(evaluation, &input, key.clone().number(occurrence))?;
+        Ok(Labelled { id, input, row, perturbed })
     });
     finished.collect()
 }
 
 /// Each perturbation of each row draws from a stream of its own.
-fn perturbed(evaluation: &Evaluation, input: &Input, key: Key) -> Vec<(Arc<str>, Changed)> {
+fn perturbed(evaluation: &Evaluation, input: &Input, key: Key) -> Result<Vec<(Arc<str>, Changed)>> {
+    let failure = Failure::default();
     let changed = evaluation.perturbations.iter().filter_map(|perturbation| {
         let stream = input.add_to(key.clone().text(&perturbation.name)).stream();
-        let variants = perturbation.perturb.apply(input, &mut Context::new(stream, 1));
+        let variants = perturbation.perturb.apply(input, &mut failure.context(stream, 1));
         let variant = variants.into_iter().find(|variant| variant.input != *input)?;
         let changed = Changed { input: variant.input, edits: variant.edits, fillers: Vec::new() };
         Some((perturbation.name.clone(), changed))
     });
-    changed.collect()
+    let changed = changed.collect();
+    failure.check().map(|()| changed)
 }

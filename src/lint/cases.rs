@@ -255,17 +255,17 @@ fn added_article(test: &Test, case: &Case) -> Option<Warning> {
 
 pub(super) fn look_over_rows(
     evaluation: &Evaluation,
-    sampling: Sampling,
+    rows: &[expand::Labelled<'_>],
     warnings: &mut Vec<Warning>,
 ) {
-    let (name, rows) = (&evaluation.name, expand::rows(evaluation, sampling));
+    let name = &evaluation.name;
     let mut warn = |code, message, help: &str| {
         let note = Error::input(message).with_help(help);
         warnings.push(Warning { code, test: Some(name.clone()), note });
     };
     let mut seen: HashMap<&Input, &crate::data::Row> = HashMap::new();
     let (mut repeats, mut conflicts) = (Found::NONE, Found::NONE);
-    for labelled in &rows {
+    for labelled in rows {
         let (row, first) = (labelled.row, *seen.entry(&labelled.input).or_insert(labelled.row));
         let agrees = row.labels.iter().any(|label| first.labels.contains(label));
         if !std::ptr::eq(row, first) {

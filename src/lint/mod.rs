@@ -75,7 +75,10 @@ pub(crate) fn review(loaded: &Loaded, survey: &Survey, options: &Options) -> Res
         templates::look_over(test, &mut review.warnings);
     }
     for evaluation in evaluations {
-        cases::look_over_rows(evaluation, sampling, &mut review.warnings);
+        match crate::expand::rows(evaluation, sampling) {
+            Ok(rows) => cases::look_over_rows(evaluation, &rows, &mut review.warnings),
+            Err(error) => review.errors.push(error),
+        }
         review.evaluations.push(evaluation.name.clone());
     }
     lexicons::look_over(survey, loaded, &mut review.warnings);

@@ -36,7 +36,8 @@ pub(crate) fn forecast(suite: &Suite, options: &Options) -> Result<Forecast> {
         cases.extend(own.map(|case| (case, writing::repeats(test, options))));
     }
     let rows =
-        evaluations.iter().flat_map(|evaluation| expand::unseen_rows(evaluation, sampling, &seen));
+        evaluations.iter().map(|evaluation| expand::unseen_rows(evaluation, sampling, &seen));
+    let rows = rows.collect::<Result<Vec<_>>>()?.into_iter().flatten();
     let rows: Vec<_> = rows.filter(|row| is_held(row.id)).collect();
     let of_cases = cases.iter().flat_map(|(case, _)| case.inputs());
     let inputs: HashSet<_> = of_cases.chain(rows.iter().flat_map(|row| row.inputs())).collect();

@@ -62,11 +62,11 @@ pub fn run(suite: &Suite, options: &Options) -> Result<Results> {
     let mut rows: Vec<_> = evaluations
         .iter()
         .map(|evaluation| expand::unseen_rows(evaluation, sampling, &seen))
-        .collect();
+        .collect::<Result<_>>()?;
     if plan.settings.needs_listing() {
         // The file answers what `expand` lists, seen or not.
         let listed = evaluations.iter().map(|evaluation| expand::rows(evaluation, sampling));
-        list_inputs(&mut plan, &tests, &listed.collect::<Vec<_>>(), sampling)?;
+        list_inputs(&mut plan, &tests, &listed.collect::<Result<Vec<_>>>()?, sampling)?;
     }
     rows.iter_mut()
         .for_each(|rows| rows.retain(|row| options.shard.is_none_or(|shard| shard.holds(row.id))));

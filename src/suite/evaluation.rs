@@ -10,6 +10,7 @@ use indexmap::IndexMap;
 pub(crate) use slice::{Period, Slicing};
 
 use self::slice::Slice;
+use super::aids::Supplier;
 use super::frame::{self, Frame};
 use super::loader::{self, Loader};
 use super::{Gate, Source, gate};
@@ -157,10 +158,13 @@ fn read_perturbations(
         return keys.forbid("protect", "it names what `perturb` leaves alone");
     };
     let protect = frame::protected(keys, &frame.protect)?;
+    let masking = loader.aids.masking(None, frame)?;
+    let supplier = Supplier { aids: &loader.aids, frame, masking: &masking, is_used: false.into() };
     let setting = Setting {
         fields: loader.fields.as_deref(),
         protect: &protect,
         field: keys.get("field"),
+        supply: Some(&supplier),
         ..Setting::plain(&frame.scope)
     };
     evaluation.add_perturbations(node, setting)
