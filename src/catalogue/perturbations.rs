@@ -31,7 +31,9 @@ pub(super) fn all() -> Result<Vec<Item>> {
             ..Item::default()
         })
     };
-    notes.as_object().into_iter().flatten().map(|(name, _)| item(name)).collect()
+    let described = notes.as_object().into_iter().flatten().map(|(name, _)| item(name));
+    let others = perturb::names().filter(|name| notes.get(*name).is_none());
+    described.chain(others.map(item)).collect()
 }
 
 fn example(usage: &str, text: Input) -> Result<Example> {

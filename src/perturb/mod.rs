@@ -48,7 +48,7 @@ mod words;
 use std::fmt::Debug;
 use std::sync::{Arc, OnceLock};
 
-pub(crate) use read::build;
+pub(crate) use read::{build, names};
 use regex::Regex;
 pub(crate) use supply::{Entity, Span, Supply, Tagger};
 pub(crate) use words::{is_common, is_function_word};

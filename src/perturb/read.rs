@@ -78,7 +78,7 @@ const FAMILIES: &[(&str, Read)] = &[
 ];
 
 /// The name of every perturbation.
-pub(super) fn names() -> impl Iterator<Item = &'static str> {
+pub(crate) fn names() -> impl Iterator<Item = &'static str> {
     FAMILIES.iter().map(|(name, _)| *name).chain(["swap_fields", "any"])
 }
 

@@ -53,7 +53,7 @@ fn invariance(task: &Task) -> String {
 fn sentiment(task: &Task) -> String {
     let [negative, positive] = ["negative", "positive"].map(|role| label(task, role));
     let [faint, plain] =
-        ["The {thing} was far from {good}.", "I asked about the {thing} on {weekday}."]
+        ["The {thing} was far from {good}.", "The {thing} was {good} on {weekday}."]
             .map(|text| input(task, text));
     let field = task.fields.first().map(|first| format!(", field: {}", flow(&json!(first))));
     let (invariance, field) = (invariance(task), field.unwrap_or_default());
