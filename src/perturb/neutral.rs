@@ -17,7 +17,7 @@ use crate::text::Case;
 use crate::yaml::Node;
 
 /// A new word must be at least this likely, and at least this share as likely as the old one.
-/// Chosen by reading swaps in airline tweets: below them, most read as slips.
+/// Both are round guesses. They bear only on how well a variant reads, not on what it means.
 const LEAST_PROBABILITY: f64 = 0.02;
 const LEAST_SHARE: f64 = 0.05;
 /// The tokens on each side of the word that the model is shown.

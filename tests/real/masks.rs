@@ -81,22 +81,16 @@ fn names_and_locations_replace_the_spans_of_the_tagger_of_transformers() {
 
 #[test]
 fn neutral_words_changes_one_function_word_and_no_negation() {
-    let texts =
-        ["The crew was not helpful.", "No bags came without damage.", "I lost my bag in Denver."];
-    let test = json!({"name": "t", "capability": "C", "type": "inv", "cases": texts, "perturb": "neutral_words", "variants": 5});
+    let text = "I did not leave my bag on the plane without a tag.";
+    let test = json!({"name": "t", "capability": "C", "type": "inv", "cases": [text], "perturb": "neutral_words", "variants": 5});
     let found = cases(tempfile::tempdir().unwrap().path(), &json!({"tests": [test]}), &[]);
-    let allowed = [
-        "This crew was not helpful.",
-        "That crew was not helpful.",
-        "I lost the bag in Denver.",
-        "I lost my bag at Denver.",
-    ];
-    let variants: Vec<_> =
-        found.iter().flat_map(|case| case["variants"].as_array().unwrap()).collect();
-    assert!(
-        !variants.is_empty() && variants.iter().all(|one| allowed.contains(&one.as_str().unwrap())),
-        "{variants:?}"
-    );
+    let variants = found[0]["variants"].as_array().unwrap();
+    assert!(!variants.is_empty());
+    for variant in variants {
+        let words = text.split(' ').zip(variant.as_str().unwrap().split(' '));
+        let changed: Vec<_> = words.filter(|(old, new)| old != new).map(|(old, _)| old).collect();
+        assert!(matches!(changed[..], ["my" | "on" | "the"]), "{variant}");
+    }
 }
 
 const OWN: &str = "
