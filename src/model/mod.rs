@@ -31,7 +31,7 @@ pub(crate) use history::History;
 pub(crate) use labels::{Binding, Naming, Rename};
 pub(crate) use load::{check, load};
 pub use meaning::embeddings_for_tests;
-pub(crate) use meaning::{Contradiction, Meaning, Threshold};
+pub(crate) use meaning::Meaning;
 pub(crate) use neutral::Neutral;
 pub(crate) use options::{Device, Format, seconds};
 pub(crate) use preprocess::Preprocess;
