@@ -29,37 +29,39 @@ lexicons:
     - {base: sign the contract, past: signed the contract}
     - {base: understand the problem, past: understood the problem}
 
+# The sentences of `same_structure` are in the present tense, and say neither when nor where. A
+# choice between two past tenses, or between two places for "this morning", is no fault.
 tests:
   - name: another object
     capability: Structure/Nouns
     type: inv
     template:
-      original: "The {worker} found the {item1} in the {place} this morning."
-      variants: ["The {worker} found the {item2} in the {place} this morning."]
+      original: "The {worker} needs the {item1} and a new chair."
+      variants: ["The {worker} needs the {item2} and a new chair."]
     samples: 20
     expect: same_structure
   - name: another subject
     capability: Structure/Nouns
     type: inv
     template:
-      original: "The {worker1} {deed.past} before the end of the week."
-      variants: ["The {worker2} {deed.past} before the end of the week."]
+      original: "The {worker1} wants to {deed.base}."
+      variants: ["The {worker2} wants to {deed.base}."]
     samples: 20
     expect: same_structure
   - name: another name
     capability: Structure/Names
     type: inv
     template:
-      original: "{person1} left the {item} in the {place} and went home."
-      variants: ["{person2} left the {item} in the {place} and went home."]
+      original: "{person1} is a good {worker} and has a large house."
+      variants: ["{person2} is a good {worker} and has a large house."]
     samples: 20
     expect: same_structure
   - name: another number
     capability: Structure/Numbers
     type: inv
     template:
-      original: "The {worker} paid {amount1} dollars for the {item} last year."
-      variants: ["The {worker} paid {amount2} dollars for the {item} last year."]
+      original: "The {item} is very old and costs {amount1} dollars."
+      variants: ["The {item} is very old and costs {amount2} dollars."]
     samples: 20
     expect: same_structure
 
@@ -125,15 +127,15 @@ tests:
     capability: Robustness/Contractions
     type: inv
     template:
-      original: "The {worker} did not {deed.base} on Monday morning."
-      variants: ["The {worker} didn't {deed.base} on Monday morning."]
+      original: "The {worker} does not want to {deed.base}."
+      variants: ["The {worker} doesn't want to {deed.base}."]
     samples: 20
     expect: same_structure
   - name: no full stop
     capability: Robustness/Punctuation
     type: inv
     template:
-      original: "The {worker} put the {item} on the table in the {place}."
-      variants: ["The {worker} put the {item} on the table in the {place}"]
+      original: "The {worker} has a new {item} and an old chair."
+      variants: ["The {worker} has a new {item} and an old chair"]
     samples: 20
     expect: same_structure
