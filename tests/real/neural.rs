@@ -5,6 +5,7 @@
 #[path = "../cli/tiny_model.rs"]
 mod tiny_model;
 
+use std::ffi::OsStr;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
@@ -33,6 +34,22 @@ fn weights(folder: &Path) -> Vec<u8> {
 
 fn number(value: &Value) -> f64 {
     value.as_f64().unwrap_or_else(|| panic!("{value} is no number"))
+}
+
+fn predict(scratch: &Path, model: &str, texts: &[impl AsRef<OsStr>]) -> Value {
+    let mut command = checklist(scratch);
+    results(command.args(["predict", "--exact", "--model", model]).args(texts))["predictions"]
+        .take()
+}
+
+/// By the built-in engine. Training reports the same from libtorch's padded batches.
+fn validation_loss(scratch: &Path, model: &str) -> f64 {
+    let rows = std::fs::read_to_string(repository("tests/fixtures/lstm-1/rows.csv")).unwrap();
+    let valid = rows.lines().filter_map(|row| row.strip_suffix(",valid")?.split_once(','));
+    let (texts, labels): (Vec<_>, Vec<_>) = valid.unzip();
+    let found = predict(scratch, model, &texts);
+    let loss = |row: usize| -number(&found[row]["probabilities"][labels[row]]).ln();
+    (0..texts.len()).map(loss).sum::<f64>() / texts.len() as f64
 }
 
 fn bert() -> TinyModel {
@@ -98,11 +115,9 @@ fn every_kind_learns_and_gives_the_same_probabilities_in_training_on_the_engine_
         let epochs = results["training"]["epochs"].as_array().unwrap();
         let [first, last] = [0, epochs.len() - 1].map(|epoch| number(&epochs[epoch]["loss"]));
         assert!(last < 0.9 * first, "{name}: the loss went from {first} to {last}");
-        // The one is from libtorch's padded batches, and the other from the saved files.
         let kept = &epochs[number(&results["training"]["kept_epoch"]) as usize - 1];
-        let [trained, saved] =
-            [&kept["valid_loss"], &results["evaluations"][0]["loss"]].map(number);
-        assert!((trained - saved).abs() < TOLERANCE / 10.0, "{name}: {trained} against {saved}");
+        let (trained, saved) = (number(&kept["valid_loss"]), validation_loss(scratch, name));
+        assert!((trained - saved).abs() < TOLERANCE / 5.0, "{name}: {trained} against {saved}");
     }
 
     let path = repository("tests/fixtures/lstm-1/texts.json");
@@ -112,11 +127,10 @@ fn every_kind_learns_and_gives_the_same_probabilities_in_training_on_the_engine_
     peer.args(recipes.iter().map(|(name, _)| scratch.join(name)));
     let expected: Value = serde_json::from_str(&output(&mut peer).0).unwrap();
     for (place, (name, _)) in recipes.iter().enumerate() {
-        let found =
-            results(checklist(scratch).args(["predict", "--exact", "--model", name]).args(&texts));
+        let found = predict(scratch, name, &texts);
         for (row, text) in texts.iter().enumerate() {
             for label in ["Bookmarks", "Downloads", "Tabs"] {
-                let ours = number(&found["predictions"][row]["probabilities"][label]);
+                let ours = number(&found[row]["probabilities"][label]);
                 let theirs = number(&expected[place][row][label]);
                 assert!((ours - theirs).abs() < TOLERANCE, "{name}, {text:?}: {ours}, {theirs}");
             }

@@ -81,6 +81,10 @@ impl Counts {
 
 /// The words of `text` as BERT splits them: in lower case, without accents, each mark by itself.
 pub(super) fn words(text: &str) -> Vec<String> {
+    // Nearly every one of a GloVe file's millions of words is of this kind.
+    if !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
+        return vec![text.to_ascii_lowercase()];
+    }
     let mut text = NormalizedString::from(text);
     BertNormalizer::default().normalize(&mut text).expect("it normalises any text");
     let mut text = PreTokenizedString::from(text);
