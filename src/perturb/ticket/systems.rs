@@ -75,7 +75,7 @@ mod tests {
         );
         let found = variants("os", "On OS X 10.9 a Mac OS dialog hangs");
         assert!(
-            found.contains(&"On Ubuntu 22.04 an Ubuntu 22.04 dialog hangs".into()),
+            found.contains(&"On Fedora a Fedora dialog hangs".into()),
             "{found:?}"
         );
     }
