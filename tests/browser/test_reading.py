@@ -80,7 +80,9 @@ def test_a_test_says_why_it_fails(visit, report):
 def test_an_evaluation_of_45_labels_leads_from_its_charts_to_its_rows(visit, evaluation):
     page = visit(evaluation)
     # Macro F1 is 3/4 too; every confidence is 0.65, so calibration is 10 points off.
-    expect(page.locator(".value")).to_have_text(["180", "75.0%", "100.0%", "75.0%", "0.656", "10.0"])
+    expect(page.locator(".value")).to_have_text(
+        ["180", "75.0%", "100.0%", "75.0%", "0.656", "10.0"]
+    )
     expect(page.locator(".lines")).to_contain_text("5.0 points under the minimum of 80.0%")
     expect(card(page, "Top-k accuracy").locator("circle")).to_have_count(10)
     expect(card(page, "Slices by channel").locator("tr", has_text="mail")).to_contain_text("50.0%")
