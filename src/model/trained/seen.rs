@@ -18,7 +18,7 @@ use crate::random::Key;
 /// What one model remembers. The way in which its hashes are made is part of the folder's format.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Memory {
-    /// Of the whole text of each row, in each order of its columns.
+    /// Of the whole text of each row, in each order of its columns; and of its identities.
     texts: HashSet<u64>,
     /// Of each text column alone, if there were several.
     fields: HashSet<u64>,
@@ -48,6 +48,7 @@ impl Memory {
             }
             for identity in identities(file, row) {
                 memory.held_out.remove(&identity);
+                memory.texts.insert(identity);
             }
         }
         for earlier in &earlier.0 {
@@ -84,7 +85,9 @@ impl Memory {
                 && fields.len() > 1
                 && fields.iter().any(|&field| self.texts.contains(&text_key([field])))
         };
-        (self.texts.contains(&whole) || self.fields.contains(&whole) || has_a_part())
+        // The very same row is seen, whichever of its columns are read now.
+        let is_same = || identities(file, row).any(|identity| self.texts.contains(&identity));
+        (self.texts.contains(&whole) || self.fields.contains(&whole) || has_a_part() || is_same())
             && !identities(file, row).any(|identity| self.held_out.contains(&identity))
     }
 }

@@ -29,7 +29,7 @@ fn eval_skips_the_rows_of_training_and_validation_and_counts_them() {
 fn a_row_is_known_however_its_columns_are_named_joined_or_chosen() {
     let project = project();
     train(&project, "model", BY_COLUMN).exits(0);
-    for text in ["description,summary", "summary", "description"] {
+    for text in ["description,summary", "summary", "description", "product,summary,description"] {
         assert_eq!(ids(&eval(&project, "bugs.csv", &["--text", text])), TEST_IDS, "{text}");
     }
     let as_json = |line: &str| {
