@@ -32,8 +32,8 @@ pub(crate) struct Tally {
     pub cut_off: usize,
     /// Whether the cap refused a call.
     pub is_capped: bool,
-    /// Whether a server was given up.
-    pub lost_server: bool,
+    /// Whether a server was given up, or a process that writes broke down.
+    pub lost_model: bool,
 }
 
 /// Absent where the model does not say.

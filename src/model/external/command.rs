@@ -75,7 +75,9 @@ impl Writer for Command {
         heard: Heard<'_>,
     ) -> Vec<Result<Reply>> {
         let inputs: Vec<_> = requests.iter().map(|request| request.input).collect();
-        self.ask_each(&inputs, cancel, heard)
+        let replies = self.ask_each(&inputs, cancel, heard);
+        self.meter.tally().lost_model |= self.supervisor.has_broken_down(&replies);
+        replies
     }
 }
 

@@ -146,7 +146,7 @@ impl Generator {
         }
     }
 
-    /// Ends the work, and gives how many answers were cached. A run that the cap or a lost server
+    /// Ends the work, and gives how many answers were cached. A run that the cap or a lost model
     /// cut short can still be resumed.
     pub fn finish(&self) -> usize {
         let tally = self.meter.tally();
@@ -156,7 +156,7 @@ impl Generator {
                 counted(tally.cut_off, "answer")
             ));
         }
-        if !tally.is_capped && !tally.lost_server {
+        if !tally.is_capped && !tally.lost_model {
             self.journal.finish();
         }
         self.hits.load(Relaxed)

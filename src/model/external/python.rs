@@ -274,6 +274,7 @@ impl Writer for Python {
                 replies.push(reply);
             }
         }
+        self.meter.tally().lost_model |= self.supervisor.has_broken_down(&replies);
         replies
     }
 }

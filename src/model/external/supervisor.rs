@@ -42,6 +42,12 @@ impl Supervisor {
         self.timeouts > 0
     }
 
+    /// Whether it was given up, or `replies` end in nothing but errors, as when a quota runs out.
+    pub fn has_broken_down<T>(&self, replies: &[Result<T>]) -> bool {
+        let last_errors = replies.iter().rev().take_while(|reply| reply.is_err()).count();
+        self.given_up.is_some() || last_errors >= MOST_FAULTS_IN_A_ROW
+    }
+
     /// Takes back a process that has answered.
     pub fn keep(&mut self, child: Child) {
         self.faults_in_a_row = 0;

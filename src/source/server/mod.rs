@@ -179,7 +179,7 @@ impl Server {
             None => !trouble.is_about_the_request() || failures >= MOST_FAILURES_AT_FIRST,
         };
         if is_dead {
-            self.meter.tally().lost_server = true;
+            self.meter.tally().lost_model = true;
             self.health().given_up = Some(error.clone());
         }
         Ok(())

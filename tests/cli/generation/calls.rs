@@ -158,6 +158,18 @@ fn the_answers_before_a_server_is_lost_are_kept() {
     assert_eq!(project.results(&flags)["usage"]["calls"], 12);
 }
 
+#[cfg(unix)]
+#[test]
+fn the_answers_before_a_command_breaks_down_are_kept() {
+    for fault in ["exit 1", r#"echo '{"error": "no credit"}'"#] {
+        let body = format!(r#"case $x in *[0-2]*) echo "$x";; *) {fault};; esac"#);
+        let model = format!("cmd:while read -r x; do {body}; done");
+        let project = twenty_calls();
+        project.run(&["run", "suite.yaml", "--model", &model]).exits(3);
+        assert_eq!(forecast(&project, &["--model", &model]), 14, "{fault}");
+    }
+}
+
 #[test]
 fn answers_that_a_surplus_one_may_have_shifted_leave_the_cache() {
     let twice = r#"cmd:while read -r x; do [ "$x" = '"9"' ] && echo "$x"; echo "$x"; done"#;
