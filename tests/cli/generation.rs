@@ -199,6 +199,15 @@ fn a_file_answers_the_lines_of_expand_in_text_or_json_with_repeats() {
 }
 
 #[test]
+fn a_number_in_a_text_file_keeps_its_spelling() {
+    let project = suite("", "type: inv, cases: [{original: a, variants: [b]}]");
+    project.write("answers.txt", "1.10\n1.1\n");
+    let results = project.results(&["--model", "predictions:answers.txt"]);
+    assert_eq!(results["tests"][0]["cases"][0]["prediction"]["output"], "1.10");
+    assert_eq!(counts(&results["tests"][0]), [0, 1, 0, 0]);
+}
+
+#[test]
 fn varied_inputs_are_held_against_each_other() {
     let project =
         suite("lexicons: {who: [Ann, Bob, Cy]}", r#"type: inv, vary: who, template: "{who}""#);

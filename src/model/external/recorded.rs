@@ -39,7 +39,9 @@ pub(super) fn writer(
     let mut answers = HashMap::new();
     for ((number, text), input) in lines.iter().zip(listing) {
         let line = Line { file: &file.name, number: *number, text };
-        let replies = if is_json {
+        // As a number, `1.10` would lose its zero, and a long id its last digits.
+        let is_digits = file.name.ends_with(".txt") && text.parse::<f64>().is_ok();
+        let replies = if is_json && !is_digits {
             let value = parse_json(text).map_err(|_| {
                 line.error(format!("this is not a line of JSON: {}", excerpt(text)))
             })?;
