@@ -50,7 +50,7 @@ pub(super) struct Explore {
 }
 
 impl Explore {
-    pub fn execute(self, console: &Console) -> Result<Outcome> {
+    pub fn execute(mut self, console: &Console) -> Result<Outcome> {
         let watcher = console.interruptible_watcher();
         if self.save.as_deref().is_some_and(outputs::is_standard_output) {
             return Err(Error::input(
@@ -58,6 +58,7 @@ impl Explore {
             )
             .with_help("write it as `--save found.yaml`"));
         }
+        self.suite.follow_training(&self.model.model)?;
         let suite = self.suite.load()?;
         let destinations = [("--json", self.json.path()), ("--save", self.save.as_deref())];
         outputs::check(

@@ -11,6 +11,7 @@ use super::backend_flags::BackendFlags;
 use crate::data::Selection;
 use crate::error::Result;
 use crate::event::Watcher;
+use crate::model::trained::Columns;
 use crate::model::trained::Seen;
 use crate::model::{Caching, Join, Neutral, Rename};
 use crate::run::Options;
@@ -37,9 +38,19 @@ pub(super) struct SuiteFlags {
     data: Vec<String>,
     #[command(flatten)]
     rows: RowFlags,
+    #[arg(skip)]
+    trained: Option<Columns>,
 }
 
 impl SuiteFlags {
+    /// Has the labels of `--data` read as those of `specs` that `train` made read theirs.
+    pub fn follow_training(&mut self, specs: &[String]) -> Result<()> {
+        if !self.data.is_empty() {
+            self.trained = Columns::shared_by(specs)?;
+        }
+        Ok(())
+    }
+
     pub fn load(&self) -> Result<Suite> {
         Suite::load_with(&self.suite, &self.loading())
     }
@@ -52,7 +63,8 @@ impl SuiteFlags {
     pub fn loading(&self) -> Loading {
         let files =
             self.files().map(|(name, path)| (name.map(str::to_owned), path.to_owned())).collect();
-        let replacements = Replacements { files, selection: self.rows.selection() };
+        let replacements =
+            Replacements { files, selection: self.rows.selection(), trained: self.trained.clone() };
         let aiding = Aiding { watcher: Console::default().watcher(), ..Aiding::default() };
         Loading { trusted: self.trust, replacements, aiding, ..Loading::default() }
     }

@@ -63,9 +63,10 @@ struct BaselineFlags {
 }
 
 impl Run {
-    pub fn execute(self, console: &Console) -> Result<Outcome> {
+    pub fn execute(mut self, console: &Console) -> Result<Outcome> {
         let watcher = console.interruptible_watcher();
         self.check()?;
+        self.suite.follow_training(&self.model.model)?;
         let options = Options {
             margin: self.margin,
             shard: self.shard,

@@ -242,9 +242,9 @@ pub(super) fn options<'a>(node: &'a Node, known: &[&str]) -> Result<Mapping<'a>>
 
 /// What gives the perturbation at `node` its model or its program.
 pub(super) fn supply<'a>(node: &Node, setting: Setting<'a>) -> Result<&'a dyn Supply> {
-    setting.supply.ok_or_else(|| {
-        node.error("this needs a model or a program, which only a suite can name")
-    })
+    setting
+        .supply
+        .ok_or_else(|| node.error("this needs a model or a program, which only a suite can name"))
 }
 
 /// The `count` of a perturbation that has no other option.

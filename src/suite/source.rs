@@ -10,6 +10,7 @@ use super::loader::Loader;
 use crate::data::{self, Row, Rows, Selection, Table};
 use crate::error::{Error, Result, quoted};
 use crate::model::Join;
+use crate::model::trained::Columns;
 use crate::output::label_key;
 use crate::source::Place;
 use crate::text::Input;
@@ -35,6 +36,8 @@ pub(crate) struct Replacements {
     pub files: Vec<(Option<String>, PathBuf)>,
     /// For the sources in `files`; for every source if there are none.
     pub selection: Selection,
+    /// How the models under test read their labels in training. It holds for `files`.
+    pub trained: Option<Columns>,
 }
 
 impl Source {
@@ -85,9 +88,7 @@ impl Loader {
         let names = entries.iter().map(|(name, _)| name.text()).collect::<Result<Vec<_>>>()?;
         let files = replacements.files_for(&names)?;
         for ((name, (_, definition)), file) in names.into_iter().zip(entries).zip(files) {
-            let flags = (file.is_some() || replacements.files.is_empty())
-                .then_some(&replacements.selection);
-            let source = self.read_source(name, definition, frame, file, flags)?;
+            let source = self.read_source(name, definition, frame, file, replacements)?;
             self.sources.insert(name.to_owned(), Arc::new(source));
         }
         Ok(())
@@ -133,7 +134,7 @@ impl Loader {
         definition: &Node,
         frame: &Frame,
         replacement: Option<&PathBuf>,
-        flags: Option<&Selection>,
+        replacements: &Replacements,
     ) -> Result<Source> {
         let nothing = Node { value: Value::Empty, location: definition.location.clone() };
         let keys =
@@ -151,6 +152,15 @@ impl Loader {
             }
         };
         self.notices.append(&mut table.notices);
+        let is_flagged = replacement.is_some() || replacements.files.is_empty();
+        let mut flags =
+            if is_flagged { replacements.selection.clone() } else { Selection::default() };
+        if let Some(trained) = replacements.trained.as_ref().filter(|_| replacement.is_some()) {
+            // The suite's fields say which texts there are.
+            let labels = Columns { text: Vec::new(), ..trained.clone() };
+            self.notices.extend(labels.guide(&mut flags, &table));
+        }
+        let trained_renames = std::mem::take(&mut flags.label_map);
         let mut selection =
             written_selection(keys, &table, replacement.is_some(), flags, &mut self.notices)?;
         if let Some(fields) = self.fields.as_deref().filter(|_| selection.text.is_empty())
@@ -159,6 +169,7 @@ impl Loader {
             selection.text = fields.to_vec();
         }
         self.review_label_map(&table, &selection, replacement.is_some());
+        selection.label_map.splice(..0, trained_renames);
         let here = |error: Error| {
             if replacement.is_some() { error } else { error.at(&definition.location) }
         };
@@ -196,10 +207,9 @@ fn written_selection(
     keys: Mapping<'_>,
     table: &Table,
     replaced: bool,
-    flags: Option<&Selection>,
+    flags: Selection,
     notices: &mut Vec<String>,
 ) -> Result<Selection> {
-    let flags = flags.cloned().unwrap_or_default();
     let present = |column: &Node| match table.column(column.text()?) {
         Ok(_) => Ok(true),
         Err(_) if replaced => Ok(false),

@@ -100,3 +100,22 @@ fn a_model_that_counts_words_fails_on_a_denial_and_a_label_that_it_lacks_gives_n
     assert_eq!(counts(&results["tests"][1])[0], 0);
     assert!(counts(&results["tests"][1])[1] >= 1);
 }
+
+#[test]
+fn the_suite_reads_a_file_with_the_label_columns_and_renames_of_training() {
+    let project = Project::new();
+    let row = |number: usize| {
+        let (component, word) = [("Post", "mail"), ("Mail", "mail"), ("Time", "week")][number % 3];
+        format!("App,{component},the {word} is wrong {number}\n")
+    };
+    project.write(
+        "a.csv",
+        format!("product,component,summary\n{}", String::from_iter((0..60).map(row))),
+    );
+    let labels = ["--label", "product,component", "--label-map", "App :: Post=App :: Mail"];
+    project.run(&[&["train", "a.csv", "--out", "model"], &labels[..]].concat()).exits(0);
+    let flags = ["--model", "model", "--data", "a.csv", "--only", "suggestions", "--include-seen"];
+    let results =
+        project.run(&[&["run", "triage", "--json", "-"], &flags[..]].concat()).exits(0).json();
+    assert_eq!(results["evaluations"][0]["top_k"]["1"], 1.0);
+}

@@ -74,9 +74,6 @@ mod tests {
              Missing /usr/lib/linux/libx.so",
         );
         let found = variants("os", "On OS X 10.9 a Mac OS dialog hangs");
-        assert!(
-            found.contains(&"On Fedora a Fedora dialog hangs".into()),
-            "{found:?}"
-        );
+        assert!(found.contains(&"On Fedora a Fedora dialog hangs".into()), "{found:?}");
     }
 }

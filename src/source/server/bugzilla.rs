@@ -14,6 +14,8 @@ use crate::text::excerpt;
 
 /// A server leaves out the fields that it does not know, as most do `description`.
 const FIELDS: &str = "id,creation_time,product,component,summary,description,status,resolution";
+/// So many bugs do not all turn private between two requests.
+const SUSPICIOUSLY_MANY: usize = 5;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Bug {
@@ -115,6 +117,12 @@ impl Bugzilla {
             if !comments.contains_key(&id) {
                 comments.extend(self.comments(&[id])?);
             }
+        }
+        if comments.is_empty() && ids.len() >= SUSPICIOUSLY_MANY {
+            return Err(Error::input(
+                "the server lists bugs, but refuses the comments of them all",
+            )
+            .with_help("check the API key, or try again later"));
         }
         let first = |(id, thread): (u64, Thread)| {
             // Where the first comment is private, the list starts with a later one.
