@@ -238,8 +238,8 @@ impl<W: Write> Table<'_, W> {
                 ("edits", listed(edits)),
                 ("template", changed.perturbation.to_string()),
             ];
-            // Of two cells for one column, the first is written.
-            self.row(&[&own[..], &cells].concat(), changed.prediction.as_deref())?;
+            // Of two cells for one column, the last is written.
+            self.row(&[&cells[..], &own].concat(), changed.prediction.as_deref())?;
         }
         Ok(())
     }

@@ -52,7 +52,10 @@ pub fn run(suite: &Suite, options: &Options) -> Result<Results> {
 
     // Whatever can be refused without the model is refused before it is fetched.
     let (tests, evaluations) = suite.select(&options.only)?;
-    let mut plan = Plan::new(&suite.served, &suite.naming, options)?;
+    let mut plan = Plan::new(&suite.served, &suite.naming, options).map_err(|error| {
+        // A fault of the suite is told before the want of a model.
+        tests.iter().find_map(|test| expand::cases(test, sampling).err()).unwrap_or(error)
+    })?;
     let seen = seen::of_run(&plan, &tests, &evaluations, options)?;
     let underway = tests
         .iter()
