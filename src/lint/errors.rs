@@ -105,6 +105,10 @@ impl Mender {
             self.errors.push(error.clone());
         }
         let Some((root, path)) = found else { return false };
+        // Without its `mask`, the suite would fetch and run the default model.
+        if path.iter().any(|step| step.name() == "mask") {
+            return false;
+        }
         documents[root] = self.mend(&documents[root], &path, &error);
         // A test, an include, a lexicon or a source; else a key at the top.
         self.mended.push(path.get(1).unwrap_or(&path[0]).value.location.clone());

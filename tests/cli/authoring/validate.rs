@@ -215,3 +215,14 @@ fn no_shipped_suite_draws_a_warning() {
         assert!(ran.json()["warnings"] == json!([]), "{}", ran.stderr);
     }
 }
+
+#[test]
+fn a_bad_mask_does_not_bring_in_the_default_model() {
+    has_the_marked_errors(
+        &Project::new(),
+        "mask: ./gone # cannot read
+tests:
+  - {name: a, capability: C, type: mft, template: 'a {mask}', expect: x}
+",
+    );
+}
