@@ -45,7 +45,7 @@ fn rank(spot: Spot<'_>) -> Option<Written<'_>> {
     let number: u16 = spot.word().trim_end_matches(char::is_alphabetic).parse().ok()?;
     let is_rank = Num2Words::new(number).ordinal_num().to_words().ok()? == spot.word();
     let words = Num2Words::new(number).ordinal().to_words().ok()?;
-    (is_rank && stands_apart(spot)).then(|| (spot, spot.bytes(), words))
+    (is_rank && stands_apart(spot) && !is_part_of_a_date(spot)).then(|| (spot, spot.bytes(), words))
 }
 
 fn amount(spot: Spot<'_>) -> Option<Written<'_>> {
@@ -103,6 +103,7 @@ mod tests {
              I paid $1,200 for a $40 seat. => I paid one thousand two hundred dollars for a forty dollar seat.
              WAITED 1 HOUR => WAITED ONE HOUR
              Flight 22 leaves at 10:30 on May 3.
+             It left on January 3rd.
              Firefox 57 crashes, going 2 town
              It was -5 degrees, for $3 million or $4.50.
              Call 800 555 0199 please",
