@@ -84,10 +84,13 @@ pub(super) fn draw(
 pub(super) struct Permits<'a> {
     tests: &'a [&'a Test],
     binding: &'a Binding,
-    /// For each test: its listed originals, and what it expects of a text that is not among them.
-    expectations: Vec<(IndexMap<&'a Input, Arc<Expectation>>, Option<Arc<Expectation>>)>,
+    /// One for each test.
+    expectations: Vec<Expected<'a>>,
     mix: bool,
 }
+
+/// What a test expects of its listed originals, and of a text that is not among them.
+type Expected<'a> = (IndexMap<&'a Input, Arc<Expectation>>, Option<Arc<Expectation>>);
 
 impl<'a> Permits<'a> {
     pub fn new(

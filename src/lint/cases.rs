@@ -42,7 +42,7 @@ impl<T> Found<T> {
     }
 
     /// The example, if what was found is at least `share` of `whole`.
-    fn from_share(&self, share: f64, whole: usize) -> Option<&T> {
+    fn past_share(&self, share: f64, whole: usize) -> Option<&T> {
         self.first.as_ref().filter(|_| self.count as f64 >= share * whole as f64)
     }
 }
@@ -92,12 +92,12 @@ impl<'a> Seen<'a> {
             warn(Code::RarePerturbation, message, help, "");
         }
         let share = if test.source().is_some() { SWAYING_SHARE } else { 0.0 };
-        if let Some(text) = repeats.from_share(share, judged) {
+        if let Some(text) = repeats.past_share(share, judged) {
             let (count, example) = (counted(repeats.count, "duplicate case"), quotation(text));
             let help = "each one counts again, and makes the interval too narrow: remove them";
             warn(Code::Duplicate, format!("`{name}` has {count}, such as {example}"), help, text);
         }
-        if let Some(other) = shared.from_share(0.5, judged) {
+        if let Some(other) = shared.past_share(0.5, judged) {
             let count = counted(shared.count, "case");
             let message = format!("`{name}` duplicates {count} of `{}`", other.name);
             warn(
@@ -276,7 +276,7 @@ pub(super) fn look_over_rows(
         (Code::Duplicate, repeats, "duplicates of another"),
         (Code::ConflictingLabels, conflicts, "the same text as another, with a different label"),
     ] {
-        if let Some([a, b]) = found.from_share(SWAYING_SHARE, rows.len()) {
+        if let Some([a, b]) = found.past_share(SWAYING_SHARE, rows.len()) {
             let (count, all) = (grouped(found.count as u64), counted(rows.len(), "row"));
             let message = format!("{count} of the {all} of the evaluation `{name}` are {what}");
             let file = &evaluation.source.rows.name;

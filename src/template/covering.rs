@@ -124,12 +124,12 @@ impl<'a> Array<'a> {
                 array.push(|c| [first, second].get(c).copied().unwrap_or(usize::MAX));
             }
         }
-        for late in 2..columns.len() {
+        for (late, column) in columns.iter().enumerate().skip(2) {
             // In order, even columns fall into a Latin square; shuffled, odd ones escape a bad habit.
             if stream.below(2) == 0 {
                 stream.shuffle(&mut array.rows);
             }
-            let (values, mut start) = (columns[late].values, 0);
+            let (values, mut start) = (column.values, 0);
             for row in 0..array.rows.len() {
                 start = if stream.below(2) == 0 { start + 1 } else { stream.below(values) };
                 let choices = (start..start + values).map(|value| (value % values) as u32);

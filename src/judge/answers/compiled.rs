@@ -78,7 +78,11 @@ fn compile(written: &Value) -> Compiled {
     compiler.use_loader(Box::new(SchemeUrlLoader::new()));
     compiler.enable_format_assertions();
     let added = compiler.add_resource(NAME, written.clone());
-    match added.and_then(|()| compiler.compile(NAME, &mut schemas)) {
+    let compiled = match added {
+        Ok(()) => compiler.compile(NAME, &mut schemas),
+        Err(error) => Err(error),
+    };
+    match compiled {
         Ok(index) => Ok((schemas, index)),
         Err(CompileError::ValidationError { src, .. }) => Err(first_cause(&src)),
         Err(CompileError::LoadUrlError { .. } | CompileError::UnsupportedUrlScheme { .. }) => {
