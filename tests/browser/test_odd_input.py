@@ -25,7 +25,8 @@ def odd(make):
 def test_any_name_is_shown_as_text_and_leads_to_its_test(visit, odd):
     page = visit(odd, viewport={"width": 360, "height": 740})
     assert page.title() == f"{MARKUP} · checklist"
-    for position, name in enumerate(NAMES):
+    # The slash in the markup nests its capability, so the first row is that of its root.
+    for position, name in enumerate(NAMES, start=1):
         assert page.evaluate("() => document.documentElement.scrollWidth") <= 360
         page.locator(".heat tbody tr").nth(position).get_by_role("link").first.click()
         shown = name.replace("\u202e", "<U+202E>").replace("\x1b", "<U+001B>")
