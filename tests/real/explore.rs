@@ -27,7 +27,7 @@ fn the_margin_flips_more_tweets_than_chance_and_what_it_saves_fails() {
     assert!(saved["tests"].as_array().unwrap().iter().all(|test| test["failure_rate"] == 1.0));
 }
 
-/// `$CHECKLIST_TEST_SEEDS` runs of each kind; the manual's figures are for 200.
+/// `$CHECKLIST_TEST_SEEDS` runs of each kind, or else 20.
 #[test]
 fn slices_name_a_planted_word_first_and_seldom_name_random_errors() {
     // Each is in 1% to 8% of the tweets.
