@@ -21,7 +21,7 @@ fn the_margin_flips_more_tweets_than_chance_and_what_it_saves_fails() {
     };
     let (guided, random) = (flips(&["--save", "found.yaml"]), flips(&["--guide", "random"]));
     let [more, fewer] = [&guided, &random].map(|flips| flips["flipped"].as_u64().unwrap());
-    assert!(more > fewer, "{more} against {fewer}");
+    assert!(2 * more >= 3 * fewer, "{more} against {fewer}");
     assert!(guided["mean_edits"][1].as_f64() < guided["mean_edits"][0].as_f64());
     let saved = results(checklist(scratch.path()).args(["run", "found.yaml", "--exact"]));
     assert!(saved["tests"].as_array().unwrap().iter().all(|test| test["failure_rate"] == 1.0));

@@ -37,24 +37,20 @@ fn sst2_scores_as_it_does_on_pytorch_and_says_how_the_labels_were_matched() {
 #[test]
 fn the_sentiment_suite_runs_on_real_tweets_with_the_verdicts_of_exact_arithmetic() {
     let scratch = tempfile::tempdir().unwrap();
-    let verdicts = |samples: u64, flags: &[&str]| {
+    let verdicts = |flags: &[&str]| {
         let mut command = checklist(scratch.path());
         command
             .arg("run")
             .arg(repository("suites/sentiment.yaml"))
-            .args(["--samples", &samples.to_string(), "--no-cache"])
+            .args(["--samples", "25", "--no-cache"])
             .args(flags);
         let tweets = format!("reviews={}", data("airline-tweets.csv"));
         let results = results(command.args(["--data", &tweets, "--label", "airline_sentiment"]));
-        assert_eq!(results["evaluations"][0]["rows"], samples);
+        assert_eq!(results["evaluations"][0]["rows"], 25);
         let tests = results["tests"].as_array().unwrap();
-        let is_rated = tests.iter().all(|test| test["failure_rate"].is_number());
-        assert!(tests.len() >= 40 && (is_rated || samples < 25));
+        assert!(tests.len() >= 40 && tests.iter().all(|test| test["failure_rate"].is_number()));
         let cases = tests.iter().flat_map(|test| test["cases"].as_array().unwrap());
         cases.map(|case| format!("{} {}", case["id"], case["verdict"])).collect::<Vec<_>>()
     };
-    // A smaller sample is the start of a larger one.
-    let (fast, exact) = (verdicts(25, &[]), verdicts(8, &["--exact"]));
-    let unlike: Vec<_> = exact.iter().filter(|verdict| !fast.contains(verdict)).collect();
-    assert!(exact.len() >= 320 && unlike.is_empty(), "{unlike:?}");
+    assert_eq!(verdicts(&[]), verdicts(&["--exact"]));
 }
