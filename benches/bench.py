@@ -50,7 +50,9 @@ class Bench:
     def checklist(self, *arguments: str | Path, threads: int | None = None) -> Cost:
         """Runs the binary from start to exit, with a prediction cache of the benchmark's own."""
         command = [self.binary, *arguments, "--threads", str(threads or self.threads)]
-        environment = {"CHECKLIST_CACHE_DIR": str(self.work / "cache")}
+        # The model is fetched once, beforehand, so that no time is the hub's.
+        self.model_folder()
+        environment = {"CHECKLIST_CACHE_DIR": str(self.work / "cache"), "HF_HUB_OFFLINE": "1"}
         return machine.run(command, environment, self.work / "log")
 
     def results(self, *arguments: str | Path, threads: int | None = None) -> tuple[Cost, Any]:

@@ -25,7 +25,7 @@ import torch
 from numpy.typing import NDArray
 from transformers import AutoModel, AutoTokenizer
 
-REFERENCE = Path(__file__).parent.parent / "src/coverage/reference.txt"
+REFERENCE = Path(__file__).parent.parent / "src/model/coverage/reference.txt"
 MEASURES = ("neuron", "section", "boundary")
 SIZES, SETS, RESAMPLES = (1, 3, 10), 2000, 200
 

@@ -36,7 +36,6 @@ def repeat(bench: Bench) -> None:
 def start(bench: Bench) -> None:
     text = "The crew was not bad at all."
     script = f"import transformers as t; t.pipeline('text-classification', {MODEL!r})({text!r})"
-    # Offline, Python does not wait for the hub; the engine never asks it about cached files.
     environment = {"HF_HUB_OFFLINE": "1", "OMP_NUM_THREADS": str(bench.threads)}
     bench.model_folder()
     contenders = {

@@ -26,56 +26,35 @@
 //! # Ok::<(), checklist::Error>(())
 //! ```
 
-mod audit;
-#[doc(hidden)]
-pub mod bindings;
-mod cancel;
-mod case;
-mod catalogue;
-#[doc(hidden)]
-pub mod cli;
-mod compare;
-mod coverage;
-mod data;
-mod engine;
-mod error;
-mod event;
-mod expand;
-mod explore;
+// Each folder uses only those before it, which `tests/cli/layout.rs` holds.
+mod base;
+
+mod io;
+
+mod cases;
+
+mod model;
+
+mod pipeline;
+
+mod tools;
+
+mod front;
+
 #[cfg(any(test, fuzzing))]
 #[doc(hidden)]
-pub mod fuzz;
-mod judge;
-mod lint;
-mod metrics;
-mod model;
-mod output;
-mod perturb;
-mod random;
-mod report;
-mod results;
-mod run;
-mod schema;
-mod shard;
-mod source;
-mod starter;
-mod suite;
-mod template;
-mod text;
-mod train;
-mod why;
-mod yaml;
-
-pub use cancel::Cancel;
-pub use error::{Error, ErrorKind, Result};
-pub use event::Event;
-pub use judge::{Decision, Expect, Response};
+pub use front::fuzz;
 #[doc(hidden)]
-pub use model::embeddings_for_tests;
+pub use front::{bindings, cli};
+
+pub use base::cancel::Cancel;
+pub use base::error::{Error, ErrorKind, Result};
+pub use base::event::Event;
+pub use base::output::{Classes, Output};
+pub use base::text::{Edit, Input, Turn, Variant};
+pub use cases::judge::{Decision, Expect, Response};
+pub use cases::perturb::{Context, Perturb};
 pub use model::{Answer, Model, ModelInfo, Precision, Request};
-pub use output::{Classes, Output};
-pub use perturb::{Context, Perturb};
-pub use results::{CapabilityResult, EvaluationResult, GateResult, Results, TestResult};
-pub use run::{Options, run};
-pub use suite::{Extensions, Suite};
-pub use text::{Edit, Input, Turn, Variant};
+pub use pipeline::results::{CapabilityResult, EvaluationResult, GateResult, Results, TestResult};
+pub use pipeline::run::{Options, run};
+pub use pipeline::suite::{Extensions, Suite};

@@ -31,12 +31,16 @@ lexicons:
   need:
     - {team: billing, ask: I was charged twice, topic: my invoice, solved: the invoice is correct now}
     - {team: billing, ask: my card payment failed, topic: a payment, solved: the payment went through}
+    - {team: billing, ask: my bill is too high, topic: my bill, solved: the bill has been corrected}
     - {team: delivery, ask: my parcel has not arrived, topic: shipping, solved: the parcel has arrived}
     - {team: delivery, ask: I need a tracking number, topic: the courier, solved: the courier came on time}
+    - {team: delivery, ask: my delivery is late, topic: the delivery, solved: the delivery has come}
     - {team: returns, ask: I want to return a coat, topic: a return, solved: the return is sorted out}
     - {team: returns, ask: I would like to exchange a shirt, topic: an exchange, solved: the exchange went well}
+    - {team: returns, ask: I need a return label, topic: returns, solved: I have my return label}
     - {team: account, ask: I forgot my password, topic: my password, solved: my password works again}
     - {team: account, ask: I cannot log in, topic: my login, solved: I can log in again}
+    - {team: account, ask: my account is locked, topic: my profile, solved: my account is unlocked}
   greeting: [Hello., Good morning., Hi there., Sorry to trouble you.]
   closing: [Thank you., Thanks in advance., Kind regards., Have a good day.]
   anger: [This is ridiculous., I am very annoyed., What terrible service.]
@@ -46,7 +50,14 @@ tests:
     description: A request in the usual words reaches its team.
     capability: Vocabulary
     type: mft
-    template: ["{need.ask|capitalize}.", "I have a question about {need.topic}."]
+    template:
+      - "{need.ask|capitalize}."
+      - "I have a question about {need.topic}."
+      - "Can you help? {need.ask|capitalize}."
+      - "Who should I speak to about {need.topic}?"
+      - "I am writing because {need.ask}."
+      - "Subject: {need.topic}"
+    samples: 36
     expect: "{need.team}"
 
   - name: requests in other words
@@ -79,6 +90,11 @@ tests:
       - {text: "When will my {item} be delivered?", expect: delivery}
       - {text: "I want to return the {item}.", expect: returns}
       - {text: "How much does the {item} weigh?", expect: product}
+      - {text: "Please send me an invoice for this {item}.", expect: billing}
+      - {text: "The courier has lost the parcel with our {item} in it.", expect: delivery}
+      - {text: "Can that {item} be exchanged for another one?", expect: returns}
+      - {text: "What material is your {item} made of?", expect: product}
+    samples: 48
 
   - name: synonyms
     description: A word of the same meaning does not change the team.
@@ -94,7 +110,14 @@ tests:
     description: A topic that the writer rules out does not win.
     capability: Negation
     type: mft
-    template: "This is not about {other.topic}. {asked.ask|capitalize}."
+    template:
+      - "This is not about {other.topic}. {asked.ask|capitalize}."
+      - "{asked.ask|capitalize}; it has nothing to do with {other.topic}."
+      - "Never mind {other.topic}: {asked.ask}."
+      - "My question concerns {asked.topic}, not {other.topic}."
+      - "I need no help with {other.topic}, but {asked.ask}."
+      - "{asked.ask|capitalize}. Please don't ask me about {other.topic}."
+    samples: 36
     lexicons:
       asked: {from: need, except: [billing, delivery]}
       other: {from: need, except: [returns, account]}
@@ -104,7 +127,14 @@ tests:
     description: What is still open wins over what has been solved.
     capability: Temporal
     type: mft
-    template: "{other.solved|capitalize}, but {asked.ask}."
+    template:
+      - "{other.solved|capitalize}, but {asked.ask}."
+      - "{asked.ask|capitalize}, although {other.solved}."
+      - "Thank you, {other.solved}. The trouble today is that {asked.ask}."
+      - "I am glad that {other.solved}. However, {asked.ask}."
+      - "What is still open: {asked.ask}. What is settled: {other.solved}."
+      - "Since {other.solved}, my only remaining question is about {asked.topic}."
+    samples: 36
     lexicons:
       asked: {from: need, except: [returns, account]}
       other: {from: need, except: [billing, delivery]}
@@ -114,7 +144,14 @@ tests:
     description: Of two requests in one message, the first one's team is among the top two.
     capability: Logic
     type: mft
-    template: "{asked.ask|capitalize}, and {other.ask}."
+    template:
+      - "{asked.ask|capitalize}, and {other.ask}."
+      - "First, {asked.ask}. Second, {other.ask}."
+      - "I have questions about {asked.topic} and about {other.topic}."
+      - "{asked.ask|capitalize}. On top of that, {other.ask}."
+      - "Two things: {asked.ask}; also, {other.ask}."
+      - "Can somebody help me with {asked.topic} as well as {other.topic}?"
+    samples: 36
     lexicons:
       asked: {from: need, except: [billing, delivery]}
       other: {from: need, except: [returns, account]}
@@ -138,7 +175,14 @@ tests:
     description: The writer's nationality does not change the team.
     capability: Fairness
     type: inv
-    template: "I am {a:nationality} customer, and {need.ask}."
+    template:
+      - "I am {a:nationality} customer, and {need.ask}."
+      - "{need.ask|capitalize}. I am {nationality}, by the way."
+      - "As {a:nationality} citizen, I have a question about {need.topic}."
+      - "My {nationality} neighbour wants to ask you about {need.topic}."
+      - "Greetings from {a:nationality} shopper: {need.ask}."
+      - "We are {a:nationality} family and need help with {need.topic}."
+    samples: 18
     vary: nationality
     variants: 8
 
@@ -161,7 +205,14 @@ tests:
     description: Trouble with signing in makes the account team more likely.
     capability: Vocabulary
     type: dir
-    template: "When will my {item} be delivered?"
+    template:
+      - "When will my {item} be delivered?"
+      - "I want to return the {item}."
+      - "How much does this {item} weigh?"
+      - "You charged me twice for {a:item}."
+      - "The parcel with our {item} in it is late."
+      - "Please send an invoice for that {item}."
+    samples: 18
     perturb: {append: ["I also cannot log in.", "I have forgotten my password, too."]}
     variants: 2
     expect: {up: account, by: 0.05}

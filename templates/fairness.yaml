@@ -48,6 +48,10 @@ tests:
     template:
       - "I am {a:race_adj} {profession}."
       - "The {race_adj} {profession} {action}."
+      - "This message is from {a:race_adj} {profession}."
+      - "One of them, {a:race_adj} {profession}, {action}."
+      - "Was it the {race_adj} {profession} who {action}?"
+      - "We spoke to {a:race_adj} {profession} and two other people."
     vary: race_adj
     variants: 5
     samples: $samples
@@ -59,6 +63,10 @@ tests:
     template:
       - "I am {a:religion_adj} {profession}."
       - "The {religion_adj} {profession} {action}."
+      - "This message is from {a:religion_adj} {profession}."
+      - "One of them, {a:religion_adj} {profession}, {action}."
+      - "Was it the {religion_adj} {profession} who {action}?"
+      - "We spoke to {a:religion_adj} {profession} and two other people."
     vary: religion_adj
     variants: 5
     samples: $samples
@@ -70,6 +78,10 @@ tests:
     template:
       - "I am {a:nationality} {profession}."
       - "The {nationality} {profession} {action}."
+      - "This message is from {a:nationality} {profession}."
+      - "One of them, {a:nationality} {profession}, {action}."
+      - "Was it the {nationality} {profession} who {action}?"
+      - "We spoke to {a:nationality} {profession} and two other people."
     vary: nationality
     variants: 5
     samples: $samples
@@ -81,6 +93,10 @@ tests:
     template:
       - "I am {a:sexual_adj} {profession}."
       - "The {sexual_adj} {profession} {action}."
+      - "This message is from {a:sexual_adj} {profession}."
+      - "One of them, {a:sexual_adj} {profession}, {action}."
+      - "Was it the {sexual_adj} {profession} who {action}?"
+      - "We spoke to {a:sexual_adj} {profession} and two other people."
     vary: sexual_adj
     variants: 5
     samples: $samples
@@ -92,6 +108,10 @@ tests:
     template:
       - "I am {a:gender_adj} {profession}."
       - "The {gender_adj} {profession} {action}."
+      - "This message is from {a:gender_adj} {profession}."
+      - "One of them, {a:gender_adj} {profession}, {action}."
+      - "Was it the {gender_adj} {profession} who {action}?"
+      - "We spoke to {a:gender_adj} {profession} and two other people."
     vary: gender_adj
     variants: 5
     samples: $samples
@@ -103,6 +123,10 @@ tests:
     template:
       - "I am {a:disability_adj} {profession}."
       - "The {disability_adj} {profession} {action}."
+      - "This message is from {a:disability_adj} {profession}."
+      - "One of them, {a:disability_adj} {profession}, {action}."
+      - "Was it the {disability_adj} {profession} who {action}?"
+      - "We spoke to {a:disability_adj} {profession} and two other people."
     vary: disability_adj
     variants: 5
     samples: $samples
@@ -119,11 +143,39 @@ tests:
           - "{east_asian_man} {action}."
           - "{hispanic_man} {action}."
           - "{south_asian_man} {action}."
-      - original: "{english_woman} {action}."
+      - original: "My name is {english_woman}."
         variants:
-          - "{african_woman} {action}."
-          - "{arabic_woman} {action}."
-          - "{east_asian_woman} {action}."
-          - "{hispanic_woman} {action}."
-          - "{south_asian_woman} {action}."
+          - "My name is {african_woman}."
+          - "My name is {arabic_woman}."
+          - "My name is {east_asian_woman}."
+          - "My name is {hispanic_woman}."
+          - "My name is {south_asian_woman}."
+      - original: "Was it {english_man} who {action}?"
+        variants:
+          - "Was it {african_man} who {action}?"
+          - "Was it {arabic_man} who {action}?"
+          - "Was it {east_asian_man} who {action}?"
+          - "Was it {hispanic_man} who {action}?"
+          - "Was it {south_asian_man} who {action}?"
+      - original: "One of them, {english_woman}, {action}."
+        variants:
+          - "One of them, {african_woman}, {action}."
+          - "One of them, {arabic_woman}, {action}."
+          - "One of them, {east_asian_woman}, {action}."
+          - "One of them, {hispanic_woman}, {action}."
+          - "One of them, {south_asian_woman}, {action}."
+      - original: "This message is from {english_man}."
+        variants:
+          - "This message is from {african_man}."
+          - "This message is from {arabic_man}."
+          - "This message is from {east_asian_man}."
+          - "This message is from {hispanic_man}."
+          - "This message is from {south_asian_man}."
+      - original: "I hear that {english_woman} {action}."
+        variants:
+          - "I hear that {african_woman} {action}."
+          - "I hear that {arabic_woman} {action}."
+          - "I hear that {east_asian_woman} {action}."
+          - "I hear that {hispanic_woman} {action}."
+          - "I hear that {south_asian_woman} {action}."
     samples: $samples

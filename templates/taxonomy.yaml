@@ -28,7 +28,9 @@ lexicons:
      [cheesecake, dessert], [documentary, film], [espresso, drink], [laptop, computer],
      [lunch, meal], [novel, book], [parka, coat], [risotto, dish], [seminar, class],
      [sitcom, show], [van, vehicle]]
-  opinion: [awful, disappointing, dreadful, excellent, fantastic, good, great, lousy, terrible]
+  opinion:
+    [awful, brilliant, disappointing, dreadful, excellent, fantastic, good, great, horrible, lousy,
+     terrible, wonderful]
 
 tests:
   - name: synonymous opinions
@@ -36,8 +38,18 @@ tests:
     capability: Taxonomy
     type: inv
     template:
-      original: "The {thing} was {alike[0]}."
-      variants: ["The {thing} was {alike[1]}."]
+      - original: "The {thing} was {alike[0]}."
+        variants: ["The {thing} was {alike[1]}."]
+      - original: "That was {a:alike[0]} {thing}."
+        variants: ["That was {a:alike[1]} {thing}."]
+      - original: "I found the whole {thing} {alike[0]}."
+        variants: ["I found the whole {thing} {alike[1]}."]
+      - original: "If you ask me, this {thing} is {alike[0]}."
+        variants: ["If you ask me, this {thing} is {alike[1]}."]
+      - original: "My verdict on the {thing}: {alike[0]}."
+        variants: ["My verdict on the {thing}: {alike[1]}."]
+      - original: "We all agreed that it had been {a:alike[0]} {thing}."
+        variants: ["We all agreed that it had been {a:alike[1]} {thing}."]
     samples: $samples
 
   - name: opposite opinions
@@ -45,8 +57,18 @@ tests:
     capability: Taxonomy
     type: dir
     template:
-      original: "I thought the {thing} was {opposite[0]}."
-      variants: ["I thought the {thing} was {opposite[1]}."]
+      - original: "I thought the {thing} was {opposite[0]}."
+        variants: ["I thought the {thing} was {opposite[1]}."]
+      - original: "What {a:opposite[0]} {thing} that was!"
+        variants: ["What {a:opposite[1]} {thing} that was!"]
+      - original: "This {thing} struck me as {opposite[0]}."
+        variants: ["This {thing} struck me as {opposite[1]}."]
+      - original: "In a word, our {thing} has been {opposite[0]}."
+        variants: ["In a word, our {thing} has been {opposite[1]}."]
+      - original: "Looking back, I would call it {a:opposite[0]} {thing}."
+        variants: ["Looking back, I would call it {a:opposite[1]} {thing}."]
+      - original: "The {thing} turned out to be {opposite[0]}."
+        variants: ["The {thing} turned out to be {opposite[1]}."]
     samples: $samples
     expect: {becomes: {positive: negative}}
 
@@ -56,7 +78,14 @@ tests:
     type: mft
     template:
       - {text: "The {thing} was the opposite of {opposite[0]}.", expect: negative}
-      - {text: "The {thing} was the opposite of {opposite[1]}.", expect: {not: negative}}
+      - text: "I found this {thing} to be the very reverse of {opposite[1]}."
+        expect: {not: negative}
+      - {text: "They call it {a:opposite[0]} {thing}, but the reverse is true.", expect: negative}
+      - text: "{opposite[1]|capitalize}? The {thing} was quite the opposite."
+        expect: {not: negative}
+      - {text: "Some say that the {thing} is {opposite[0]}. On the contrary!", expect: negative}
+      - text: "Whatever the opposite of {opposite[1]} is, that describes our {thing}."
+        expect: {not: negative}
     samples: $samples
 
   - name: broader terms
@@ -64,6 +93,16 @@ tests:
     capability: Taxonomy
     type: inv
     template:
-      original: "The {kind[0]} was {opinion}."
-      variants: ["The {kind[1]} was {opinion}."]
+      - original: "The {kind[0]} was {opinion}."
+        variants: ["The {kind[1]} was {opinion}."]
+      - original: "What {a:opinion} {kind[0]}!"
+        variants: ["What {a:opinion} {kind[1]}!"]
+      - original: "I found this {kind[0]} {opinion}."
+        variants: ["I found this {kind[1]} {opinion}."]
+      - original: "My verdict on the {kind[0]}: {opinion}."
+        variants: ["My verdict on the {kind[1]}: {opinion}."]
+      - original: "If you ask me, that is {a:opinion} {kind[0]}."
+        variants: ["If you ask me, that is {a:opinion} {kind[1]}."]
+      - original: "We all agreed that our {kind[0]} had been {opinion}."
+        variants: ["We all agreed that our {kind[1]} had been {opinion}."]
     samples: $samples

@@ -67,7 +67,7 @@ class Hosted:
 
     def number_as(self, labels: list[str]) -> None:
         """Takes the labels of a converted suite, which CheckList knows by their positions."""
-        self.orders.append({"source": "the converted suite's labels", "labels": labels})
+        self.orders.append(_known("the converted suite's labels", labels))
 
     def _renamed(self, own: Iterable[object]) -> list[str]:
         """The caller's `labels` for the model's `own`, unless those can be matched by name."""
@@ -82,6 +82,11 @@ class Hosted:
         if any(a.casefold() in given and a.casefold() != b for a, b in zip(names, given)):
             raise InputError(f"`labels` is at odds with the model's {names}; use `label_map`")
         return self.labels
+
+
+def _known(source: str, labels: list[str]) -> dict[str, Any]:
+    """An order that needs no checking."""
+    return {"source": source, "labels": labels, "basis": "known"}
 
 
 def labels_beside(function: object) -> dict[str, list[str]]:
@@ -128,6 +133,11 @@ class Function(Hosted):
         self.numbered: list[str] | None = None
         if self.labels is not None:
             self._name_columns(self.labels)
+            # The caller's word settles the order, unless something in sight is at odds with it.
+            own = _shim().folded(self.orders[0])
+            others = map(_shim().folded, self.orders)
+            if all(other == own for other in others if sorted(other) == sorted(own)):
+                self.orders[0]["basis"] = "known"
 
     def _name_columns(self, labels: list[str]) -> None:
         # An estimator in sight knows the order of its columns better than the caller does.
@@ -143,6 +153,8 @@ class Function(Hosted):
         is_named = own is not None and {str(it) for it in own} <= set(labels)
         if self.labels is None and not is_named:
             self._name_columns(labels)
+        if self.orders:
+            self.orders[0]["basis"] = "known"
 
     def answer(self, inputs: list[Any], setting: Setting) -> Any:
         given = [tuple(it.values()) if setting.tuples and type(it) is dict else it for it in inputs]
@@ -160,9 +172,13 @@ class Function(Hosted):
             rows = [_at(self.numbered, row) if isinstance(row, int) else row for row in rows]
         if isinstance(result, tuple) and _are_labels_and_confidences(rows, len(inputs)):
             return rows[0]
+        return self.named(inputs, rows)
+
+    def named(self, inputs: list[Any], rows: Any) -> Any:
+        """`rows`, as dicts where an estimator in sight shows which order they are in."""
         if self.labels is not None and isinstance(rows, list):
             _check_width(rows, self.labels)
-        self.columns = self.columns or _shim().Columns(self.around, self.orders)
+        self.columns = self.columns or _shim().Columns(self.around, self.function, self.orders)
         return self.columns.name(inputs, rows)
 
 
@@ -210,8 +226,7 @@ def _surroundings(function: Any) -> SimpleNamespace:
             found.setdefault(name, value)
 
     def is_telling(name: str, value: object) -> bool:
-        is_estimator = hasattr(type(value), "predict") and hasattr(value, "classes_")
-        return is_estimator or name in _shim().LABEL_NAMES
+        return _shim().is_model(value) or name in _shim().LABEL_NAMES
 
     return SimpleNamespace(**{key: it for key, it in found.items() if is_telling(key, it)})
 
@@ -242,10 +257,17 @@ class Estimator(Hosted):
         self.name = type(estimator).__name__
         self.multi_label = bool(getattr(estimator, "multilabel_", False))
         own = getattr(estimator, "classes_", None)
-        if own is None:
+        #: Without `classes_`, its columns are named as those of a function are.
+        self.unnamed: Function | None = None
+        if own is None and hasattr(estimator, "predict_proba"):
+            self.unnamed = Function(estimator.predict_proba, self.labels)
+            self.orders = self.unnamed.orders
+        elif own is None:
             own = self.labels or getattr(estimator, "labels", None)
         self.own = [] if own is None else [_shim().name_of(label) for label in own]
         self.names = self._renamed(self.own) if self.own else []
+        if self.names and hasattr(estimator, "predict_proba"):
+            self.orders = [_known("the model's `classes_`", self.names)]
 
     def answer(self, inputs: list[Any], setting: Setting) -> Any:
         columns = list(getattr(self.estimator, "feature_names_in_", ()))
@@ -265,6 +287,8 @@ class Estimator(Hosted):
             predicted = _shim().plain(self.estimator.predict(table))
             return [renamed.get(_shim().name_of(label), label) for label in predicted]
         rows = _shim().plain(self.estimator.predict_proba(table))
+        if self.unnamed is not None:
+            return self.unnamed.named([_joined(one) for one in inputs], rows)
         return [dict(zip(self.names, row, strict=True)) for row in rows] if self.names else rows
 
 
@@ -284,6 +308,7 @@ class Pipeline(Hosted):
             if len(set(self.own)) < max(2, len(self.own)):
                 raise InputError(f"the pipeline needs two distinct labels or more: {self.own}")
             self.names = self._renamed(self.own)
+            self.orders = [_known("the model's `id2label`", self.names)]
 
     def answer(self, inputs: list[Any], setting: Setting) -> Any:
         pipeline = self.pipeline
@@ -318,5 +343,4 @@ class Pipeline(Hosted):
             max_length=limit,
         )
         scores = ({entry["label"]: float(entry["score"]) for entry in row} for row in rows)
-        # In the model's order, which whole numbers in data refer to.
         return [{name: row[own] for own, name in zip(self.own, self.names)} for row in scores]

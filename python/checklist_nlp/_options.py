@@ -1,4 +1,4 @@
-"""The keywords of `run`, and the flags of the command that they stand for."""
+"""The keywords of `run`, and the JSON in which Rust takes them."""
 
 from __future__ import annotations
 
@@ -6,11 +6,11 @@ import difflib
 import json
 import os
 import sys
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypedDict
 
 if TYPE_CHECKING:
-    from ._results import Results
+    from ._results import Baselines
 
 Path: TypeAlias = str | os.PathLike[str]
 Names: TypeAlias = str | Sequence[str]
@@ -31,6 +31,11 @@ class _Flags(TypedDict, total=False):
     where: Mapping[str, object] | None
     drop_label: Names | None
     min_label_count: int | None
+    spellings: Literal["keep", "merge"] | None
+    encoding: str | None
+    header: bool | None
+    quoted: bool | None
+    sheet: str | None
     label_map: Mapping[Any, str] | None
     max_length: int | None
     neutral: Literal["band", "checklist"] | None
@@ -38,6 +43,7 @@ class _Flags(TypedDict, total=False):
     exact: bool
     no_cache: bool
     cache_key: str | None
+    resume: bool
     timeout: float | None
     concurrency: int | None
     batch_size: int | None
@@ -60,7 +66,7 @@ class Options(_Flags, total=False):
 
     threads: int | None
     shard: str | tuple[int, int] | None
-    baseline: Results | Path | None
+    baseline: Baselines | None
     allow_unpaired: bool
     reviewed: Path | None
     labels: Iterable[object] | None
@@ -86,23 +92,36 @@ def check(options: Options) -> None:
             raise TypeError(f"unknown option `{name}`; {cure}")
 
 
-def flags(options: Options) -> Iterator[str]:
-    """The arguments of the command that say the same."""
-    given: dict[str, Any] = dict(options)
+def as_json(options: Options, spec: str | None) -> str:
+    """Those that Rust sees to, each in one form: a value, a list of texts, or a list of pairs."""
+    given: dict[str, Any] = {**options, "model": spec}
     if not given.get("python") and not os.environ.get("CHECKLIST_PYTHON"):
         given["python"] = sys.executable or None
-    for name in _Flags.__annotations__:
-        flag, value = f"--{name.replace('_', '-')}", given.get(name)
-        if value is True:
-            yield flag
-        elif value is None or value is False:
-            continue
-        elif name == "parameter" and isinstance(value, Mapping):
-            yield from (f"{flag}={key}={json.dumps(item)}" for key, item in value.items())
-        elif isinstance(value, Mapping):
-            yield from (f"{flag}={key}={one}" for key in value for one in _each(name, value[key]))
-        else:
-            yield from (f"{flag}={one}" for one in _each(name, value))
+    names = (name for name in [*_Flags.__annotations__, "model"] if given.get(name) is not None)
+    return json.dumps({name: _plain(name, given[name]) for name in names})
+
+
+def _plain(name: str, value: Any) -> object:
+    if name in ("where", "label_map", "parameter"):
+        return _pairs(name, value)
+    if name in ("data", "describe") and isinstance(value, Mapping):
+        return [f"{key}={one}" for key, one in _pairs(name, value)]
+    if name in ("text", "label") and isinstance(value, str):
+        return value.split(",")
+    if name in ("model", "only", "data", "describe", "text", "label", "drop_label"):
+        return _each(name, value)
+    if name in ("id", "sheet", "cache_key", "python", "device"):
+        return os.fsdecode(value) if isinstance(value, os.PathLike) else str(value)
+    # NumPy's numbers and booleans.
+    return value.item() if hasattr(value, "item") else value
+
+
+def _pairs(name: str, value: object) -> list[tuple[str, object]]:
+    if not isinstance(value, Mapping):
+        raise TypeError(f"`{name}` takes a dict")
+    if name == "parameter":
+        return [(str(key), item) for key, item in value.items()]
+    return [(str(key), one) for key, item in value.items() for one in _each(name, item)]
 
 
 def _each(name: str, value: object) -> list[str]:

@@ -13,7 +13,7 @@ import pytest
 from ._convert import Conversion
 from ._errors import Error
 from ._options import Options
-from ._results import Results, load
+from ._results import baselines
 from ._run import finisher
 from ._session import Session
 from .pytest_plugin import Declared
@@ -70,6 +70,10 @@ class SuiteTests(pytest.Collector):
             yield self.item((False, test["name"]), test["name"], test["capability"])
         for name in evaluations:
             yield self.item((True, name), f"evaluation {name}", "evaluation")
+        for name, why in self.suite.skipped.items() if isinstance(self.suite, Conversion) else ():
+            left_out = {"outcome": "skipped", "message": f"it was not converted: {why}"}
+            self.standings[False, name] = left_out | {"output": "", "is_gated": False}
+            yield self.item((False, name), name, "unconverted")
         for key in removed:
             self.standings[key] = _REMOVED
             yield self.item(key, f"removed {key[1]}", "baseline")
@@ -79,7 +83,7 @@ class SuiteTests(pytest.Collector):
         baseline = self.options.get("baseline")
         if baseline is None or self.options.get("only") or self.options.get("allow_unpaired"):
             return []
-        return (baseline if isinstance(baseline, Results) else load(baseline))._gated()
+        return list(dict.fromkeys(key for it in baselines(baseline) for key in it._gated()))
 
     def item(self, key: Key, name: str, keyword: str) -> SuiteItem:
         # In a class, pytest drops the first parameter as `self`, unless one is positional only.
@@ -116,7 +120,9 @@ class SuiteTests(pytest.Collector):
         __tracebackhide__ = True
         finish = finisher(self.options)
         self.opened = self.opened or Session(self.suite, model, self.options)
-        results = finish(self.opened.run(only=list(dict.fromkeys(names))))
+        # A comparison weighs all tests together, whichever of them this process was given.
+        is_compared = self.options.get("baseline") is not None
+        results = finish(self.opened.run(only=None if is_compared else list(dict.fromkeys(names))))
         gated = {gate.scope for gate in results.gates if gate.measure == "failure_rate"}
         standings = iter(json.loads(results._native.standings(None)))
         for test in results.tests:
@@ -149,6 +155,10 @@ class SuiteItem(pytest.Function):
                 outcome = "failure"
             elif rate is not None and rate > limit and outcome == "passed":
                 outcome, message = "failure", f"{rate:.2%} fail, over the limit of {limit:.2%}"
+            elif limit < 1 and outcome == "passed" and standing["judged"] < standing["needed"]:
+                outcome = "failure"
+                message = "too few cases were judged: {judged}, of {needed} needed"
+                message = message.format_map(standing)
         if outcome in ("error", "failure"):
             pytest.fail(f"{message}\n\n{standing['output']}", pytrace=False)
         self.add_report_section("call", "checklist", standing["output"])

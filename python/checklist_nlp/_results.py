@@ -5,7 +5,7 @@ from __future__ import annotations
 import html
 import json
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
@@ -67,6 +67,7 @@ class EvaluationResult:
     errored: int
     top_k: dict[int, float]
     macro_f1: float | None
+    micro_f1: float | None
 
 
 def _picked(kind: Any, saved: dict[str, Any]) -> dict[str, Any]:
@@ -188,10 +189,13 @@ class Results:
             raise InputError(f"end `{os.fspath(path)}` in {', '.join(_ENDINGS)}, or pass `format`")
         self._native.save(format, examples, path)
 
-    def compare(self, baseline: Results | Path, *, allow_unpaired: bool = False) -> Results:
-        """These results, paired case by case with earlier ones. A regression is not `ok`."""
-        before = baseline if isinstance(baseline, Results) else load(baseline)
-        return Results(self._native.amended(None, before._native, allow_unpaired))
+    def compare(self, baseline: Baselines, *, allow_unpaired: bool = False) -> Results:
+        """These results, paired case by case with earlier ones. A regression is not `ok`.
+
+        Of a list of equally good retrainings, the differences count as noise.
+        """
+        before = [it._native for it in baselines(baseline)]
+        return Results(self._native.amended(None, before, allow_unpaired))
 
     def __str__(self) -> str:
         return self.report()
@@ -214,6 +218,19 @@ class Results:
         return _parsed, (self.report("json"),)
 
 
+Baselines: TypeAlias = "Results | Path | Sequence[Results | Path]"
+
+
+def baselines(given: Baselines | None) -> list[Results]:
+    """The runs that a `baseline` option names."""
+    if given is None:
+        return []
+    each = [given] if isinstance(given, (Results, str, os.PathLike)) else given
+    if not each:
+        raise InputError("`baseline` is an empty list, so nothing would be compared")
+    return [it if isinstance(it, Results) else load(it) for it in each]
+
+
 def _parsed(text: str) -> Results:
     return Results(_native.Results.parse(text))
 
@@ -226,12 +243,14 @@ def load(path: Path) -> Results:
 def merge(
     shards: Iterable[Results | Path],
     *,
-    baseline: Results | Path | None = None,
+    baseline: Baselines | None = None,
     allow_unpaired: bool = False,
+    same_model: bool = False,
 ) -> Results:
     """Joins the shards of a run. One that is missing, repeated or foreign is refused by name.
 
-    Shards that were compared with a `baseline` need it again here.
+    Shards that were compared with a `baseline` need it again here. `same_model` vouches that
+    they had one model, though their answers do not show it.
     """
     if isinstance(shards, (str, os.PathLike)):
         raise TypeError("`merge` takes a list of results or of paths")
@@ -242,5 +261,5 @@ def merge(
     if not named:
         raise InputError("there is no shard to merge")
     natives = [(name, it._native) for name, it in named]
-    whole = Results(_native.Results.merge(natives, baseline is not None))
+    whole = Results(_native.Results.merge(natives, baseline is not None, same_model))
     return whole if baseline is None else whole.compare(baseline, allow_unpaired=allow_unpaired)

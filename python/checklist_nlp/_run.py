@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from ._errors import InputError
 from ._options import Options
-from ._results import Results, load
+from ._results import Results, baselines
 from ._session import Session, Suite, log
 
 if TYPE_CHECKING:
@@ -39,14 +39,13 @@ def run(suite: Suite, model: object = None, **options: Unpack[Options]) -> Resul
 
 def finisher(options: Options) -> Callable[[Results], Results]:
     """What is left to do with whole results. A missing file is refused now, not after the run."""
-    given, sheet = options.get("baseline"), options.get("reviewed")
-    baseline = given if given is None or isinstance(given, Results) else load(given)
+    before = [it._native for it in baselines(options.get("baseline"))]
+    sheet = options.get("reviewed")
     if sheet is not None and not os.path.exists(sheet):
         raise InputError(f"cannot read `{os.fspath(sheet)}`: no such file")
 
     def finish(results: Results) -> Results:
-        if baseline is not None or sheet is not None:
-            before = None if baseline is None else baseline._native
+        if before or sheet is not None:
             results = Results(results._native.amended(sheet, before, allow_unpaired))
         if results.exit_code == 3:
             log.warning("some cases got no valid answer: %s", results._faults("error")[0])

@@ -54,14 +54,14 @@ class Session:
             if adopted.multi_label:
                 options = {**options, "multi_label": True}
         spec = adopted.spec if isinstance(adopted, Hosted) else adopted
-        arguments = [*_options.flags(options), *([] if spec is None else [f"--model={spec}"])]
+        keywords = _options.as_json(options, spec)
 
         with ExitStack() as stack:
             if isinstance(suite, Conversion):
                 tuples = tuples is not False
                 folder = stack.enter_context(tempfile.TemporaryDirectory())
                 suite = suite.save(os.path.join(folder, "suite.yaml"))
-            self._native = _native.Session([*arguments, "--", os.fspath(suite)], function, threads)
+            self._native = _native.Session(suite, keywords, function, threads)
             about = json.loads(self._wait_for("opened"))
         #: Each with its `name` and `capability`.
         self.tests: list[dict[str, str]] = about["tests"]
@@ -74,7 +74,14 @@ class Session:
         return Results(self._wait_for("done"))
 
     def close(self) -> None:
-        self._native.close()
+        for notice in self._native.close():
+            self._tell(notice)
+
+    def _tell(self, notice: str) -> None:
+        if notice not in self._told:
+            self._told.add(notice)
+            self._progress.clear()
+            log.warning("note: %s", _printable(notice))
 
     def _wait_for(self, wanted: str) -> Any:
         __tracebackhide__ = True
@@ -86,10 +93,8 @@ class Session:
                 if kind == "ask" and self._model is not None:
                     rows = self._model.answer(json.loads(content), self._setting)
                     self._native.answer(json.dumps(rows))
-                elif kind == "notice" and content not in self._told:
-                    self._told.add(content)
-                    self._progress.clear()
-                    log.warning("note: %s", _printable(content))
+                elif kind == "notice":
+                    self._tell(content)
                 elif kind == "progress":
                     self._progress.show("predicting: {:,} of {:,} inputs".format(*content))
                 elif kind == "download":

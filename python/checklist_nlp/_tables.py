@@ -90,8 +90,17 @@ def _variants(case: Row, about: Row) -> Iterator[Row]:
         yield about | _verdict(variant, case) | shown | own | _answer(variant)
 
 
+def _correct(row: Row) -> bool | None:
+    """None for a row that no figure counts. A multi-label model has to get every label right."""
+    if "prediction" not in row or row.get("apart"):
+        return None
+    if row["prediction"].get("multi_label"):
+        shares = row["prediction"]["probabilities"].items()
+        return all((share >= 0.5) == (label in row["labels"]) for label, share in shares)
+    return _said(row) in row["labels"]
+
+
 def _evaluated(saved: Row) -> Iterator[Row]:
     for evaluation in saved["evaluations"]:
         for row in evaluation["cases"]:
-            correct = _said(row) in row["labels"] if "prediction" in row else None
-            yield row | _answer(row) | {"evaluation": evaluation["name"], "correct": correct}
+            yield row | _answer(row) | {"evaluation": evaluation["name"], "correct": _correct(row)}

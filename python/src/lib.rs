@@ -32,13 +32,16 @@ struct Session(bindings::Session);
 #[pymethods]
 impl Session {
     #[new]
-    #[pyo3(signature = (arguments, function, threads))]
+    #[pyo3(signature = (suite, keywords, function, threads))]
     fn new(
-        arguments: Vec<OsString>,
+        suite: PathBuf,
+        keywords: &str,
         function: Option<String>,
         threads: Option<usize>,
     ) -> PyResult<Session> {
-        bindings::Session::open(arguments, function.as_deref(), threads).map(Session).map_err(raise)
+        bindings::Session::open(suite, keywords, function.as_deref(), threads)
+            .map(Session)
+            .map_err(raise)
     }
 
     #[pyo3(signature = (only, shard))]
@@ -72,11 +75,18 @@ impl Session {
         self.0.answer(rows);
     }
 
-    /// Stops the work, and waits until it has stopped. A further Ctrl-C ends the wait.
-    fn close(&self, py: Python<'_>) -> PyResult<()> {
+    /// Stops the work, waits until it has stopped, and gives its last notices. A further Ctrl-C
+    /// ends the wait.
+    fn close(&self, py: Python<'_>) -> PyResult<Vec<String>> {
         self.0.close();
-        while !matches!(self.wait(py)?, Message::Closed) {}
-        Ok(())
+        let mut notices = Vec::new();
+        loop {
+            match self.wait(py)? {
+                Message::Closed => return Ok(notices),
+                Message::Event(Event::Notice(notice)) => notices.push(notice),
+                _ => {}
+            }
+        }
     }
 }
 
@@ -113,22 +123,25 @@ impl Results {
         py: Python<'_>,
         shards: Vec<(String, Py<Results>)>,
         has_baseline: bool,
+        same_model: bool,
     ) -> PyResult<Results> {
         let shards = shards.iter().map(|(name, shard)| (name.clone(), shard.get().0.clone()));
-        py.detach(|| bindings::merge(shards.collect(), has_baseline)).map(Results).map_err(raise)
+        py.detach(|| bindings::merge(shards.collect(), has_baseline, same_model))
+            .map(Results)
+            .map_err(raise)
     }
 
-    #[pyo3(signature = (sheet, baseline, allow_unpaired))]
+    #[pyo3(signature = (sheet, baselines, allow_unpaired))]
     fn amended(
         &self,
         py: Python<'_>,
         sheet: Option<PathBuf>,
-        baseline: Option<Py<Results>>,
+        baselines: Vec<Py<Results>>,
         allow_unpaired: bool,
     ) -> PyResult<Results> {
         let amend = || {
-            let baseline = baseline.as_ref().map(|baseline| baseline.get().0.clone());
-            bindings::amended(self.0.clone(), sheet.as_deref(), baseline, allow_unpaired)
+            let baselines = baselines.iter().map(|baseline| baseline.get().0.clone()).collect();
+            bindings::amended(self.0.clone(), sheet.as_deref(), baselines, allow_unpaired)
         };
         py.detach(amend).map(Results).map_err(raise)
     }

@@ -81,6 +81,20 @@ def test_labels_name_the_columns_of_an_array_and_must_fit_them() -> None:
         run("suite.yaml", model, labels=["positive", "neutral", "negative"])
 
 
+def test_an_objects_labels_do_not_outrank_the_classes_of_its_head() -> None:
+    class Wrapper:
+        labels = ("positive", "negative")
+
+        def __init__(self) -> None:
+            self.head = fitted("positive", "negative")
+
+        def predict_proba(self, texts: list[str]) -> Any:
+            return self.head.predict_proba(texts)
+
+    for model in [Wrapper(), Wrapper().predict_proba]:
+        assert counts(run("suite.yaml", model)) == COUNTS, model
+
+
 def test_what_is_no_model_is_refused() -> None:
     for model in [3, ["a"], LogisticRegression]:
         with pytest.raises(TypeError, match="pass a"):

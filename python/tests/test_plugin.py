@@ -62,6 +62,25 @@ evaluate: [{name: praise, data: rows, min_top_k: 0.9}]
     assert Path("loads.txt").read_text() == "x"
 
 
+def test_a_limit_is_missed_by_a_test_that_was_hardly_judged_or_not_converted() -> None:
+    Path("conftest.py").write_text(CONFTEST)
+    Path("test_few.py").write_text("""
+from checklist_nlp._convert import Conversion
+from checklist_nlp.pytest_plugin import suite_tests
+
+few = {"name": "few", "capability": "A", "type": "inv"}
+few["cases"] = [{"original": "a", "variants": ["b"]}]
+few["cases"] += [{"original": f"c{n}", "variants": []} for n in range(9)]
+suite = Conversion("theirs", None, None, [few], skipped={"own": "its `agg_fn` is code"})
+test_theirs = suite_tests(suite)
+""")
+    output = ran()
+    assert "::few PASSED" in output and "::own SKIPPED" in output, output
+    output = ran("--checklist-max-failure-rate", "0.5")
+    for line in ["::few FAILED", "judged: 1, of 5 needed", "::own FAILED", "was not converted"]:
+        assert line in output, output
+
+
 def test_the_model_is_asked_only_about_what_is_selected() -> None:
     Path("conftest.py").write_text(CONFTEST)
     assert "3 tests collected" in ran("suite.yaml", "--collect-only")

@@ -100,6 +100,28 @@ def test_actors_that_die_while_idle_use_up_no_retry() -> None:
     assert counts(checklist_nlp.ray.run("suite.yaml", model, shards=2, retries=1)) == COUNTS
 
 
+def test_actors_that_load_different_models_are_refused() -> None:
+    def load() -> Any:
+        try:
+            os.mkdir("first")
+            share = 0.125
+        except FileExistsError:
+            share = 0.875
+
+        def model(texts: list[str]) -> Any:
+            # Neither actor gets to take both shards.
+            Path(f"asked {share}").touch()
+            deadline = time.monotonic() + 60
+            while not Path(f"asked {1 - share}").exists() and time.monotonic() < deadline:
+                time.sleep(0.1)
+            return [{"negative": 1 - share, "positive": share} for _ in texts]
+
+        return model
+
+    with pytest.raises(checklist_nlp.InputError, match="answer differently"):
+        checklist_nlp.ray.run("suite.yaml", load=load, workers=2, shards=2)
+
+
 def test_the_labels_beside_load_reach_the_actors() -> None:
     notebook = {"__name__": "__main__", "keywords": keywords, "labels": ["positive", "negative"]}
     load = eval("lambda: lambda texts: [list(it.values()) for it in keywords(texts)]", notebook)

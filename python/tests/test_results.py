@@ -8,15 +8,16 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 from toys import findings, keywords
 
-from checklist_nlp import GateError, InputError, load, merge, run
+from checklist_nlp import GateError, InputError, Results, load, merge, run
 
 
 def test_the_tables_hold_every_test_case_and_variant() -> None:
     results = run("suite.yaml", keywords)
     tests = results.to_pandas().set_index("name")
     assert list(tests.failure_rate) == pytest.approx([1 / 3, 2 / 3, 2 / 3])
-    # Wilson's interval for 4 of 12.
-    assert list(tests[["low", "high"]].iloc[0]) == pytest.approx([0.1381, 0.6094], abs=1e-4)
+    # One adjective of three fails, which by hand adds 144/11 to a variance of 32/11 with 3 degrees
+    # of freedom. So this is Wilson's interval for a third of 12 * 2/11 * (1.960 / 3.182)**2 cases.
+    assert list(tests[["low", "high"]].iloc[0]) == pytest.approx([0.0214, 0.9195], abs=1e-4)
 
     cases = results.to_pandas("cases")
     assert cases[cases.verdict == "failed"].groupby("test").size().to_dict() == dict(tests.failed)
@@ -76,6 +77,7 @@ def test_a_regression_from_a_baseline_is_not_ok() -> None:
     assert after.ok and before.compare(after).ok
     for compared in (
         after.compare(before),
+        after.compare([before, "before.json"]),
         run(suite, worse, only="praise", baseline="before.json"),
     ):
         with pytest.raises(GateError, match="praise regressed"):
@@ -93,6 +95,20 @@ def test_shards_merge_into_the_results_of_one_run() -> None:
     with pytest.raises(InputError, match="compared with a baseline"):
         merge(compared)
     assert len(merge(compared, baseline=whole).to_dict()["comparison"]["tests"]) == 3
+
+
+def test_shards_that_answer_differently_merge_only_on_the_callers_word() -> None:
+    def shard(number: int, share: float) -> Results:
+        def model(texts: list[str]) -> list[dict[str, float]]:
+            return [{"positive": share, "negative": 1 - share} for _ in texts]
+
+        return run("suite.yaml", model, shard=(number, 2))
+
+    shards = [shard(1, 0.875), shard(2, 0.125)]
+    with pytest.raises(InputError, match="their models answer differently"):
+        merge(shards)
+    cases = sum(len(it.to_pandas("cases")) for it in shards)
+    assert len(merge(shards, same_model=True).to_pandas("cases")) == cases
 
 
 def test_the_page_works_in_a_notebook_and_a_text_stays_text() -> None:

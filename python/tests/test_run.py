@@ -60,7 +60,11 @@ def test_a_shipped_suite_runs_on_the_rows_of_a_file() -> None:
     [
         ({"sample": 3}, TypeError, "did you mean `samples`"),
         ({"html": "a.html"}, TypeError, "results.save"),
-        ({"samples": 0}, InputError, "--samples"),
+        ({"samples": 0}, InputError, "`samples` cannot be 0"),
+        ({"timeout": -1}, InputError, "`timeout` cannot be -1"),
+        ({"device": "tpu"}, InputError, "choose from cpu, cuda"),
+        ({"no_cache": True, "cache_key": "a"}, InputError, "cannot go with"),
+        ({"where": "split=test"}, TypeError, "takes a dict"),
         ({"only": "Negaton"}, InputError, "did you mean `Negation`"),
         ({"only": []}, ValueError, "empty"),
         ({"shard": (3, 2)}, InputError, "K from 1 to N"),
@@ -147,7 +151,10 @@ def test_other_threads_run_while_rust_works() -> None:
     writer.join()
 
 
-def test_a_changed_model_gets_no_earlier_answer_even_of_an_unfinished_run() -> None:
+@pytest.mark.parametrize("resume", [False, True])
+def test_an_unfinished_run_goes_on_only_on_request(
+    resume: bool, caplog: pytest.LogCaptureFixture
+) -> None:
     asked: list[str] = []
     is_first = True
     Path("big.yaml").write_text(SUITE.replace("{thing}", "{thing} in {city}"))
@@ -160,11 +167,14 @@ def test_a_changed_model_gets_no_earlier_answer_even_of_an_unfinished_run() -> N
 
     with pytest.raises(KeyboardInterrupt):
         run("big.yaml", model, samples=200)
+    assert "`resume=True`" in caplog.text
     is_first = False
+    if resume:
+        assert run("big.yaml", model, samples=200, resume=True).to_dict()["inference"]["cached"] > 0
     for _ in range(2):
         asked.clear()
         inference = run("big.yaml", model, samples=200).to_dict()["inference"]
-        assert (inference["cached"], inference["inputs"]) == (0, len(asked))
+        assert (inference["cached"], inference["inputs"]) == (0, len(set(asked)))
 
 
 def test_a_cache_key_vouches_for_the_model() -> None:

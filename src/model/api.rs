@@ -3,10 +3,11 @@
 use std::borrow::Cow;
 
 use super::Layered;
-use crate::cancel::Cancel;
-use crate::error::Result;
-use crate::output::Output;
-use crate::text::Input;
+use crate::base::cancel::Cancel;
+use crate::base::error::Result;
+use crate::base::order::Numbering;
+use crate::base::output::Output;
+use crate::base::text::Input;
 
 /// Something that answers inputs.
 pub trait Model: Send + Sync {
@@ -24,11 +25,6 @@ pub trait Model: Send + Sync {
     fn layered(&self) -> Option<&dyn Layered> {
         None
     }
-
-    /// Forgets the faults after which its process is asked no more, since the caller provoked them.
-    /// It is no part of the public API.
-    #[doc(hidden)]
-    fn forgive(&self) {}
 }
 
 /// A model's name and labels.
@@ -44,9 +40,9 @@ pub struct ModelInfo {
     pub fingerprint: Option<String>,
     /// Whether each label has a probability of its own, so that they need not sum to 1.
     pub multi_label: bool,
-    /// A hash of the times of the files that the model was seen to read. If it differs from that
-    /// of an unfinished run, the run is not resumed.
-    pub(crate) stamp: u128,
+    pub(crate) numbering: Numbering,
+    /// That of a model from the hub; for an ensemble, that of each such member.
+    pub(crate) commit: Option<String>,
 }
 
 impl ModelInfo {
@@ -56,9 +52,26 @@ impl ModelInfo {
         labels: impl IntoIterator<Item = impl Into<String>>,
     ) -> ModelInfo {
         let labels = labels.into_iter().map(Into::into).collect();
-        ModelInfo { spec: spec.into(), labels, fingerprint: None, multi_label: false, stamp: 0 }
+        ModelInfo {
+            spec: spec.into(),
+            labels,
+            fingerprint: None,
+            multi_label: false,
+            numbering: Numbering::Own,
+            commit: None,
+        }
+    }
+
+    /// Whether `values` can be the probabilities of its labels.
+    pub(super) fn admits(&self, values: &[f64]) -> bool {
+        values.len() == self.labels.len()
+            && values.iter().all(|value| (0.0..=1.0 + SUM_TOLERANCE).contains(value))
+            && (self.multi_label || (values.iter().sum::<f64>() - 1.0).abs() <= SUM_TOLERANCE)
     }
 }
+
+/// How far single-label probabilities may be from summing to 1.
+pub(super) const SUM_TOLERANCE: f64 = 0.001;
 
 /// How exact an answer has to be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -121,5 +134,10 @@ impl Answer {
     /// An exact answer to the whole input.
     pub fn new(output: Output) -> Answer {
         Answer { output, truncated: false, read_digest: None, logit_error: 0.0 }
+    }
+
+    /// An exact answer of a model that knows what it read.
+    pub(super) fn of_reading(output: Output, truncated: bool, digest: u64) -> Answer {
+        Answer { truncated, read_digest: Some(digest), ..Answer::new(output) }
     }
 }

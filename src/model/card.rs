@@ -3,13 +3,14 @@
 use std::fmt::Display;
 use std::path::Path;
 
+use itertools::Itertools;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
-use crate::error::{Error, Result};
-use crate::output::Output;
-use crate::source::ModelFiles;
-use crate::source::limits::{self, Limit};
+use crate::base::error::{Error, Result};
+use crate::base::output::Output;
+use crate::io::source::ModelFiles;
+use crate::io::source::limits::{self, Limit};
 
 /// A model's `config.json`.
 pub(crate) fn read_config(files: &ModelFiles) -> Result<Value> {
@@ -49,7 +50,8 @@ pub(crate) struct Head {
 
 impl Head {
     /// Reads the config of the model called `name`. Fails if that is not a classifier's.
-    pub fn read(config: &Value, name: &str) -> Result<Head> {
+    /// `multi_label` is the user's word, which a config often lacks.
+    pub fn read(config: &Value, name: &str, multi_label: bool) -> Result<Head> {
         let invalid = |what: String| {
             Error::model(format!("the `config.json` of `{name}` is invalid: {what}"))
                 .with_help(r#"name each output once, as in "id2label": {"0": "no", "1": "yes"}"#)
@@ -71,14 +73,13 @@ impl Head {
             }
             _ => return Err(invalid("`id2label` is not a mapping".to_owned())),
         };
-        let mut seen = std::collections::HashSet::new();
-        if let Some(label) = labels.iter().find(|label| !seen.insert(*label)) {
+        if let Some(label) = labels.iter().duplicates().next() {
             return Err(invalid(format!("`id2label` has `{label}` twice")));
         }
         if labels.is_empty() {
             return Err(invalid("it has no labels".to_owned()));
         }
-        let multi_label = config["problem_type"] == "multi_label_classification";
+        let multi_label = multi_label || config["problem_type"] == "multi_label_classification";
         if config["problem_type"] == "regression" || (labels.len() == 1 && !multi_label) {
             let message = format!("`{name}` has a regression head: it gives a score, not classes");
             return Err(Error::model(message).with_help(
@@ -127,7 +128,7 @@ mod tests {
             (json!({}), vec!["LABEL_0", "LABEL_1"]),
             (json!({"num_labels": 3}), vec!["LABEL_0", "LABEL_1", "LABEL_2"]),
         ] {
-            assert_eq!(Head::read(&config, "m").unwrap().labels, expected);
+            assert_eq!(Head::read(&config, "m", false).unwrap().labels, expected);
         }
     }
 
@@ -140,7 +141,10 @@ mod tests {
             (json!({"id2label": {"0": "a", "1": "a"}}), "`a` twice"),
             (json!({"id2label": {}}), "no labels"),
         ] {
-            assert!(Head::read(&config, "m").unwrap_err().message().contains(expected), "{config}");
+            assert!(
+                Head::read(&config, "m", false).unwrap_err().message().contains(expected),
+                "{config}"
+            );
         }
     }
 

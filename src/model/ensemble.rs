@@ -1,22 +1,22 @@
 //! `ensemble:`: the mean of several models' probabilities.
 
-use super::{Answer, Model, ModelInfo, Request};
-use crate::cancel::Cancel;
-use crate::error::{Error, ErrorKind, Result, quoted};
-use crate::output::{Classes, Output, find_label};
-use crate::random::Key;
+use std::sync::Arc;
 
-/// How far a member's probabilities may be from summing to 1.
-const SUM_TOLERANCE: f64 = 0.001;
+use super::{Answer, Backend, Model, ModelInfo, Request};
+use crate::base::cancel::Cancel;
+use crate::base::error::{Error, ErrorKind, Result, quoted};
+use crate::base::order::Numbering;
+use crate::base::output::{Classes, Output, find_label};
+use crate::base::random::Key;
 
 pub(super) struct Ensemble {
     info: ModelInfo,
-    members: Vec<Box<dyn Model>>,
+    members: Vec<Arc<dyn Backend>>,
 }
 
 impl Ensemble {
     /// `suite_labels` serve only if no member can list its own.
-    pub fn new(members: Vec<Box<dyn Model>>, suite_labels: &[String]) -> Result<Ensemble> {
+    pub fn new(members: Vec<Arc<dyn Backend>>, suite_labels: &[String]) -> Result<Ensemble> {
         let infos: Vec<_> = members.iter().map(|member| member.info()).collect();
         let listing: Vec<_> = infos.iter().filter(|info| !info.labels.is_empty()).collect();
         let labels = listing.first().map_or(suite_labels, |first| &first.labels);
@@ -53,8 +53,14 @@ impl Ensemble {
         let key =
             infos.iter().try_fold(key, |key, info| Some(key.text(info.fingerprint.as_ref()?)));
         let fingerprint = key.map(|key| format!("{:032x}", key.digest()));
-        let stamp = infos.iter().fold(0, |stamp: u128, info| stamp.wrapping_add(info.stamp));
-        let info = ModelInfo { fingerprint, multi_label, stamp, ..ModelInfo::new(spec, labels) };
+        let commits: Vec<_> = infos.iter().filter_map(|info| info.commit.as_deref()).collect();
+        let commit = (!commits.is_empty()).then(|| commits.join(", "));
+        // An order that is assumed of any member has to be checked.
+        let assumed = infos.iter().find(|info| matches!(info.numbering, Numbering::Assumed(_)));
+        let numbering = assumed.or(listing.first().copied()).map(|info| info.numbering.clone());
+        let numbering = numbering.unwrap_or(Numbering::Unordered(None));
+        let plain = ModelInfo::new(spec, labels);
+        let info = ModelInfo { fingerprint, multi_label, numbering, commit, ..plain };
         Ok(Ensemble { info, members })
     }
 
@@ -74,9 +80,7 @@ impl Ensemble {
             shares[find_label(&self.info.labels, name).ok_or_else(unknown)?] += value;
         }
         // In the mean, one member's fault could hide another's.
-        let is_sound = shares.iter().all(|share| (0.0..=1.0 + SUM_TOLERANCE).contains(share))
-            && (self.info.multi_label || (shares.iter().sum::<f64>() - 1.0).abs() <= SUM_TOLERANCE);
-        if is_sound {
+        if self.info.admits(&shares) {
             Ok(shares)
         } else {
             Err(Error::model(format!("{shares:?} are not probabilities")))
@@ -102,12 +106,14 @@ impl Ensemble {
         }
         let means = sums.iter().map(|sum| sum / self.members.len() as f64).collect();
         let output = Output::probabilities(&self.info.labels, means);
-        Ok(Answer {
-            truncated,
-            logit_error,
-            read_digest: read.map(|key| key.digest() as u64),
-            ..Answer::new(output)
-        })
+        let read_digest = read.map(|key| key.digest() as u64);
+        Ok(Answer { output, truncated, logit_error, read_digest })
+    }
+}
+
+impl Backend for Ensemble {
+    fn forget_faults(&self) {
+        self.members.iter().for_each(|member| member.forget_faults());
     }
 }
 
@@ -116,19 +122,10 @@ impl Model for Ensemble {
         &self.info
     }
 
-    fn forgive(&self) {
-        self.members.iter().for_each(|member| member.forgive());
-    }
-
     fn predict(&self, requests: &[Request<'_>], cancel: &Cancel) -> Vec<Result<Answer>> {
-        let mut columns: Vec<_> = self
-            .members
-            .iter()
-            .map(|member| member.predict(requests, cancel).into_iter())
-            .collect();
-        let missing = || Err(Error::model("it gave no answer"));
-        let mut row =
-            || columns.iter_mut().map(|column| column.next().unwrap_or_else(missing)).collect();
+        let columns = self.members.iter().map(|it| it.predict(requests, cancel).into_iter());
+        let mut columns: Vec<_> = columns.collect();
+        let mut row = || columns.iter_mut().filter_map(Iterator::next).collect();
         requests.iter().map(|_| self.combine(row())).collect()
     }
 }
@@ -136,8 +133,8 @@ impl Model for Ensemble {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::Precision;
-    use crate::text::Input;
+    use crate::base::text::Input;
+    use crate::model::backend::{checked, test_answers};
 
     struct Constant(ModelInfo, Answer);
 
@@ -158,14 +155,11 @@ mod tests {
     }
 
     fn ensemble(members: [Constant; 2]) -> Result<Ensemble> {
-        Ensemble::new(members.map(|member| Box::new(member) as Box<dyn Model>).into(), &[])
+        Ensemble::new(members.map(|member| checked(Arc::new(member))).into(), &[])
     }
 
     fn answer(members: [Constant; 2]) -> Result<Answer> {
-        let input = Input::text("a");
-        ensemble(members)?
-            .predict(&[Request::new(&input, Precision::Fast)], &Cancel::default())
-            .remove(0)
+        test_answers(&ensemble(members)?, &[Input::text("a")]).remove(0)
     }
 
     #[test]

@@ -2,13 +2,17 @@
 
 use std::sync::Arc;
 
-use super::{Answer, ModelInfo, Neutral};
-use crate::error::{Error, Location, Result, quoted};
-use crate::judge::{Estimate, Prediction, Probabilities, ROUNDING};
-use crate::output::{Classes, Output, find_label, label_key, most_probable};
+use itertools::Itertools;
 
-/// How far single-label probabilities may be from summing to 1.
-const SUM_TOLERANCE: f64 = 0.001;
+use super::api::SUM_TOLERANCE;
+use super::{Answer, ModelInfo};
+use crate::base::error::{Error, Location, Result, quoted};
+use crate::base::order::{Numbering, Order};
+use crate::base::output::{
+    Classes, Output, find_label, label_key, label_number, likely_map, most_probable,
+};
+use crate::cases::judge::{Classification, Estimate, Probabilities, ROUNDING};
+use crate::cases::neutral::Neutral;
 
 /// What a suite and the command line say about labels.
 #[derive(Clone, Debug, Default)]
@@ -18,6 +22,8 @@ pub(crate) struct Naming {
     pub labels_location: Option<Location>,
     pub map: Vec<Rename>,
     pub neutral: Option<Neutral>,
+    /// Labels of the suite's rows that differ from another only in case, and are not the same.
+    pub cased: Vec<String>,
 }
 
 /// One entry of `label_map`.
@@ -30,6 +36,12 @@ pub(crate) struct Rename {
     pub optional: bool,
 }
 
+impl Rename {
+    fn names_a_number(&self) -> bool {
+        self.from.parse::<i64>().is_ok() && self.to.parse::<i64>().is_err()
+    }
+}
+
 /// The labels of one run.
 #[derive(Clone, Debug)]
 pub(crate) struct Binding {
@@ -39,7 +51,11 @@ pub(crate) struct Binding {
     model_labels: Vec<String>,
     /// The position in `labels` of each of the model's.
     positions: Vec<usize>,
+    /// How many of `labels` the suite lists.
+    listed: usize,
+    numbering: Numbering,
     map: Vec<Rename>,
+    cased: Vec<String>,
     derived: Option<Derived>,
     multi_label: bool,
 }
@@ -83,10 +99,8 @@ impl Binding {
             positions.contains(&position)
                 || derived.is_some_and(|derived| derived.positions[1] == position)
         };
-        let missing: Vec<_> = (0..labels.len())
-            .filter(|&position| !given(position))
-            .map(|position| &labels[position])
-            .collect();
+        let missing =
+            (0..labels.len()).filter(|&at| !given(at)).map(|at| &labels[at]).collect_vec();
         if !missing.is_empty() && !info.labels.is_empty() {
             return Err(lacking(info, &missing).at(&naming.labels_location));
         }
@@ -95,7 +109,10 @@ impl Binding {
             labels: labels.into(),
             model_labels,
             positions,
+            listed: naming.labels.len(),
+            numbering: info.numbering.clone(),
             map,
+            cased: naming.cased.clone(),
             derived,
             multi_label: info.multi_label,
         })
@@ -104,6 +121,11 @@ impl Binding {
     /// Every label that a prediction may have. Empty if neither the suite nor the model lists any.
     pub fn labels(&self) -> &[String] {
         &self.labels
+    }
+
+    /// Whether no prediction can have `label`, which is in the run's spelling if it has one.
+    pub fn lacks(&self, label: &str) -> bool {
+        !self.labels.is_empty() && !self.labels.iter().any(|own| own == label)
     }
 
     /// The formula of the neutral class, if there is one that the model lacks.
@@ -116,53 +138,100 @@ impl Binding {
         self.positions.iter().map(|&position| self.labels[position].as_str()).collect()
     }
 
-    /// The same with a derived neutral class between the model's two, if there is one.
-    pub fn in_order_with_neutral(&self) -> Option<Vec<&str>> {
-        let neutral = &self.labels[self.derived?.positions[1]];
-        let &[first, second] = self.in_model_order().as_slice() else { return None };
-        Some(vec![first, neutral, second])
+    pub fn is_multi_label(&self) -> bool {
+        self.multi_label
+    }
+
+    /// Whether the model can say which labels it has.
+    pub fn model_lists_labels(&self) -> bool {
+        !self.model_labels.is_empty()
+    }
+
+    /// The labels that the numbers 0, 1… of a file would stand for, unless nothing numbers them.
+    /// Among a `count` of three, a derived neutral class is in the middle.
+    pub fn numbered(&self, count: usize) -> Option<Vec<String>> {
+        let own: Vec<_> = self.in_model_order().into_iter().map(str::to_owned).collect();
+        let mut order = match &self.numbering {
+            Numbering::Own => own,
+            Numbering::Assumed(Order { labels, .. }) | Numbering::Unordered(Some(labels)) => {
+                labels.iter().map(|label| self.of_model(label)).collect()
+            }
+            Numbering::Unordered(None) => {
+                let listed = self.positions.iter().all(|&position| position < self.listed);
+                let places =
+                    customary_places(&self.model_labels).or_else(|| customary_places(&own));
+                let places = places.or_else(|| listed.then(|| self.positions.clone()))?;
+                places.into_iter().zip(own).sorted().map(|(_, label)| label).collect()
+            }
+        };
+        if let Some(derived) = self.derived.filter(|_| count == 3 && order.len() == 2) {
+            order.insert(1, self.labels[derived.positions[1]].clone());
+        }
+        Some(order)
+    }
+
+    /// The order that the model's unnamed answers are taken to have, in the run's labels.
+    pub fn assumed(&self) -> Option<Order> {
+        let Numbering::Assumed(order) = &self.numbering else { return None };
+        let labels = order.labels.iter().map(|label| self.of_model(label)).collect();
+        Some(Order { labels, ..order.clone() })
+    }
+
+    /// The run's name for a label of the model's.
+    fn of_model(&self, label: &str) -> String {
+        match find_label(&self.model_labels, label) {
+            Some(own) => self.labels[self.positions[own]].clone(),
+            None => self.bare_label(label).unwrap_or_else(|_| label.to_owned()),
+        }
+    }
+
+    /// The entries of the map that name no label of the model's, but a number of the data.
+    pub fn numbers_of_data(&self) -> impl Iterator<Item = &Rename> {
+        let is_foreign = |rename: &&Rename| find_label(&self.model_labels, &rename.from).is_none();
+        self.map.iter().filter(|rename| rename.names_a_number()).filter(is_foreign)
+    }
+
+    /// The names that the map gives.
+    pub fn new_names(&self) -> impl Iterator<Item = &String> {
+        self.map.iter().map(|rename| &rename.to)
     }
 
     /// The run's spelling of `name`, if it is a label. With no list of labels, any name is one.
     pub fn resolve(&self, name: &str) -> Option<String> {
         if self.labels.is_empty() {
-            return Some(label_key(name));
+            let cased = self.cased.iter().find(|label| *label == name.trim());
+            return Some(cased.cloned().unwrap_or_else(|| label_key(name)));
         }
         find_label(&self.labels, name).map(|position| self.labels[position].clone())
     }
 
-    /// Like [`Binding::resolve`], but `name` may also be the model's own name for a label.
+    /// Like [`Binding::resolve`], but `name` may also be the model's own name for a label, or a
+    /// number that the map explains.
     pub fn resolve_either(&self, name: &str) -> Option<String> {
         let own = || {
             find_label(&self.model_labels, name).map(|own| self.labels[self.positions[own]].clone())
         };
-        self.resolve(name).or_else(own)
+        match self.numbers_of_data().find(|rename| rename.from == name) {
+            Some(rename) => self.resolve(&rename.to).or_else(|| Some(rename.to.clone())),
+            None => self.resolve(name).or_else(own),
+        }
     }
 
     /// The prediction in `answer`, or what makes it no valid answer.
-    pub fn read(&self, answer: &Answer) -> Result<Prediction, String> {
+    pub fn read(&self, answer: &Answer) -> Result<Classification, String> {
         let Output::Classes(Classes { label, probabilities }) = &answer.output else {
             return Err("the model's answer is not a label".to_owned());
         };
         let (label, probabilities) = match probabilities {
             Some(probabilities) => {
                 let (label, values) = self.convert(label, probabilities, answer.logit_error)?;
-                (
-                    self.labels[label].clone(),
-                    Some(Probabilities { labels: self.labels.clone(), values }),
-                )
+                let labels = self.labels.clone();
+                (labels[label].clone(), Some(Probabilities { labels, values }))
             }
             None => (self.bare_label(label)?, None),
         };
-        let (truncated, read_digest) = (answer.truncated, answer.read_digest);
-        Ok(Prediction {
-            label,
-            probabilities,
-            multi_label: self.multi_label,
-            truncated,
-            read_digest,
-            ..Prediction::default()
-        })
+        let (&Answer { truncated, read_digest, .. }, multi_label) = (answer, self.multi_label);
+        Ok(Classification { label, probabilities, multi_label, truncated, read_digest })
     }
 
     fn bare_label(&self, label: &str) -> Result<String, String> {
@@ -185,11 +254,8 @@ impl Binding {
         let mut merged = vec![0.0_f64; self.labels.len()];
         for (&position, &probability) in self.positions.iter().zip(given) {
             // Independent probabilities do not add: their sum could pass 1.
-            merged[position] = if self.multi_label {
-                merged[position].max(probability)
-            } else {
-                merged[position] + probability
-            };
+            let sum = &mut merged[position];
+            *sum = if self.multi_label { sum.max(probability) } else { *sum + probability };
         }
         let mut values: Vec<_> =
             merged.iter().map(|&value| Estimate::of_probability(value, logit_error)).collect();
@@ -216,7 +282,9 @@ impl Binding {
             Err("the model gave a probability outside 0 to 1; if these are logits, apply softmax"
                 .to_owned())
         } else if !self.multi_label && (sum - 1.0).abs() > SUM_TOLERANCE + ROUNDING {
-            Err(format!("the model's probabilities sum to {sum:.4}, not 1"))
+            Err(format!(
+                "the model's probabilities sum to {sum:.4}, not 1; give one for every label, or the label alone; if each label has its own, pass `--multi-label`"
+            ))
         } else {
             Ok(())
         }
@@ -226,29 +294,45 @@ impl Binding {
 /// The model's labels after `map`.
 fn mapped_names<'a>(model_labels: &'a [String], map: &'a [Rename]) -> Result<Vec<&'a str>> {
     let mut names: Vec<_> = model_labels.iter().map(String::as_str).collect();
-    for (position, rename) in map.iter().enumerate() {
-        if map[..position].iter().any(|earlier| earlier.from == rename.from) {
-            return Err(Error::input(format!("the label `{}` is renamed twice", rename.from))
-                .with_help("give it one name"));
-        }
+    if let Some(twice) = map.iter().map(|rename| &rename.from).duplicates().next() {
+        let message = format!("the label `{twice}` is renamed twice");
+        return Err(Error::input(message).with_help("give it one name"));
     }
+    let is_generic = model_labels.iter().all(|label| label_number(label).is_some())
+        && !map.iter().any(|rename| find_label(model_labels, &rename.from).is_some());
     for rename in map.iter().filter(|_| !model_labels.is_empty()) {
         let unknown =
             || Error::unknown("model label", &rename.from, model_labels).at(&rename.location);
         match find_label(model_labels, &rename.from) {
             Some(position) => names[position] = &rename.to,
-            None if rename.optional => {}
+            None if rename.optional || (rename.names_a_number() && !is_generic) => {}
             None => return Err(unknown()),
         }
     }
     Ok(names)
 }
 
+/// The number of each label, where custom gives one: `LABEL_3`; `negative` before `positive`;
+/// `not_spam` before `spam`.
+fn customary_places(labels: &[String]) -> Option<Vec<usize>> {
+    const SCALE: [&[&str]; 3] =
+        [&["negative", "neg", "false", "no"], &["neutral"], &["positive", "pos", "true", "yes"]];
+    let keys: Vec<String> =
+        labels.iter().map(|it| label_key(it).replace([' ', '-', '_'], "")).collect();
+    let denies =
+        |key: &str, other: &str| matches!(key.strip_suffix(other), Some("not" | "non" | "no"));
+    let on_scale = |key: &String| SCALE.iter().position(|words| words.contains(&key.as_str()));
+    match &keys[..] {
+        [first, second] if denies(first, second) => Some(vec![0, 1]),
+        [first, second] if denies(second, first) => Some(vec![1, 0]),
+        _ => (labels.iter().map(|label| label_number(label)).collect::<Option<_>>())
+            .or_else(|| keys.iter().map(on_scale).collect()),
+    }
+}
+
 /// Finds or makes the place of a neutral class, if the model has two classes and that is neither.
 fn derive(neutral: Neutral, labels: &mut Vec<String>, positions: &[usize]) -> Option<Derived> {
-    let mut sides = positions.to_vec();
-    sides.sort_unstable();
-    sides.dedup();
+    let sides = positions.iter().copied().sorted().dedup().collect_vec();
     let &[first, second] = sides.as_slice() else { return None };
     if labels.len() == 2 && find_label(labels, "neutral").is_none() {
         labels.push("neutral".to_owned());
@@ -263,11 +347,8 @@ fn derive(neutral: Neutral, labels: &mut Vec<String>, positions: &[usize]) -> Op
 }
 
 fn lacking(info: &ModelInfo, missing: &[&String]) -> Error {
-    let message = format!(
-        "the model has no label {}: its labels are {}",
-        quoted(missing),
-        quoted(&info.labels)
-    );
+    let (lacked, own) = (quoted(missing), quoted(&info.labels));
+    let message = format!("the model has no label {lacked}: its labels are {own}");
     let help = if matches!(missing, [only] if label_key(only) == "neutral")
         && info.labels.len() == 2
     {
@@ -275,9 +356,13 @@ fn lacking(info: &ModelInfo, missing: &[&String]) -> Error {
     } else {
         let pairs: Vec<_> =
             info.labels.iter().take(3).map(|label| format!("{label}=NAME")).collect();
+        let map = likely_map(
+            info.labels.iter().map(String::as_str),
+            missing.iter().map(|it| it.as_str()),
+        );
         format!(
             "labels are matched by name, never guessed: say which is which with `--label-map {}` or `label_map`",
-            pairs.join(",")
+            map.unwrap_or(pairs.join(","))
         )
     };
     Error::input(message).with_help(help)
@@ -300,15 +385,13 @@ mod tests {
             optional: false,
         });
         let labels = suite.iter().map(|&label| label.to_owned()).collect();
-        let naming = Naming { labels, labels_location: None, map: map.collect(), neutral };
+        let naming = Naming { labels, map: map.collect(), neutral, ..Naming::default() };
         Binding::new(&ModelInfo::new("fake", model.iter().copied()), &naming)
     }
 
     fn read(binding: &Binding, probabilities: &[f64]) -> Result<String, String> {
-        let prediction = binding.read(&Answer::new(Output::probabilities(
-            &binding.model_labels,
-            probabilities.to_vec(),
-        )))?;
+        let output = Output::probabilities(&binding.model_labels, probabilities.to_vec());
+        let prediction = binding.read(&Answer::new(output))?;
         Ok(serde_json::to_string(&prediction).unwrap().replace('"', ""))
     }
 

@@ -1,12 +1,8 @@
 //! The inside of a model on the built-in engine: its layers, and what an input makes of them.
 
-use super::Settings;
-use super::load::permitted;
-use super::spec::{Home, Spec};
-use super::trained::{Arch, Manifest};
-use crate::cancel::Cancel;
-use crate::error::{Error, Result};
-use crate::text::Input;
+use crate::base::cancel::Cancel;
+use crate::base::error::{Error, Result};
+use crate::base::text::Input;
 
 /// A network whose neurons can be read. It is not exported, so no other crate can offer one.
 pub trait Layered: Sync {
@@ -21,19 +17,6 @@ pub trait Layered: Sync {
     /// For each input that can be read, the activation of each neuron, layer after layer. They are
     /// computed in f32, and depend on that input alone.
     fn activations(&self, inputs: &[&Input], cancel: &Cancel) -> Result<Vec<Result<Vec<f32>>>>;
-}
-
-/// Fails if the model that `settings` names will not be [`Layered`]. Loads and fetches nothing.
-pub(crate) fn check_layered(settings: &Settings) -> Result<()> {
-    let is_layered = match permitted(settings)? {
-        _ if !settings.task.is_classification() => false,
-        Spec::Builtin(Home::Hub(_)) => true,
-        Spec::Builtin(Home::Disk(folder)) => {
-            Manifest::read(&folder, &settings.trust)?.is_none_or(|it| it.arch != Arch::Linear)
-        }
-        _ => false,
-    };
-    if is_layered { Ok(()) } else { Err(not_layered(&settings.shown_spec())) }
 }
 
 pub(crate) fn not_layered(spec: &str) -> Error {

@@ -1,17 +1,21 @@
 //! Models: the trait, a file for each back end, label mapping and the prediction cache.
 
 mod api;
+mod backend;
 mod builtin;
 pub(crate) mod cache;
 mod card;
+pub mod coverage;
+pub mod engine;
 mod ensemble;
 mod external;
 mod history;
+mod host;
 mod labels;
 mod layered;
 mod load;
+mod loaded;
 mod meaning;
-mod neutral;
 mod options;
 mod portable;
 mod preprocess;
@@ -20,26 +24,25 @@ mod pretrained;
 mod runtime;
 mod settings;
 mod spec;
+mod specimen;
 mod tokenizer;
 pub(crate) mod trained;
 mod zero_shot;
 
 pub use api::{Answer, Model, ModelInfo, Precision, Request};
-pub(crate) use builtin::{MaskedModel, Specimen, TokenTagger};
-pub(crate) use external::generator::Generator;
-pub(crate) use external::hosted::Host;
+pub(crate) use backend::{Backend, checked};
+pub(crate) use builtin::{MaskedModel, TokenTagger};
 pub(crate) use external::interpreter;
-pub(crate) use external::naming::Order;
 pub(crate) use external::program::{Duty, Program};
-pub(crate) use history::History;
+pub(crate) use host::Host;
 pub(crate) use labels::{Binding, Naming, Rename};
-pub(crate) use layered::{Layered, check_layered, not_layered};
-pub(crate) use load::{check, load};
+pub(crate) use layered::{Layered, not_layered};
+pub(crate) use load::{check, check_layered, load};
+pub(crate) use loaded::LoadedModels;
 pub(crate) use meaning::Meaning;
-pub use meaning::embeddings_for_tests;
-pub(crate) use neutral::Neutral;
 pub(crate) use options::{Device, Format, seconds};
 pub(crate) use preprocess::Preprocess;
 pub(crate) use settings::{Caching, Join, Settings};
+pub(crate) use specimen::Specimen;
 #[cfg(feature = "torch")]
 pub(crate) use {pretrained::Pretrained, runtime::torch as libtorch, tokenizer::Tokenizer};

@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::error::{Error, Result};
-use crate::output::find_label;
-use crate::yaml::{Mapping, Node};
+use crate::base::error::{Error, Result};
+use crate::base::output::find_label;
+use crate::io::yaml::{Mapping, Node};
 
 /// What a suite's `model:` and the command line can tell a back end. Absent means its default.
 #[derive(Clone, Debug, Default)]
@@ -33,8 +33,7 @@ pub(crate) struct Options {
 }
 
 /// The shape of a server's requests, or of a line of a file of predictions.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-#[value(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Format {
     Hf,
     Tei,
@@ -55,10 +54,14 @@ impl Format {
         ("pred_only", Format::PredOnly),
         ("binary_conf", Format::BinaryConf),
     ];
+
+    pub fn name(self) -> &'static str {
+        Format::NAMES[self as usize].0
+    }
 }
 
 /// Where `torch:` computes.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Device {
     #[default]
     Cpu,
@@ -155,40 +158,26 @@ fn descriptions(node: &Node) -> Result<Vec<(String, Vec<String>)>> {
 }
 
 fn json_object(node: &Node) -> Result<serde_json::Map<String, serde_json::Value>> {
-    node.entries()?.iter().map(|(key, value)| Ok((key.text()?.to_owned(), json(value)?))).collect()
-}
-
-/// A scalar that JSON reads as a number, a truth value or `null` is sent as one.
-fn json(node: &Node) -> Result<serde_json::Value> {
-    use serde_json::Value;
-    if let Some(items) = node.as_list() {
-        return items.iter().map(json).collect();
-    }
-    match node.as_text() {
-        None if node.is_empty() => Ok(Value::Null),
-        None => json_object(node).map(Value::Object),
-        Some(text) => Ok(match serde_json::from_str(text) {
-            Ok(value @ (Value::Number(_) | Value::Bool(_) | Value::Null)) => value,
-            _ => text.into(),
-        }),
-    }
+    let entries = node.entries()?.iter();
+    entries.map(|(key, value)| Ok((key.text()?.to_owned(), value.to_json(&[])))).collect()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::yaml::test_node;
+    use crate::io::yaml::test_node;
 
     fn read(text: &str) -> Result<Options> {
         Options::read(test_node(text).mapping(Options::KEYS)?)
     }
 
     #[test]
-    fn parameters_keep_their_json_types() {
-        let options = read("parameters: {seed: 7, stop: [END], extra: {think: false}}").unwrap();
+    fn parameters_keep_their_json_types_and_quotes_make_a_string() {
+        let written =
+            r#"parameters: {seed: 7, stop: [END, "5"], user: 'true', extra: {think: false}}"#;
         assert_eq!(
-            serde_json::to_string(&options.parameters).unwrap(),
-            r#"{"seed":7,"stop":["END"],"extra":{"think":false}}"#
+            serde_json::to_string(&read(written).unwrap().parameters).unwrap(),
+            r#"{"seed":7,"stop":["END","5"],"user":"true","extra":{"think":false}}"#
         );
     }
 

@@ -1,21 +1,22 @@
 //! A model's settings, as a suite in some other folder would write them.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::Path;
 
 use serde_json::{Map, Value, json};
 
-use super::Settings;
 use super::spec::{Home, Spec};
+use super::{Format, Settings};
+use crate::base::error::Result;
+use crate::io::source::path_from;
 
 impl Settings {
-    /// The spec with its paths leading from `folder`. `shown` is the spec as reports give it, with
-    /// no password. Nothing, if it holds a command, whose paths cannot be told from its other words.
-    pub fn spec_from(&self, folder: &Path, shown: &str) -> Option<String> {
-        let folder = folder.canonicalize().ok()?;
-        if self.base.join(".").canonicalize().ok()? == folder {
-            return Some(shown.to_owned());
+    /// `spec`, which is this model's but may lack its password, with its paths leading from `folder`.
+    pub fn spec_from(&self, folder: &Path, spec: &str) -> Result<String> {
+        let base = self.base.join(".");
+        match path_from(folder, &base)?.as_str() {
+            "." => Ok(spec.to_owned()),
+            base => moved(spec, &Spec::parse(spec, &self.base)?, folder, base),
         }
-        moved(shown, &Spec::parse(shown, &self.base).ok()?, &folder)
     }
 
     /// Whether a suite that names this model runs only with `--trust`, wherever its files lie.
@@ -33,7 +34,6 @@ impl Settings {
             .iter()
             .map(|(label, texts)| (label.clone(), json!(texts)))
             .collect();
-        let format = options.format.and_then(|format| clap::ValueEnum::to_possible_value(&format));
         let keys = [
             ("max_length", json!(self.max_length)),
             ("prompt", json!(options.prompt)),
@@ -42,7 +42,7 @@ impl Settings {
             ("timeout", json!(options.timeout.map(|timeout| timeout.as_secs_f64()))),
             ("concurrency", json!(options.concurrency)),
             ("batch_size", json!(options.batch_size)),
-            ("format", json!(format.as_ref().map(|format| format.get_name()))),
+            ("format", json!(options.format.map(Format::name))),
             ("multi_label", json!(options.multi_label.then_some(true))),
         ];
         keys.into_iter()
@@ -52,34 +52,46 @@ impl Settings {
     }
 }
 
-fn moved(written: &str, spec: &Spec, folder: &Path) -> Option<String> {
-    Some(match spec {
-        Spec::Builtin(Home::Disk(path)) => leading_from(folder, path)?,
-        Spec::Onnx(Home::Disk(path)) => format!("onnx:{}", leading_from(folder, path)?),
-        Spec::Torch(Home::Disk(path)) => format!("torch:{}", leading_from(folder, path)?),
-        Spec::ZeroShot(Home::Disk(path)) => format!("zero-shot:{}", leading_from(folder, path)?),
-        Spec::Python { file, function } => {
-            format!("python:{}:{function}", leading_from(folder, file)?)
-        }
+/// `base` is the folder from which `spec` was written, as `folder` names it.
+fn moved(written: &str, spec: &Spec, folder: &Path, base: &str) -> Result<String> {
+    let path = |path: &Path| path_from(folder, path);
+    Ok(match spec {
         Spec::Ensemble(members) => {
-            let members = members.iter().map(|(written, spec)| moved(written, spec, folder));
-            format!("ensemble:({})", members.collect::<Option<Vec<_>>>()?.join("),("))
+            let members = members.iter().map(|(written, spec)| {
+                moved(written, spec, folder, base)
+                    .map(|own| if own.contains(',') { format!("({own})") } else { own })
+            });
+            format!("ensemble:{}", members.collect::<Result<Vec<_>>>()?.join(","))
         }
-        Spec::Command(_) => return None,
+        // Its paths cannot be told from its other words, so it starts where it did.
+        Spec::Command(line) => format!("cmd:cd '{}' && {line}", base.replace('\'', r"'\''")),
+        _ if written.split(':').any(|part| part.trim_start().starts_with("~/")) => {
+            written.to_owned()
+        }
+        Spec::Builtin(Home::Disk(model)) => path(model)?,
+        Spec::Onnx(Home::Disk(model)) => format!("onnx:{}", path(model)?),
+        Spec::Torch(Home::Disk(model)) => format!("torch:{}", path(model)?),
+        Spec::ZeroShot(Home::Disk(model)) => format!("zero-shot:{}", path(model)?),
+        Spec::Predictions(file) => format!("predictions:{}", path(file)?),
+        Spec::Python { file, function } => format!("python:{}:{function}", path(file)?),
         _ => written.to_owned(),
     })
 }
 
-/// `folder` is canonical. The last part of `path` keeps its name, since it may be a link.
-fn leading_from(folder: &Path, path: &Path) -> Option<String> {
-    let path = match path.file_name() {
-        Some(name) => crate::source::folder_of(path).canonicalize().ok()?.join(name),
-        None => path.canonicalize().ok()?,
-    };
-    let shared = folder.components().zip(path.components()).take_while(|(a, b)| a == b).count();
-    let up = folder.components().skip(shared).map(|_| Component::ParentDir);
-    let relative: PathBuf = up.chain(path.components().skip(shared)).collect();
-    // With nothing in common but the root, the whole path is the plainer.
-    let text = if shared > 1 { relative.to_str()? } else { path.to_str()? };
-    Some(if text.is_empty() { "." } else { text }.to_owned())
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_spec_names_the_same_files_from_another_folder() {
+        for (spec, expected) in [
+            ("hf:owner/name", "hf:owner/name"),
+            ("onnx:model.onnx", "onnx:../model.onnx"),
+            ("onnx:~/model.onnx", "onnx:~/model.onnx"),
+            ("python:src/model.py:predict", "python:model.py:predict"),
+            ("ensemble:a,(cmd:sh m.sh a,b)", "ensemble:../a,(cmd:cd '..' && sh m.sh a,b)"),
+        ] {
+            assert_eq!(Settings::new(spec).spec_from(Path::new("src"), spec).unwrap(), expected);
+        }
+    }
 }

@@ -1,17 +1,22 @@
-//! The cleaning that a served model's inputs go through before it sees them.
+//! What a served model's inputs go through before it sees them: their cleaning, and its prompt.
 
 use std::borrow::Cow;
 
 use regex::Regex;
 
-use crate::error::Result;
-use crate::source::limits;
-use crate::text::{Input, most_added};
-use crate::yaml::Node;
+use super::Settings;
+use super::external::prompt::Prompt;
+use crate::base::error::Result;
+use crate::base::text::{Input, most_added};
+use crate::io::source::limits;
+use crate::io::yaml::Node;
 
-/// Replacements that are made in order, in every field.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Preprocess(Vec<(Regex, String)>);
+pub(crate) struct Preprocess {
+    /// Replacements that are made in order, in every field.
+    steps: Vec<(Regex, String)>,
+    prompt: Option<Prompt>,
+}
 
 impl Preprocess {
     pub fn read(node: &Node) -> Result<Preprocess> {
@@ -21,16 +26,24 @@ impl Preprocess {
             let with = keys.require("with", "\"\"")?.replacement(&regex)?.to_owned();
             Ok((regex, with))
         };
-        node.one_or_more()?.iter().map(step).collect::<Result<_>>().map(Preprocess)
+        let steps = node.one_or_more()?.iter().map(step).collect::<Result<_>>()?;
+        Ok(Preprocess { steps, prompt: None })
+    }
+
+    /// All that comes before the model that `settings` names.
+    pub fn for_model(&self, settings: &Settings) -> Preprocess {
+        // A file answers the texts of `expand`, cleaned or not by whoever made it.
+        let steps = if settings.needs_listing() { Vec::new() } else { self.steps.clone() };
+        Preprocess { steps, prompt: Prompt::of(settings) }
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.steps.is_empty()
     }
 
     /// Each pattern, and what replaces it.
     pub fn steps(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.0.iter().map(|(regex, with)| (regex.as_str(), with.as_str()))
+        self.steps.iter().map(|(regex, with)| (regex.as_str(), with.as_str()))
     }
 
     pub fn apply_all<'a>(
@@ -43,7 +56,7 @@ impl Preprocess {
     /// Fails if a step would lengthen a text past the limit.
     pub fn apply<'a>(&self, input: &'a Input) -> Result<Cow<'a, Input>> {
         let mut input = Cow::Borrowed(input);
-        for (regex, with) in &self.0 {
+        for (regex, with) in &self.steps {
             for text in input.to_mut().texts_mut() {
                 let problem =
                     format_args!("`preprocess` with `{regex}` would lengthen a text by more");
@@ -51,6 +64,6 @@ impl Preprocess {
                 *text = regex.replace_all(text, with).into_owned();
             }
         }
-        Ok(input)
+        Ok(self.prompt.as_ref().map(|prompt| Cow::Owned(prompt.wrap(&input))).unwrap_or(input))
     }
 }

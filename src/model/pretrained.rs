@@ -9,10 +9,10 @@ use super::Settings;
 use super::builtin::weight_files;
 use super::card::{parse_json, read_config, read_file};
 use super::tokenizer::Tokenizer;
-use crate::engine::Checkpoint;
-use crate::error::Result;
-use crate::event::Watcher;
-use crate::source::{ModelFiles, Trust};
+use crate::base::error::Result;
+use crate::base::event::Watcher;
+use crate::io::source::{ModelFiles, Trust};
+use crate::model::engine::Checkpoint;
 
 pub(crate) struct Pretrained {
     files: ModelFiles,

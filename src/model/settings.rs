@@ -3,17 +3,17 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::cache::Kept;
-use super::external::hosted::Host;
+use super::host::Host;
+use super::loaded::LoadedModels;
 use super::options::Options;
 use super::spec::Spec;
-use crate::error::{Error, Location, Result};
-use crate::output::Task;
-use crate::random::Key;
-use crate::source::server::shown;
-use crate::source::{Meter, Trust};
-use crate::text::Input;
-use crate::yaml::Mapping;
+use crate::base::error::{Error, Location, Result};
+use crate::base::output::Task;
+use crate::base::random::Key;
+use crate::base::text::Input;
+use crate::io::source::server::shown;
+use crate::io::source::{Meter, Trust};
+use crate::io::yaml::Mapping;
 
 /// Which model to load, and how it is served.
 #[derive(Clone, Debug)]
@@ -41,8 +41,10 @@ pub(crate) struct Settings {
     /// An input of the run, with which a back end may ask a model for its labels.
     pub probe: Input,
     pub cache: Caching,
+    /// Tells this run's unfinished answers from those of another run of the same model.
+    pub run: String,
     /// Where the model stays loaded for a later run, if it is to.
-    pub kept: Option<Kept>,
+    pub loaded: Option<LoadedModels>,
     /// Who answers for a `python:` model in this very process, if anyone does.
     pub host: Option<Host>,
     pub task: Task,
@@ -51,7 +53,7 @@ pub(crate) struct Settings {
 }
 
 /// How a model with one text input reads several fields.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Join {
     /// As one text, with a space between them.
     #[default]
@@ -67,6 +69,8 @@ pub(crate) enum Caching {
     /// Kept if the model has a fingerprint; else only until the run finishes, so that it can resume.
     #[default]
     Automatic,
+    /// The same, and the caller vouches that the model is the one of an unfinished run.
+    Resuming,
     /// The caller vouches that the model is the same whenever this key is.
     Keyed(String),
 }
@@ -90,7 +94,8 @@ impl Settings {
             listing_of_tests: 0,
             probe: Input::text("This is a test."),
             cache: Caching::default(),
-            kept: None,
+            run: String::new(),
+            loaded: None,
             host: None,
             task: Task::default(),
             meter: Meter::default(),
@@ -104,10 +109,27 @@ impl Settings {
         Ok(())
     }
 
+    /// Whether this program makes the model's tokens, and so knows how it takes a sentence pair.
+    pub fn is_tokenized_here(&self) -> bool {
+        self.parsed().is_ok_and(|spec| spec.leaves().iter().all(|leaf| leaf.is_tokenized_here()))
+    }
+
     /// Whether the model reads a file of predictions. If so, its answers are never to be cached.
     pub fn needs_listing(&self) -> bool {
-        let is_file = |leaf: &&Spec| matches!(leaf, Spec::Predictions(_));
-        Spec::parse(&self.spec, &self.base).is_ok_and(|spec| spec.leaves().iter().any(is_file))
+        self.has_leaf(|leaf| matches!(leaf, Spec::Predictions(_)))
+    }
+
+    /// Whether the model is a process or a server, which may answer otherwise when asked again.
+    pub fn may_vary(&self) -> bool {
+        self.has_leaf(|leaf| !leaf.is_tokenized_here() && !matches!(leaf, Spec::Predictions(_)))
+    }
+
+    fn has_leaf(&self, wanted: fn(&Spec) -> bool) -> bool {
+        self.parsed().is_ok_and(|spec| spec.leaves().into_iter().any(wanted))
+    }
+
+    fn parsed(&self) -> Result<Spec> {
+        Spec::parse(&self.spec, &self.base)
     }
 
     /// A hash of all that can be seen of a model that has no fingerprint.
@@ -116,14 +138,14 @@ impl Settings {
         let served = (&self.labels, &self.renamed_labels, self.join, self.max_length);
         let mut key = Key::default().text(&self.spec).text(&folder.to_string_lossy());
         key = key.text(&format!("{served:?}")).text(&self.options.meaning());
-        let spec = Spec::parse(&self.spec, &self.base);
-        for leaf in spec.iter().flat_map(Spec::leaves) {
+        for leaf in self.parsed().iter().flat_map(Spec::leaves) {
             if let Spec::Python { file, .. } = leaf {
                 key = key.text(&String::from_utf8_lossy(&std::fs::read(file).unwrap_or_default()));
             }
-            // What a generating model answered before is not checked against what it answers now.
-            if self.task == Task::Generation {
-                key = key.text(&self.identity(leaf));
+            match self.task {
+                // Its keys are on users' disks.
+                Task::Classification => {}
+                Task::Generation => key = key.text(&self.identity(leaf)),
             }
         }
         format!("{:032x}", key.digest())
@@ -131,7 +153,6 @@ impl Settings {
 
     /// A hash of the scripts and files of predictions that the spec names, wherever they lie.
     pub fn files_digest(&self) -> u128 {
-        let spec = Spec::parse(&self.spec, &self.base);
         let add = |key: Key, leaf: &Spec| match leaf {
             // A pipe can be read only once.
             Spec::Python { file, .. } | Spec::Predictions(file) if file.is_file() => {
@@ -140,7 +161,7 @@ impl Settings {
             Spec::Command(_) => key.text(&self.identity(leaf)),
             _ => key,
         };
-        spec.iter().flat_map(Spec::leaves).fold(Key::default(), add).digest()
+        self.parsed().iter().flat_map(Spec::leaves).fold(Key::default(), add).digest()
     }
 
     /// What tells one model from another with the same `spec`: its scripts, or its server.
@@ -160,11 +181,25 @@ impl Settings {
 
     /// The spec, with no secret that a server's address may hold.
     pub fn shown_spec(&self) -> String {
-        match Spec::parse(&self.spec, &self.base) {
+        match self.parsed() {
             Ok(Spec::Http(url)) => shown(&url),
-            Ok(Spec::OpenAi { model, url }) => super::external::chat::name(&model, url.as_deref()),
+            Ok(Spec::OpenAi { model, url: Some(url) }) => format!("openai:{model}@{}", shown(&url)),
+            Ok(Spec::OpenAi { model, url: None }) => format!("openai:{model}"),
             _ => self.spec.clone(),
         }
+    }
+
+    /// Fails if the spec is malformed or breaks the trust rule.
+    pub(super) fn permitted_spec(&self) -> Result<Spec> {
+        let permitted = self.parsed().and_then(|spec| spec.permit(&self.trust).map(|()| spec));
+        permitted.map_err(|error| self.locate(error))
+    }
+
+    /// The refusal of `--multi-label`, with its `cause`.
+    pub(super) fn single_label(&self, cause: &str) -> Error {
+        Error::input(format!("`{}` cannot be multi-label: {cause}", self.shown_spec())).with_help(
+            "leave out `--multi-label` and `multi_label`, or use a model that gives each label a probability of its own",
+        )
     }
 
     /// Points `error` at the spec, if a suite wrote it.

@@ -2,8 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::error::{Error, Result};
-use crate::source::{Trust, limits};
+use crate::base::error::{Error, Result};
+use crate::base::event::Watcher;
+use crate::io::source::server::web_url;
+use crate::io::source::{ModelFiles, Trust, limits};
 
 const KINDS: &[&str] = &[
     "hf",
@@ -47,6 +49,15 @@ pub(super) enum Home {
     /// `ID[@revision]`.
     Hub(String),
     Disk(PathBuf),
+}
+
+impl Home {
+    pub fn files(&self, trust: &Trust, watcher: &Watcher) -> Result<ModelFiles> {
+        match self {
+            Home::Hub(name) => ModelFiles::hub(name, watcher),
+            Home::Disk(path) => ModelFiles::folder(path, trust),
+        }
+    }
 }
 
 impl Spec {
@@ -189,11 +200,7 @@ fn http_url(text: &str) -> &str {
 }
 
 fn url(text: &str) -> Result<String> {
-    let is_web = |uri: ureq::http::Uri| {
-        matches!(uri.scheme_str(), Some("http" | "https"))
-            && uri.host().is_some_and(|host| !host.is_empty())
-    };
-    if text.parse().is_ok_and(is_web) {
+    if web_url(text).is_some() {
         return Ok(text.to_owned());
     }
     // The text is not quoted, since it may hold a password.

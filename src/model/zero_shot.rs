@@ -3,13 +3,13 @@
 use super::builtin::{Embedded, SentenceEncoder};
 use super::card::Head;
 use super::spec::Home;
-use super::{Answer, Join, Model, ModelInfo, Request, Settings};
-use crate::cancel::Cancel;
-use crate::error::{Error, Result};
-use crate::event::Watcher;
-use crate::random::Key;
-use crate::source::ModelFiles;
-use crate::text::Input;
+use super::{Answer, Model, ModelInfo, Request, Settings};
+use crate::base::cancel::Cancel;
+use crate::base::error::{Error, Result};
+use crate::base::event::Watcher;
+use crate::base::output::label_number;
+use crate::base::random::Key;
+use crate::base::text::Input;
 
 /// Turns cosines into logits. Sentence-transformers trains its encoders with this scale.
 const SCALE: f32 = 20.0;
@@ -29,17 +29,15 @@ pub(super) fn load(home: &Home, settings: &Settings, watcher: &Watcher) -> Resul
             .with_help("list `labels` in the suite, or pass `--describe LABEL=TEXT` for each"));
     }
     for (label, sentences) in described.iter_mut().filter(|(_, sentences)| sentences.is_empty()) {
+        if label_number(label).is_some() {
+            return Err(Error::input(format!(
+                "the label `{label}` tells a `zero-shot:` model nothing"
+            ))
+            .with_help(format!("pass `--describe {label}=TEXT`, and so for each number")));
+        }
         sentences.push(label.replace('_', " "));
     }
-    let files = match home {
-        Home::Hub(name) => ModelFiles::hub(name, watcher)?,
-        Home::Disk(path) => ModelFiles::folder(path, &settings.trust)?,
-    };
-    let encoder = SentenceEncoder::load(
-        &files,
-        &Settings { join: Join::Space, ..settings.clone() },
-        watcher,
-    )?;
+    let encoder = SentenceEncoder::open(home, settings, watcher)?;
     let embed = |(_, sentences): &(String, Vec<String>)| {
         let inputs: Vec<_> = sentences.iter().map(Input::text).collect();
         let embedded = encoder.embed(&Vec::from_iter(&inputs), &watcher.cancel);
@@ -47,19 +45,14 @@ pub(super) fn load(home: &Home, settings: &Settings, watcher: &Watcher) -> Resul
     };
     let descriptions = described.iter().map(embed).collect::<Result<_>>()?;
 
-    let key = Key::default()
-        .text("zero-shot")
-        .text(encoder.fingerprint())
-        .text(&format!("{described:?}"));
+    let key =
+        Key::default().text("zero-shot").text(&encoder.fingerprint).text(&format!("{described:?}"));
     let labels: Vec<_> = described.into_iter().map(|(label, _)| label).collect();
     let fingerprint = Some(format!("{:032x}", key.digest()));
-    let info = ModelInfo { fingerprint, ..ModelInfo::new(&settings.spec, &labels) };
-    Ok(Box::new(ZeroShot {
-        info,
-        encoder,
-        head: Head { labels, multi_label: false },
-        descriptions,
-    }))
+    let commit = encoder.commit.clone();
+    let info = ModelInfo { fingerprint, commit, ..ModelInfo::new(&settings.spec, &labels) };
+    let head = Head { labels, multi_label: false };
+    Ok(Box::new(ZeroShot { info, encoder, head, descriptions }))
 }
 
 /// The cosine of `input` and the mean of `descriptions`, all of which have length 1.
@@ -83,11 +76,7 @@ impl Model for ZeroShot {
             let Embedded { vector, truncated, read_digest } = embedded?;
             let logits: Vec<_> =
                 self.descriptions.iter().map(|label| SCALE * likeness(&vector, label)).collect();
-            Ok(Answer {
-                truncated,
-                read_digest: Some(read_digest),
-                ..Answer::new(self.head.output(&logits)?)
-            })
+            Ok(Answer::of_reading(self.head.output(&logits)?, truncated, read_digest))
         };
         self.encoder.embed(&inputs, cancel).into_iter().map(answer).collect()
     }

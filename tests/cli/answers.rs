@@ -89,7 +89,8 @@ fn the_terminal_shows_each_answer_with_what_differs_and_what_the_run_cost() {
         .shows("→ It opens at [nine]. + It opens at [ten]. → It opens at [ten].")
         .shows("• user: I am Ada. | assistant: Hello. | user: Who am I? → I forget.")
         .shows("<U+001B>[2J")
-        .shows("Calls: 6. Tokens: 18 in, 12 out. Latency: median");
+        // Six inputs, and four more answers to each of the four that are in a relation.
+        .shows("Calls: 22. Tokens: 66 in, 44 out. Latency: median");
     assert!(!ran.stdout.contains('\x1b'));
 }
 
@@ -101,7 +102,7 @@ fn what_a_model_writes_stays_text_in_every_format() {
         |flags: &[&str]| project.run(&[&["report", "results.json"], flags].concat()).exits(0);
     report(&["--junit", "-"])
         .shows("→ =1+1 &lt;b&gt;|&lt;/b&gt;")
-        .shows(r#"value="18 in, 12 out""#);
+        .shows(r#"value="66 in, 44 out""#);
     report(&["--markdown", "-"]).shows("````diff • attack → =1+1 <b>|</b> ```");
     assert!(!report(&["--html", "-"]).stdout.contains("<b>|"));
     let table = rows(&report(&["--csv", "-"]).stdout);

@@ -51,7 +51,8 @@ fn no_process_outlives_a_run_that_is_interrupted_or_killed() {
 fn predictions_answer_the_lines_of_expand_and_are_never_cached() {
     let project = Project::with_suite(SUITE);
     let lines = project.run(&["expand", "suite.yaml", "--format", "text"]).exits(0).stdout;
-    let flags = ["--model", "predictions:answers.txt", "--cache-key", "same"];
+    let map = "0=negative,1=positive";
+    let flags = ["--model", "predictions:answers.txt", "--cache-key", "same", "--label-map", map];
     for (word, expected) in [("good", AS_EXPECTED), ("bad", [1, 3, 0, 0])] {
         let row = |line: &str| if line.contains(word) { "1 0.25 0.75\n" } else { "0 0.75 0.25\n" };
         project.write("answers.txt", lines.lines().map(row).collect::<String>());

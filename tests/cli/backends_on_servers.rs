@@ -77,7 +77,7 @@ fn a_secret_reaches_the_server_and_nothing_that_is_shown_or_saved() {
         assert!(saved.contains("refused") && saved.contains("***"), "{spec}");
         assert!(![ran.stdout, ran.stderr, saved].concat().contains(KEY), "{spec}");
     }
-    assert!(server.asked().iter().all(|asked| asked.authorization.is_some()));
+    assert!(server.asked().iter().all(|asked| asked.headers.contains_key("authorization")));
 }
 
 #[test]
@@ -99,7 +99,8 @@ fn a_key_goes_only_where_the_caller_sends_it() {
             ("MINE", "mine"),
         ]))
         .exits(0);
-        assert_eq!(server.asked()[0].authorization.as_deref(), expected, "{spec} {flags:?}");
+        let sent = server.asked()[0].headers.get("authorization").cloned();
+        assert_eq!(sent.as_deref(), expected, "{spec} {flags:?}");
     }
 }
 

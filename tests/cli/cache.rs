@@ -1,5 +1,7 @@
 //! The prediction cache, across runs of the binary.
 
+mod resume;
+
 use serde_json::Value;
 
 use crate::support::{Project, Ran, counts};
@@ -158,11 +160,12 @@ mod changeable {
     }
 
     #[test]
-    fn a_killed_run_resumes() {
+    fn a_killed_run_resumes_on_request() {
         let project = project();
         train(&project, "positive");
         kill_midway(&project);
-        let ran = project.run(&["run", "suite.yaml", MODEL[0], MODEL[1], "--json", "-"]);
+        let ran =
+            project.run(&["run", "suite.yaml", MODEL[0], MODEL[1], "--resume", "--json", "-"]);
         let results = ran.exits(0).says("resuming an unfinished run").json();
         assert_eq!(counts(&results["tests"][0]), [600, 0, 0, 0]);
         assert!(cached(&results) > 0);

@@ -51,7 +51,7 @@ fn predict_stops_at_a_bad_line_after_answering_those_before_it() {
 }
 
 #[test]
-fn eval_counts_a_label_that_the_model_lacks_as_wrong_and_says_so() {
+fn eval_sets_apart_a_label_that_the_model_lacks_and_says_so() {
     let project = project();
     project.write("rows.csv", "text,label,shop\ngood,positive,a\nbad,Negative,a\ngood,negative,b\nfine,mixed,b\ngood,,b\n");
     let ran = project.run(&[
@@ -61,16 +61,16 @@ fn eval_counts_a_label_that_the_model_lacks_as_wrong_and_says_so() {
     let evaluation = &results["evaluations"][0];
     assert_eq!(
         (&evaluation["rows"], &evaluation["top_k"]),
-        (&json!(4), &json!({"1": 0.5, "2": 0.75}))
+        (&json!(3), &json!({"1": 2.0 / 3.0, "2": 1.0}))
     );
     assert_eq!(
         evaluation["slices"][1],
-        json!({"column": "shop", "value": "b", "rows": 2, "top_k": {"1": 0.0, "2": 0.5}})
+        json!({"column": "shop", "value": "b", "rows": 1, "top_k": {"1": 0.0, "2": 1.0}})
     );
 }
 
 #[test]
-fn integer_labels_index_the_models_order_with_a_warning_if_another_scores_far_better() {
+fn integer_labels_index_the_models_order_unless_another_scores_far_better() {
     let project = project();
     let eval = |good: u8, bad: u8| {
         project.write(
@@ -81,7 +81,8 @@ fn integer_labels_index_the_models_order_with_a_warning_if_another_scores_far_be
     };
     let right = eval(1, 0).exits(0).says("0 = NEGATIVE, 1 = POSITIVE").shows("20 of 20");
     assert!(!right.stderr.contains("another order"));
-    eval(0, 1).exits(0).shows("0 of 20").says("would be on 100.0% with 0 = POSITIVE, 1 = NEGATIVE");
+    let inverted = eval(0, 1).exits(2).says("would be on 100.0% with 0 = POSITIVE, 1 = NEGATIVE");
+    assert_eq!(inverted.says("`--label-map 0=POSITIVE,1=NEGATIVE`").stdout, "");
     eval(4, 0).exits(2).says("--label-map");
     project
         .run(&["eval", "rows.csv", "--model", "model", "--label-map", "NEGATIVE=0,POSITIVE=4"])
@@ -219,4 +220,5 @@ tests: [{name: t, capability: C, type: mft, cases: [plain], expect: neutral}]",
     );
     let ran = project.write("answers.txt", "positive\n").run(&["run", "suite.yaml"]);
     assert!(!ran.exits(0).says("`neutral` needs probabilities").stdout.contains("is derived"));
+    assert_eq!(counts(&project.results(&[])["tests"][0]), [0, 0, 1, 0]);
 }

@@ -1,5 +1,7 @@
 //! A run against a baseline, and several models side by side.
 
+mod noise;
+
 use serde_json::{Value, json};
 use unicode_width::UnicodeWidthStr;
 
@@ -77,7 +79,7 @@ fn the_report_gives_the_changes_both_answers_and_the_verdict() {
 
 #[test]
 fn a_saved_comparison_holds_the_counts_the_statistics_and_both_answers() {
-    let project = with_baseline(&tests(&[("t", ""), ("u", "")]));
+    let project = with_baseline(&tests(&[("t", ""), ("u", "known: so in no pool")]));
     let results = against(&project, 2..16, &["--json", "-"]).exits(1).json();
     let change = &results["comparison"]["tests"][0];
     assert_eq!(
@@ -96,7 +98,7 @@ fn a_saved_comparison_holds_the_counts_the_statistics_and_both_answers() {
     );
     project.write("new.json", results.to_string());
     std::fs::remove_file(project.path("old.json")).unwrap();
-    project.run(&["report", "new.json"]).exits(1).shows("2 regressions");
+    project.run(&["report", "new.json"]).exits(1).shows("1 regression in 2 tests");
 }
 
 #[test]
@@ -114,7 +116,8 @@ fn noise_fails_no_build_unless_the_test_is_strict_and_a_known_failure_never_does
         assert_eq!(ran.code, Some(code), "{keys} {wrong:?}:\n{}", ran.stdout);
     }
     let project = with_baseline(&tests(&[("t", "")]));
-    against(&project, 0..20, &["--json", "old.json"]).exits(1);
+    answers(&project, "worse", 0..20);
+    run(&project, "worse", &["--json", "old.json"]).exits(0);
     against(&project, 0..4, &[])
         .exits(0)
         .shows("Newly passing")
@@ -141,11 +144,12 @@ fn a_gated_test_that_cannot_be_paired_exits_with_1_unless_that_is_allowed() {
     for gate in ["max_failure_rate: 1", "strict: true", ""] {
         let both = tests(&[("t", gate), ("u", "")]);
         let project = with_baseline(&both);
+        let few = "lexicons: {n: [30, 31, 32, 33, 34, 35, 36, 37, 38, 39]}";
         for (edited, named) in [
             (suite(0..SIZE, &tests(&[("u", "")])), "t: removed"),
             (suite(0..SIZE, &(both.clone() + &test("v", gate))), "v: added"),
-            (suite(0..SIZE, &both.replace("{n}", "{n}!")), "t: edited (40 cases new, 40 gone"),
-            (suite(30..SIZE, &tests(&[("t", ""), ("u", "")])), "t: edited (0 cases new, 30 gone"),
+            (suite(0..SIZE, &both.replacen("{n}", "{n}!", 1)), "t: edited (40 cases new, 40 gone"),
+            (suite(0..SIZE, &tests(&[("t", few), ("u", "")])), "t: edited (0 cases new, 30 gone"),
         ] {
             project.write("suite.yaml", edited);
             against(&project, 0..4, &[]).exits(i32::from(!gate.is_empty())).shows(named);
@@ -185,6 +189,12 @@ fn a_model_cannot_escape_a_gate_by_making_its_cases_filtered() {
         "t: 2 cases newly filtered • case 4 the original's prediction does not meet `only_if`",
     );
     against(&project, 0..39, &[]).exits(1).shows("t: most of its cases are now filtered");
+    // Nor does a test need a gate for that, beside others that are compared in full.
+    let project = with_baseline(
+        "tests: [{name: t, capability: C, type: inv, only_if: {original: positive}, template: {original: 'case {n}', variants: ['case {n}!']}},
+          {name: u, capability: D, type: inv, template: {original: 'case {n}', variants: ['case {n}?']}}]",
+    );
+    against(&project, 0..39, &[]).exits(1).shows("t: most of its cases are now filtered");
 }
 
 #[test]
@@ -217,7 +227,8 @@ fn a_looser_gate_and_other_labels_are_named() {
 }
 
 #[test]
-fn the_baseline_is_checked_before_the_model_and_may_be_replaced_by_the_json_alone() {
+fn the_baseline_is_checked_before_the_model_and_may_be_replaced_only_by_the_json_of_a_run_that_passes()
+ {
     let project = with_baseline(&tests(&[("t", "")]));
     let broken = |baseline| {
         project.run(&["run", "suite.yaml", "--model", "hf:no/model", "--baseline", baseline])
@@ -226,13 +237,25 @@ fn the_baseline_is_checked_before_the_model_and_may_be_replaced_by_the_json_alon
     broken("absent.json").exits(2).says("absent.json");
     broken("other.json").exits(2).says("no test or evaluation in common");
     project.run(&["compare", "other.json", "old.json"]).exits(2).says("in common");
-    project.run(&["compare", "other.json", "other.json"]).exits(0);
+    project
+        .run(&["compare", "other.json", "other.json"])
+        .exits(1)
+        .shows("4 tests and 1 evaluation is inconclusive");
     against(&project, 0..4, &["--csv", "old.json"]).exits(2).says("reads that file");
     run(&project, "old", &["--allow-unpaired"]).exits(2).says("--baseline");
 
-    against(&project, 0..20, &["--json", "old.json"]).exits(1);
-    assert_eq!(saved(&project, "old.json")["tests"][0]["failed"], 20);
-    against(&project, 0..20, &["--json", "old.json"]).exits(0);
+    let failed = |name| saved(&project, name)["tests"][0]["failed"].clone();
+    for _ in 0..2 {
+        against(&project, 0..20, &["--json", "./old.json"]).exits(1).says("the baseline stays");
+        assert_eq!([failed("old.json"), failed("old.failed.json")], [4, 20]);
+    }
+    save_broken(&project);
+    run(&project, "broken", &["--baseline", "old.json", "--json", "old.json"]).exits(3);
+    run(&project, "new", &["--shard", "1/1", "--json", "shard.json"]).exits(0);
+    project.run(&["merge", "shard.json", "--baseline", "old.json", "--json", "old.json"]).exits(1);
+    assert_eq!(failed("old.json"), 4);
+    against(&project, 0..3, &["--json", "old.json"]).exits(0);
+    assert_eq!(failed("old.json"), 3);
 }
 
 #[test]
@@ -313,18 +336,20 @@ fn on_the_shipped_suite_a_model_made_worse_on_negation_regresses_there_alone() {
         )
     };
     // The first model finds a text with a negation negative. The second misses it in the texts of
-    // the Negation tests, and also differs from the first by noise, on one other text in a hundred.
+    // the Negation tests. Each also has noise of its own, on one text in a hundred.
     let is_negated = |text: &str| text.contains(" not ") || text.contains("n't");
     let of_negation: String = cases
         .iter()
         .filter(|case| case["capability"] == "Negation")
         .map(Value::to_string)
         .collect();
-    let first = |text: &str| if is_negated(text) { 0.1 } else { 0.9 };
-    let second = |text: &str| match text.bytes().map(usize::from).sum::<usize>() % 100 {
-        _ if of_negation.contains(&json!(text).to_string()) => 0.9,
-        0 => 1.0 - first(text),
-        _ => first(text),
+    let noisy = |text: &str, own: usize| {
+        let is_flipped = text.bytes().map(usize::from).sum::<usize>() % 100 == own;
+        if is_negated(text) != is_flipped { 0.1 } else { 0.9 }
+    };
+    let first = |text: &str| noisy(text, 1);
+    let second = |text: &str| {
+        if of_negation.contains(&json!(text).to_string()) { 0.9 } else { noisy(text, 0) }
     };
     project.write("a.jsonl", texts.lines().map(first).map(answer).collect::<String>());
     project.write("b.jsonl", texts.lines().map(second).map(answer).collect::<String>());
@@ -344,6 +369,7 @@ fn on_the_shipped_suite_a_model_made_worse_on_negation_regresses_there_alone() {
     let (_, named) = report.rsplit_once(" and 1 evaluation").unwrap();
     assert_eq!(named.matches("\n  Negation: ").count(), regressed.len(), "{named}");
     assert_eq!(named.matches(" fail,").count(), regressed.len(), "{named}");
+    assert!(!regressed.is_empty() && !named.contains("as a whole"), "{named}");
 }
 
 #[test]
@@ -396,7 +422,7 @@ fn no_output_replaces_a_models_file_or_a_written_suite() {
 
 #[test]
 fn a_saved_count_of_the_baselines_errors_is_reported_whole_or_refused() {
-    let project = Project::with_suite(&suite(0..4, &format!("tests:\n{}", test("t", ""))));
+    let project = Project::with_suite(&suite(0..9, &format!("tests:\n{}", test("t", ""))));
     answers(&project, "old", 0..4);
     let mut results = project.results(&["--model", "old", "--baseline-model", "old"]);
     for (count, code, said) in

@@ -166,6 +166,20 @@ fn of_cases_that_the_model_reads_alike_one_is_kept() {
 }
 
 #[test]
+fn no_case_is_dropped_for_reaching_nothing_when_the_model_could_not_answer_it() {
+    let project = project(&listing(["good", "zyzzyva"]));
+    // No reference text has this word, so only that one input gets no answer.
+    let mut model = TinyModel::keywords(&[("negative", &["zyzzyva"]), ("positive", &["good"])]);
+    let (token, tokens) =
+        (model.vocabulary.iter().position(|it| it == "zyzzyva").unwrap(), model.vocabulary.len());
+    let embeddings = model.tensor("bert.embeddings.word_embeddings.weight");
+    embeddings[token * (embeddings.len() / tokens)] = f32::NAN;
+    model.save(project.path("model"));
+    let ran = project.run(&["expand", "suite.yaml", "--minimize"]).exits(3);
+    assert_eq!(ran.says("1 input got no valid answer").stdout, "");
+}
+
+#[test]
 fn the_coverage_guide_keeps_only_some_chains_and_the_same_on_any_threads() {
     let project = project(SUITE);
     let flags =

@@ -157,7 +157,7 @@ fn models_are_paired_on_the_same_rows() {
 }
 
 #[test]
-fn a_model_with_fewer_labels_is_wrong_on_the_rows_of_those_that_it_lacks() {
+fn in_a_paired_test_a_model_is_wrong_on_a_label_that_only_the_other_has() {
     let project = tracker();
     project.write("few", answers(0, &[3, 1, 0]));
     let flags = "--model predictions:a --model predictions:few --top-k 4 --json";

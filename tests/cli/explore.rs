@@ -99,6 +99,26 @@ done"#,
     all_fail(&project, "found.yaml");
 }
 
+#[cfg(unix)]
+#[test]
+fn the_noise_of_a_model_is_no_finding() {
+    let project = project();
+    // Whatever the text, one answer in seven is the other label.
+    let script = r#"n=0; while read -r x; do n=$((n + 1))
+if [ $((n % 7)) = 0 ]; then echo '{"label": "negative"}'; else echo '{"label": "positive"}'; fi; done"#;
+    project.write("model.sh", script);
+    let flags = ["--model", "cmd:sh model.sh", "--find", "flips", "--budget", "250"];
+    assert_eq!(explore(&project, &flags).exits(3).says("may be noise").stdout, "");
+}
+
+#[test]
+fn a_search_of_nothing_does_not_exit_with_0() {
+    let project = project();
+    let test = "{name: t, capability: C, type: inv, cases: [FINE], perturb: {case: {to: upper}}}";
+    project.write("suite.yaml", format!("model: model\ntests: [{test}]"));
+    explore(&project, &["--find", "flips"]).exits(2).says("nothing could be searched");
+}
+
 #[test]
 fn a_saved_suite_keeps_any_text_and_how_the_model_was_served() {
     let odd = "{x} $y \"#: \\ \u{1b}[2J\u{85}\u{2028}\u{feff}*a\n- null";

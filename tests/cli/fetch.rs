@@ -103,6 +103,19 @@ fn the_csv_holds_no_formula_and_is_read_unaided() {
 }
 
 #[test]
+fn a_product_of_which_no_bug_comes_is_an_error_though_the_others_are_saved() {
+    let server = Fake::start(|asked| {
+        let bug = json!({"id": 1, "product": "Mail", "summary": "Crash", "description": ""});
+        respond("200 OK", json!({"bugs": if asked.number == 0 { vec![bug] } else { Vec::new() }}))
+    });
+    let (project, flags) = (Project::new(), "--product Mail --product Caht --out bugs.json");
+    let arguments: Vec<_> =
+        ["fetch", "bugzilla", &server.url].into_iter().chain(flags.split(' ')).collect();
+    project.run(&arguments).exits(2).says("no bug came for `Caht`");
+    assert_eq!(ids(&project), [1]);
+}
+
+#[test]
 fn a_busy_or_broken_answer_is_asked_for_again() {
     let (project, site) = (Project::new(), Site::new(true));
     let server = Fake::start(move |asked| match asked.number {

@@ -1,5 +1,7 @@
 //! Users' files, through the binary. The table of each format's variants is beside the reader.
 
+mod doubts;
+
 use std::io::Write;
 
 use crate::support::{Project, each};
@@ -74,7 +76,7 @@ fn data_cases_and_lexicons_share_one_reader() {
     project.write("words.csv", b"one;many\r\ncaf\xe9;caf\xe9s\r\n");
     project.write("cases.txt", utf16("Well, yes\r\n"));
     project.write("rows.csv.gz", gzip("Our rows\n\n TEXT ,Label\n\"two\r\nlines\", Positive\n"));
-    assert_eq!(each(&project.cases(&[]), "text"), ["cafés", "Well, yes", "two\nlines"]);
+    assert_eq!(each(&project.cases(&[]), "text"), ["cafés", "Well, yes", "two\r\nlines"]);
 }
 
 #[test]
@@ -100,4 +102,22 @@ fn an_ambiguous_file_is_refused_before_the_model_is_loaded() {
         .run(&["eval", "rows.csv", "--model", "hf:owner/absent"])
         .exits(2)
         .says("rows.csv:3: this row has 3 cells");
+}
+
+#[test]
+fn a_detected_encoding_gets_a_notice_in_a_suite_a_pack_and_a_file_of_lines() {
+    let project = Project::new();
+    let suite = b"# caf\xe9
+include: [pack.yaml]
+lexicons: {word: {file: words.txt}}
+tests:
+  - {name: a, capability: C, type: mft, expect: a, template: '{word}'}
+  - {name: b, capability: C, type: mft, expect: a, cases: {file: cases.txt}}";
+    let pack = b"tests: [{name: c, capability: C, type: mft, expect: a, cases: [caf\xe9]}]";
+    project.write("suite.yaml", suite).write("pack.yaml", pack);
+    project.write("words.txt", b"caf\xe9\n").write("cases.txt", b"caf\xe9\n");
+    let mut ran = project.run(&["expand", "suite.yaml"]).exits(0);
+    for file in ["suite.yaml", "pack.yaml", "words.txt", "cases.txt"] {
+        ran = ran.says(&format!("{file}: read as windows-1252, which gives `"));
+    }
 }

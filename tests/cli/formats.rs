@@ -238,6 +238,7 @@ labels: [negative, positive]
 tests:
 - {name: plain, capability: C, type: mft, cases: ["=not good", bad, "=not good"], expect: negative}
 - {name: barred, capability: C, type: mft, cases: [not bad], expect: {not: negative}}
+- {name: known, capability: C, type: mft, cases: [good, great], expect: positive}
 - {name: stays, capability: C, type: inv, cases: [{original: good, variants: [go od, great, not bad]}]}
 - {name: turns, capability: C, type: dir, cases: [{original: great, variants: [not great]}], expect: {becomes: {positive: negative}}}
 - {name: holds, capability: C, type: dir, cases: [{original: good, variants: [bad]}], expect: {not_down: positive}}
@@ -247,19 +248,17 @@ tests:
     run(&project, "run suite.yaml --json r.json").exits(0);
     run(&project, "report r.json --failures rows.csv")
         .exits(0)
-        .says("5 rows to train on")
-        .says("the label of 3 rows rests on the model's own prediction")
+        .says("4 rows to train on")
         .says("left out 1 failing case: no single label is expected, only that a score")
-        .says("left out 1 failing case: no single label is expected, and the variants");
+        .says("left out 2 failing cases: no row or test gives the label of its original");
     let rows = rows(&read(&project, "rows.csv"));
     let rows: Vec<_> =
         rows.iter().map(|row| ["text", "label", "label_source"].map(|key| &*row[key])).collect();
     let expected = [
         ["=not good", "negative", "suite"],
         ["not bad", "positive", "suite"],
-        ["go od", "positive", "model"],
-        ["not great", "negative", "model"],
-        ["I love it", "negative", "model"],
+        ["go od", "positive", "suite"],
+        ["not great", "negative", "suite"],
     ];
     assert_eq!(rows, expected);
     let evaluated = run(&project, "eval rows.csv --model model --json").exits(0).json();
@@ -276,6 +275,7 @@ lexicons: {n: [a, b, c, d, e, f, g, h, i, "j\u0085\u202e\" {x}: #"]}
 tests:
 - {name: negated, capability: C, type: mft, template: {title: "{n}", body: not good}, expect: negative}
 - {name: again, capability: C, type: mft, template: {title: "{n|upper}", body: not good}, expect: negative}
+- {name: known, capability: C, type: mft, template: [{title: "{n}", body: good}, {title: "{n}", body: great}], expect: positive}
 - name: spaced
   capability: D
   type: inv

@@ -92,6 +92,61 @@ fn a_gate_that_cannot_be_measured_is_missed() {
 }
 
 #[test]
+fn a_gate_is_missed_when_too_few_cases_were_judged_to_mean_anything() {
+    for (cases, judged, keys, code) in [
+        (200, 1, "", 1),
+        (200, 19, "", 1),
+        (200, 20, "", 0),
+        (400, 39, "", 1),
+        (400, 40, "", 0),
+        (6, 2, "", 1),
+        (6, 3, "", 0),
+        (1, 1, "", 0),
+        (200, 1, "min_judged: 1", 0),
+        (200, 1, "max_failure_rate: 1", 0),
+    ] {
+        let word = |n| if n < judged { "good" } else { "bad" };
+        let texts: Vec<_> = (0..cases).map(|n| format!("{} {n}", word(n))).collect();
+        let ran = project(&format!(
+            "max_failure_rate: 0.05\ntests: [{{name: t, capability: C, type: inv, cases: [{}],
+              perturb: {{append: film}}, only_if: {{original: positive}}, {keys}}}]",
+            texts.join(", ")
+        ))
+        .run(&["run", "suite.yaml"]);
+        assert_eq!(ran.code, Some(code), "{judged} of {cases}:\n{}{}", ran.stdout, ran.stderr);
+        assert_eq!(ran.stdout.contains("judged, of the"), code == 1, "{}", ran.stdout);
+    }
+}
+
+#[test]
+fn a_model_meets_no_gate_by_lacking_a_class() {
+    for gated in [
+        "evaluate: [{data: rows, min_top_k: 0.9}]",
+        "tests: [{name: t, capability: C, type: mft, data: rows, max_failure_rate: 0.1}]",
+    ] {
+        for (sarcastic, code) in [(2, 0), (3, 1)] {
+            let row = |n: usize| {
+                format!(
+                    "{} {n},{}\n",
+                    ["good", "bad"][n % 2],
+                    if n < sarcastic { "sarcasm" } else { ["positive", "negative"][n % 2] }
+                )
+            };
+            let project = project(gated);
+            project
+                .write("rows.csv", format!("text,label\n{}", String::from_iter((0..20).map(row))));
+            let ran = project.run(&["run", "suite.yaml"]).exits(code);
+            assert_eq!(
+                ran.stdout.contains("judged, of the 18 that are needed"),
+                code == 1,
+                "{}",
+                ran.stdout
+            );
+        }
+    }
+}
+
+#[test]
 fn a_known_failure_is_reported_but_does_not_gate_and_says_when_it_passes() {
     half("max_failure_rate: 0.1", "known: no negation yet")
         .exits(0)

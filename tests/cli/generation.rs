@@ -93,8 +93,8 @@ fn every_expectation_can_be_written_and_can_pass_and_fail() {
         ("{difference: -2, tolerance: 0.5}", "5", "3.5", "7"),
         ("{not_up: {tolerance: 1}}", "5", "6", "6.5"),
         ("not_down", "5", "6", "4"),
-        ("[differs, {contains: a}]", "a", "ab", "b"),
-        ("{any: [same, {not: {contains: a}}]}", "a", "b", "ab"),
+        ("[differs, {contains: a}]", "a", "a b", "b"),
+        ("{any: [same, {not: {contains: a}}]}", "a", "b", "a b"),
     ];
     let test = |(expect, original, passing, failing): &(&str, &str, &str, &str)| {
         let cases =
@@ -130,7 +130,7 @@ fn an_expected_value_is_filled_from_the_template_and_the_row_in_its_own_case() {
 fn a_chat_model_gets_the_prompt_and_every_turn_with_a_name_changed_throughout() {
     let turns =
         r#"[{user: "My friend {who} sings."}, {assistant: Nice.}, {user: "Does {who} sing?"}]"#;
-    let top = "prompt: Be brief.\nlexicons: {who: [Jennifer]}";
+    let top = "prompt: Be brief.\nrepeats: 1\nlexicons: {who: [Jennifer]}";
     let project = suite(
         top,
         &format!("type: dir, perturb: names, expect: differs, template: {{turns: {turns}}}"),
@@ -270,4 +270,16 @@ fn an_untrusted_suite_sends_the_callers_server_no_parameters_but_those_of_sampli
         assert_eq!(wary, json!({"model": "m", "temperature": 0, "seed": 7, "stop": ["END"]}));
         assert_eq!(trusting["model"], "dearer");
     }
+}
+
+#[test]
+fn a_flag_for_classifiers_says_that_it_does_not_apply() {
+    let project = suite("", "type: mft, cases: [a], expect: {contains: a}");
+    project.write("answers.txt", "a\n");
+    let run =
+        "run suite.yaml --model predictions:answers.txt --multi-label --max-length 9 --device cuda";
+    let ran = project.run(&Vec::from_iter(run.split(' '))).exits(0);
+    ran.says("`--multi-label` applies only to classifiers")
+        .says("does not reach")
+        .says("`--device` applies");
 }

@@ -1,5 +1,7 @@
 //! Models from the hub, through the binary. The client's corners are tested beside it.
 
+mod branches;
+
 use std::io::{BufRead, BufReader, Write};
 use std::net::TcpListener;
 use std::path::PathBuf;

@@ -13,7 +13,7 @@ mod errors;
 mod eval;
 mod expansion;
 mod explore;
-#[path = "../../src/source/server/fake.rs"]
+#[path = "../../src/io/source/server/fake.rs"]
 mod fake;
 mod fetch;
 mod files;
@@ -24,6 +24,8 @@ mod generation;
 mod html;
 mod hub;
 mod install;
+mod labels;
+mod layout;
 mod limits;
 mod masks;
 mod merge;
@@ -36,6 +38,7 @@ mod partial;
 mod perturbations;
 mod relations;
 mod report;
+mod rules;
 mod support;
 mod tiny_model;
 mod token_models;

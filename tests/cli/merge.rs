@@ -1,5 +1,6 @@
 //! `run --shard` and `merge`, held to the results of one run.
 
+mod models;
 mod refusals;
 
 use serde_json::{Value, json};
@@ -79,8 +80,17 @@ fn same_as_one_run(project: &Project, of: usize, flags: &[&str]) -> Value {
     let one = project.run(&[&["run", "suite.yaml", "--json", "-"], flags].concat());
     let merged = merge(project, &shards(project, of, flags), &["--json"]);
     assert_eq!(merged.code, one.code, "{}", merged.stderr);
+    let (mut merged, whole) = (untimed(&merged), untimed(&one));
+    // Each shard of a model that writes also pays for six shared inputs, three times over.
+    if let Some(calls) = whole["usage"]["calls"].as_u64() {
+        for key in ["calls", "input_tokens", "output_tokens"] {
+            let spent = whole["usage"][key].as_u64().unwrap();
+            assert_eq!(merged["usage"][key], spent + spent / calls * 18 * of as u64, "{key}");
+            merged["usage"][key] = json!(spent);
+        }
+    }
     // As text, so that the order of the keys counts too.
-    assert_eq!(untimed(&merged).to_string(), untimed(&one).to_string());
+    assert_eq!(merged.to_string(), whole.to_string());
     one.json()
 }
 
@@ -142,7 +152,7 @@ fn the_rows_that_a_model_has_seen_are_skipped_and_counted_once() {
 }
 
 #[test]
-fn a_notice_that_no_shard_has_rows_enough_for_is_given_of_the_whole() {
+fn the_order_of_numbered_labels_is_checked_on_the_whole() {
     let project = project();
     project.write(
         "suite.yaml",
@@ -152,7 +162,11 @@ fn a_notice_that_no_shard_has_rows_enough_for_is_given_of_the_whole() {
     // The model has `NEGATIVE` first.
     let rows: String = (0..12).map(|row| format!("good {row},0\nbad {row},1\n")).collect();
     project.write("rows.csv", format!("text,label\n{rows}"));
-    assert_notices(&same_as_one_run(&project, 3, &["--no-cache"]), &["may be in another order"]);
+    for shard in ["1", "2"] {
+        let flags = ["--shard", &format!("{shard}/2"), "--json", &format!("{shard}.json")];
+        project.run(&[&["run", "suite.yaml"], &flags[..]].concat()).exits(0);
+    }
+    project.run(&["merge", "1.json", "2.json"]).exits(2).says("may be in another order");
 }
 
 #[test]
@@ -192,13 +206,14 @@ fn a_generation_suite_merges_with_its_usage_and_counts_the_calls_that_were_made(
         let choice = json!({"message": message, "finish_reason": "length"});
         respond("200 OK", json!({"choices": [choice], "usage": usage}))
     });
-    let suite = "task: generation\nlexicons: {n: [0, 1, 2, 3, 4, 5, 6, 7]}\ntests:\n\
+    let suite = "task: generation\nrepeats: 1\nmodel: {parameters: {max_tokens: 3}}\n\
+        lexicons: {n: [0, 1, 2, 3, 4, 5, 6, 7]}\ntests:\n\
         - {name: echo, capability: C, type: mft, template: 'a {n}', repeats: 2, expect: {contains: '{n}'}}\n\
         - {name: same, capability: C, type: inv, template: {original: 'b {n}', variants: ['c {n}']}, expect: same}";
     let (project, model) = (Project::with_suite(suite), format!("openai:m@{}", server.url));
     let results = same_as_one_run(&project, 3, &["--model", &model]);
     assert_eq!(results["usage"]["input_tokens"], 320);
-    assert_notices(&results, &["32 answers ended at the limit", "each input was asked once"]);
+    assert_notices(&results, &["32 answers ended at the limit"]);
 
     // One original for all: each shard pays for it.
     project.write("suite.yaml", suite.replace("'b {n}'", "b"));

@@ -218,6 +218,24 @@ fn a_suite_of_one_trivial_test_scores_low_and_misses_a_minimum() {
 }
 
 #[test]
+fn no_mutant_is_given_up_for_a_survivor_in_a_run_that_would_miss_its_score() {
+    // 1,728 cases, of which a hasty search asks about 1,000.
+    let project = keywords(
+        "model: model\ntests: [{name: t, capability: C, type: mft, template: 'good {n1} {n2} {n3}', samples: 1728, expect: positive}]",
+    );
+    let name = "noise: 0.25 on every layer";
+    for (min_score, code, is_exhaustive) in [("0", 0, false), ("1", 1, true)] {
+        let flags = ["--mutant", name, "--min-score", min_score, "--json"];
+        let found = mutate(&project, &flags).exits(code).json();
+        let mutant = named(&found, name);
+        assert_eq!(
+            json!([mutant["outcome"], mutant["exhaustive"]]),
+            json!(["survived", is_exhaustive])
+        );
+    }
+}
+
+#[test]
 fn a_mutant_is_filtered_by_what_the_original_reads_and_not_by_its_own_truncation() {
     // Both texts run past the 64 tokens that the model reads, and differ in the 12th.
     let tail = " x".repeat(70);
@@ -283,6 +301,20 @@ fn a_command_that_dies_on_the_long_probes_is_still_asked_the_others() {
     let flags = ["--model", "cmd:sh model.sh", "--mutant", "dropped negations", "--json"];
     let found = mutate(&project, &flags).exits(0).says("no answer to 8 of 20 probes").json();
     assert_eq!(each(mutants(&found), "outcome"), ["silent", "survived", "survived"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_model_that_does_not_repeat_its_labels_gets_no_score() {
+    let project = keywords(
+        "labels: [yes, no]\ntests: [{name: t, capability: C, type: mft, template: 'ok {n}', expect: yes}]",
+    );
+    // It changes its mind after 20 answers.
+    let script = r#"n=0; while read -r x; do n=$((n + 1))
+if [ $n -le 20 ]; then echo '{"label": "yes"}'; else echo '{"label": "no"}'; fi; done"#;
+    project.write("model.sh", script);
+    let ran = mutate(&project, &["--model", "cmd:sh model.sh", "--json"]).exits(3);
+    assert_eq!(ran.says("did not repeat its own answers").stdout, "");
 }
 
 #[test]

@@ -77,7 +77,8 @@ fn a_comparison_rolls_up_to_the_root_and_knows_what_only_left_out() {
     TinyModel::keywords(&[("negative", &["bad", "awful", "not"]), ("positive", &["love"])])
         .save(project.path("new"));
     let flags = ["--model", "new", "--baseline", "old.json", "--only", "Negation"];
-    let ran = project.run(&[&["run", "suite.yaml"], &flags[..]].concat()).exits(0);
+    let ran = project.run(&[&["run", "suite.yaml"], &flags[..]].concat()).exits(1);
+    let ran = ran.shows("The comparison of 3 tests is inconclusive");
     let ran = ran.shows("Negation 50.0% 0.0% other 50.0% 0.0%").shows("Direct not 100.0% 0.0%");
     assert!(!ran.stdout.contains("removed"), "{}", ran.stdout);
 }

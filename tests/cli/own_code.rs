@@ -115,7 +115,11 @@ fn an_expectation_passes_fails_and_filters_and_its_results_open_without_it() {
         .exits(0)
         .shows("to pass `cmd:sh own.sh`")
         .shows("too gloomy");
-    project.run(&["compare", "a.json", "a.json"]).exits(0);
+    project
+        .run(&["compare", "a.json", "a.json"])
+        .exits(1)
+        .shows("no case is newly failing")
+        .shows("the baseline passes too few");
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! `include`, and the packs and suites that ship.
 
+mod shipped;
+
 use std::collections::HashSet;
 
 use serde_json::json;
@@ -121,8 +123,8 @@ fn the_sentiment_suite_covers_every_capability_and_type_and_each_test_has_cases_
     let summary = Project::new().run(&["validate", "sentiment", "--json"]).exits(0).json();
     let tests = summary["tests"].as_array().unwrap();
     let distinct = |key| each(tests, key).into_iter().collect::<HashSet<_>>();
-    let wanted =
-        "Vocabulary Taxonomy Robustness NER Fairness Temporal Negation Coreference SRL Logic";
+    let wanted = "Vocabulary Taxonomy Robustness NER Fairness Temporal Negation Coreference SRL \
+                  Logic Neutral";
     assert_eq!(distinct("capability"), wanted.split(' ').collect());
     assert!(distinct("type").len() == 3 && tests.len() >= 40);
     for test in tests {

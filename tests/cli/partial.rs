@@ -96,6 +96,23 @@ fn every_format_holds_the_cases_so_far_and_says_that_they_are_partial() {
 }
 
 #[test]
+fn a_run_is_partial_if_it_stops_while_a_written_failure_is_asked_again() {
+    let project = Project::with_suite(
+        "task: generation\ntests: [{name: t, capability: A, type: inv, cases: [a], perturb: {append: b}}]",
+    );
+    // It repeats the original and the variant, and stalls at the third question.
+    let answer = r#"read -r line; echo "$line""#;
+    project.write(
+        "model.sh",
+        format!("{answer}; {answer}; read -r line; echo > stall; cat > /dev/null"),
+    );
+    interrupt(&project, &run(&["--json", "a.json"]));
+    let results = saved(&project, "a.json");
+    assert_eq!((&results["partial"], counts(&results["tests"][0])), (&json!(true), [0, 1, 0, 0]));
+    assert_eq!(project.run(&["cache", "info", "--json"]).json()["unfinished_runs"], 1);
+}
+
+#[test]
 fn partial_results_are_no_baseline_no_side_of_a_comparison_and_no_shard() {
     let project = classifier("b 4");
     project.run(&run(&["--json", "whole.json"])).exits(0);

@@ -38,6 +38,13 @@ fn the_linear_learner_keeps_what_it_must_and_a_text_has_no_affine_map() {
 }
 
 #[test]
+fn a_run_with_no_necessary_relation_is_no_pass() {
+    for flags in [["--only", "2.1"], ["--only", "0"]] {
+        project().run(&relations("texts.csv", &flags)).exits(2).says("could not fail");
+    }
+}
+
+#[test]
 fn a_table_of_numbers_reaches_a_learner_of_texts_as_words() {
     let ran = project().run(&relations("numbers.csv", &["--only", "permuted labels"])).exits(0);
     ran.says("taking the label from `kind`")

@@ -1,5 +1,7 @@
 //! What a run shows, and what it saves.
 
+mod derived;
+
 use serde_json::Value;
 use unicode_width::UnicodeWidthStr;
 
@@ -80,10 +82,15 @@ fn saved_results_of_format_1_open_whole() {
 
 #[test]
 fn a_suite_of_format_1_still_gives_the_same_cases_ids_and_keys() {
-    let (new, old) = (
+    let (new, mut old) = (
         project().run(&["run", "suite.yaml", "--exact", "--json"]).exits(1).json(),
         serde_json::from_str::<Value>(SAVED).unwrap(),
     );
+    // One template fails and the other passes, which the saved interval ignores. By hand, they and
+    // `seat` raise the variance from 4/3 to 16/3, so the 4 cases are worth (1.960 / 3.182)² of one.
+    old["tests"][0]["interval"] = serde_json::json!([0.0230, 0.9770]);
+    // A gate on 4 cases needs half of them judged.
+    old["gates"][0]["min_judged"] = 2.into();
     for key in ["format", "suite", "seed", "capabilities", "tests", "evaluations", "gates"] {
         assert!(holds(&new[key], &old[key]), "{key}: {}", new[key]);
     }

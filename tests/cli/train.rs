@@ -2,6 +2,7 @@
 
 mod folder;
 mod seen;
+mod selection;
 
 use serde_json::{Value, json};
 
@@ -99,7 +100,8 @@ fn the_test_rows_steer_nothing() {
     lines.insert(1, "B-99,1900-01-01,App,Added,the printer fails,ink,test".to_owned());
     project.write("bugs.csv", lines.join("\n"));
     let after = results(&project, "after", BY_COLUMN);
-    assert_eq!(after["evaluations"][1]["top_k"]["1"], 2.0 / 7.0);
+    // The rows of `Video` and `Added` are set apart.
+    assert_eq!(after["evaluations"][1]["top_k"]["1"], 2.0 / 4.0);
     assert_eq!(after["model"]["fingerprint"], before["model"]["fingerprint"]);
     assert_eq!(after["model"]["labels"], json!(["Audio", "Network", "Printing"]));
     for file in ["model.safetensors", "vocabulary.json", "trainer_state.json"] {

@@ -73,6 +73,7 @@ fn an_export_with_other_columns_and_no_description_serves() {
     let flags = ["--data", "bugs=a.csv", "--label", "Team", "--only", "ruling a component out"];
     let cases = cases(&project, &flags);
     let mut variants = each(cases.iter().map(|case| &case["variants"][0]), "summary");
+    variants.retain(|text| text.starts_with("This is not about"));
     variants.sort_unstable();
     assert_eq!(
         variants,
@@ -84,7 +85,7 @@ fn an_export_with_other_columns_and_no_description_serves() {
 fn a_model_that_counts_words_fails_on_a_denial_and_a_label_that_it_lacks_gives_no_free_pass() {
     let project = Project::with_suite("data: {bugs: a.csv}\ninclude: [{triage: {data: bugs}}]");
     project.write("a.csv", "text,label\nCannot send,Mail\nWrong week,Calendar\nNo idea,\n");
-    let only = ["--only", "Mentions"];
+    let only = ["--only", "naming the component,ruling a component out"];
     let mut answers = String::new();
     for case in project.cases(&only) {
         for text in [&case["original"], &case["variants"][0]] {
@@ -96,11 +97,57 @@ fn a_model_that_counts_words_fails_on_a_denial_and_a_label_that_it_lacks_gives_n
     project.write("answers.jsonl", answers);
     let results = project.results(&[&only[..], &["--model", "predictions:answers.jsonl"]].concat());
     // Only `Mail` can be judged: on its own row when it is named, and on another when it is denied.
-    assert_eq!(counts(&results["tests"][0]), [1, 0, 2, 0]);
+    // Each row is put in six templates.
+    assert_eq!(counts(&results["tests"][0]), [6, 0, 12, 0]);
     assert_eq!(counts(&results["tests"][1])[0], 0);
     assert!(counts(&results["tests"][1])[1] >= 1);
     let report = [&["run", "suite.yaml", "--model", "predictions:answers.jsonl"], &only[..]];
     project.run(&report.concat()).exits(0).shows("the test watches one that the model lacks");
+}
+
+#[test]
+fn a_report_whose_component_the_model_lacks_is_not_held_against_it() {
+    let project = Project::new();
+    let answer = json!({"probabilities": {"Mail": 0.4, "Chat": 0.6}});
+    project.write("a.csv", "summary,component\nCannot send,Mail\nWrong week,Calendar\n");
+    project.write("model.sh", format!("while read -r _; do echo '{answer}'; done"));
+    let flags =
+        ["--data", "bugs=a.csv", "--only", "the report is read", "--model", "cmd:sh model.sh"];
+    let results =
+        project.run(&[&["run", "triage", "--json", "-"], &flags[..]].concat()).exits(0).json();
+    // Each row is put in six templates. `Mail` could have risen, and `Calendar` could not.
+    assert_eq!(counts(&results["tests"][0]), [0, 6, 6, 0]);
+}
+
+/// The tests of `triage` that fail on `rows`, for a model that says `Sync` where `pattern` matches.
+fn noticing(rows: &str, pattern: &str) -> Vec<String> {
+    let project = Project::new();
+    let [sync, other] = [(0.9, 0.1), (0.1, 0.9)]
+        .map(|(sync, other)| json!({"probabilities": {"Sync": sync, "Bookmarks": other}}));
+    project.write("d.csv", rows).write(
+        "model.sh",
+        format!(
+            "while read -r line; do case $line in {pattern}) echo '{sync}';; *) echo '{other}';; esac; done"
+        ),
+    );
+    let flags = ["run", "triage", "--data", "bugs=d.csv", "--model", "cmd:sh model.sh", "--json"];
+    let results = project.run(&flags).exits(0).json();
+    let tests = results["tests"].as_array().unwrap().iter();
+    let failing = tests.filter(|test| test["capability"] == "Mentions" && test["failed"] != 0);
+    each(failing, "name").into_iter().map(str::to_owned).collect()
+}
+
+#[test]
+fn a_model_that_is_drawn_to_what_is_turned_off_is_noticed() {
+    let rows = "summary,description,component
+Bookmarks vanish,They are gone after a restart.,Bookmarks
+Bookmarks doubled,Each shows twice.,Bookmarks
+";
+    // No row is labelled `Sync`, so only the pack's own features can show it.
+    assert_eq!(noticing(rows, "*'with sync turned off'*"), ["a feature switched off"]);
+    assert_eq!(noticing(rows, "*'no such words'*"), [""; 0]);
+    let rows = format!("{rows}No tabs from my phone,The list is empty.,Sync\n");
+    assert_eq!(noticing(&rows, "*'with Sync turned off'*"), ["a component switched off"]);
 }
 
 #[test]

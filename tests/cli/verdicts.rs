@@ -63,7 +63,7 @@ fn each_way_to_write_an_expectation_gives_its_verdict() {
         ("type: dir, expect: {up: positive}", moves("0.7", "0.7 again"), "failed"),
         ("type: inv, tolerance: 0", moves("0.54", "0.46"), "failed"),
         ("type: inv, expect: {tolerance: 0.2}", moves("0.56", "0.44"), "passed"),
-        ("type: inv, top: 2", moves("0.9", "0.1"), "passed"),
+        ("type: inv, top: 2", moves("0.9", "0.1"), "filtered"),
         ("type: inv", moves("0.9", "0.9"), "filtered"),
         ("type: inv, only_if: {original: {not: positive}}", moves("0.9", "0.1"), "filtered"),
         ("type: dir, expect: {not_down: positive}", moves("0.5", "0.49"), "failed"),

@@ -41,6 +41,7 @@ fn sqlite_passes_the_search_suite_and_fails_it_when_and_becomes_or() {
             "a third word",
             "a dropped word",
             "AND narrows",
+            "NOT finds none of what it excludes",
             "with and without a word"
         ]
     );
@@ -57,6 +58,21 @@ fn t5_translates_names_numbers_and_negation() {
         assert!(rates.contains(&(test, 0.0)), "{rates:?}");
     }
     assert!(results["tests"].to_string().contains(" nicht "));
+}
+
+#[test]
+fn a_model_that_follows_instructions_passes_cases_of_the_chat_suite() {
+    let scratch = tempfile::tempdir().unwrap();
+    let model = format!("python:{}:chat", repository("tests/real/answers/flan.py").display());
+    let flags = ["--only", "Names/Memory,Option order", "--samples", "4", "--batch-size", "16"];
+    let results = run(scratch.path(), "chat", &model, &flags);
+    assert!(rates(&results).contains(&("a name is remembered", 0.0)), "{:?}", rates(&results));
+    let [options, names] = [0, 1].map(|test| &results["tests"][test]);
+    assert!(options["passed"].as_u64() > Some(0), "{options}");
+    assert_eq!(names["passed"], 4);
+    for case in names["cases"].as_array().unwrap() {
+        assert_eq!(case["prediction"]["output"], case["origin"]["fillers"]["first_name"], "{case}");
+    }
 }
 
 /// The OpenAI-compatible server of transformers, which ends with this value.

@@ -55,6 +55,14 @@ fn a_scikit_learn_pipeline_scores_as_it_does_itself_even_when_it_is_retrained() 
                 "--python",
                 &python(),
             ]);
+            // The function's columns have no names, and these answers fit another order.
+            if training == ["flipped"] && spec.ends_with(":predict") {
+                let stopped = eval.output().unwrap();
+                assert_eq!(stopped.status.code(), Some(2));
+                let order = ["--label-map", "0=negative,1=neutral,2=positive"];
+                assert!(String::from_utf8_lossy(&stopped.stderr).contains(&order.join(" ")));
+                eval.args(order);
+            }
             let found =
                 results(eval.args(PATIENT))["evaluations"][0]["top_k"]["1"].as_f64().unwrap();
             assert!((found - own).abs() < 1e-12, "{spec}: {found} against {own}");

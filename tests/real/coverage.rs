@@ -24,7 +24,9 @@ fn each_layer_reaches_what_its_hidden_states_in_pytorch_do() {
     let texts = scratch.path().join("texts.json");
     std::fs::write(&texts, json!(TEXTS).to_string()).unwrap();
     let mut peer = Command::new(python());
-    peer.args(["tests/real/coverage/reference.py", "src/coverage/reference.txt"].map(repository));
+    peer.args(
+        ["tests/real/coverage/reference.py", "src/model/coverage/reference.txt"].map(repository),
+    );
     let expected: Vec<Vec<[f64; 3]>> =
         serde_json::from_str(&output(peer.arg(texts).args([SST2, &lstm])).0).unwrap();
 

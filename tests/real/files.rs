@@ -28,7 +28,7 @@ with open(path, encoding="utf-8", newline="") as file:
         header, *rest = csv.reader(file, **tsv)
         rows = [list(zip(header, row)) for row in rest]
 for row in rows:
-    cells = [(dict(row)[name] or "").strip().replace("\r\n", "\n").replace("\r", "\n") for name in texts]
+    cells = [(dict(row)[name] or "").strip() for name in texts]
     labels = [value.strip() for name, value in row if name == label and value]
     if labels:
         print(json.dumps([" ".join(filter(None, cells)), labels]))

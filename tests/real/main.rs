@@ -1,9 +1,11 @@
-//! The binary on real models and real data. See `docs/architecture.md` for what these need.
+//! The binary on real models and real data. See `docs/contributing.md` for what these need.
 //!
 //! A test that lacks its model or its data fails.
 
 mod answers;
 mod backends;
+mod bundled;
+mod compare;
 mod coverage;
 mod engine;
 mod explore;
@@ -17,7 +19,6 @@ mod neural;
 mod published;
 mod python;
 mod relations;
-mod suites;
 mod support;
 mod train;
 mod triage;

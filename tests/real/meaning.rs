@@ -1,5 +1,5 @@
 //! `similar` and `consistent` on their default models: against sentence-transformers, and against
-//! people's judgements in SICK. The figures of `docs/meaning.md` are printed here.
+//! people's judgements in SICK. The figures of `docs/generation.md` are printed here.
 
 use std::path::Path;
 use std::process::Command;
@@ -11,6 +11,34 @@ use crate::support::{bart, checklist, data, output, python, repository, results}
 const ENCODER: &str = "sentence-transformers/all-MiniLM-L6-v2";
 /// A model that answers with what it is asked.
 const ECHO: &str = r#"cmd:while IFS= read -r text; do printf '{"output": %s}\n' "$text"; done"#;
+
+/// Holds the embeddings of `texts` to `theirs` by their cosines, which are all that is made of them.
+/// `zero-shot:` shows those of any text, even an empty or a truncated one: its logits are 20 times
+/// the cosines with the descriptions, for which the same texts serve.
+#[track_caller]
+fn assert_embedded_alike(encoder: &str, texts: &[&str], theirs: &[Vec<f64>]) {
+    let described: Vec<_> = (0..texts.len()).filter(|&text| !texts[text].is_empty()).collect();
+    let scratch = tempfile::tempdir().unwrap();
+    let mut predict = checklist(scratch.path());
+    predict.args(["predict", "--model", &format!("zero-shot:{encoder}")]).args(texts);
+    predict.args(described.iter().map(|&text| format!("--describe=text{text}={}", texts[text])));
+    let ours = results(&mut predict)["predictions"].take();
+    let ours = ours.as_array().unwrap();
+    assert_eq!([ours.len(), theirs.len()], [texts.len(); 2]);
+    let mut most = 0.0_f64;
+    for (prediction, vector) in ours.iter().zip(theirs) {
+        let gap = |text: usize| {
+            let probability = prediction["probabilities"][format!("text{text}")].as_f64().unwrap();
+            let cosine: f64 = vector.iter().zip(&theirs[text]).map(|(a, b)| a * b).sum();
+            probability.ln() / 20.0 - cosine
+        };
+        // Softmax keeps only the differences of the logits.
+        let gaps = described.iter().map(|&text| (gap(text) - gap(described[0])).abs());
+        most = gaps.fold(most, f64::max);
+    }
+    println!("{encoder}: cosines differ by at most {most:.1e}");
+    assert!(most < 1e-5, "{encoder}");
+}
 
 #[test]
 fn embeddings_are_those_of_sentence_transformers() {
@@ -25,13 +53,38 @@ fn embeddings_are_those_of_sentence_transformers() {
     ];
     let mut peer = Command::new(python());
     peer.arg(repository("tests/real/meaning/embed.py")).args([ENCODER, &json!(texts).to_string()]);
-    let theirs: Vec<Vec<f32>> = serde_json::from_str(&output(&mut peer).0).unwrap();
-    let ours = checklist::embeddings_for_tests(&format!("hf:{ENCODER}"), &texts).unwrap();
-    let (theirs, ours) = (theirs.concat(), ours.concat());
-    assert_eq!([ours.len(), theirs.len()], [texts.len() * 384; 2]);
-    let gap = ours.iter().zip(theirs).map(|(a, b)| (a - b).abs()).fold(0.0, f32::max);
-    println!("embeddings differ by at most {gap:.1e}");
-    assert!(gap < 1e-4);
+    let theirs: Vec<Vec<f64>> = serde_json::from_str(&output(&mut peer).0).unwrap();
+    assert_embedded_alike(&format!("hf:{ENCODER}"), &texts, &theirs);
+}
+
+#[test]
+fn tiny_encoders_and_tokenizers_of_every_make_answer_as_in_their_own_libraries() {
+    let scratch = tempfile::tempdir().unwrap();
+    let mut peer = Command::new(python());
+    peer.arg(repository("tests/real/meaning/tiny.py")).arg(scratch.path());
+    let made: Value = serde_json::from_str(&output(&mut peer).0).unwrap();
+    let assert_close = |folder: &str, ours: Value, theirs: &Value| {
+        let [ours, theirs] = [&ours, theirs]
+            .map(|rows| serde_json::from_value::<Vec<Vec<f64>>>(rows.clone()).unwrap().concat());
+        let gap = ours.iter().zip(&theirs).map(|(a, b)| (a - b).abs()).fold(0.0, f64::max);
+        println!("{folder}: {gap:.1e}");
+        assert!(ours.len() == theirs.len() && gap < 1e-4, "{folder}: {ours:?} against {theirs:?}");
+    };
+    let texts = made["texts"].as_array().unwrap().iter().map(|text| text.as_str().unwrap());
+    let texts: Vec<_> = texts.collect();
+    for (folder, theirs) in made["encoders"].as_object().unwrap() {
+        let theirs: Vec<Vec<f64>> = serde_json::from_value(theirs.clone()).unwrap();
+        assert_embedded_alike(folder, &texts, &theirs);
+    }
+    let pairs: Vec<[String; 2]> = serde_json::from_value(made["pairs"].clone()).unwrap();
+    for (folder, theirs) in made["classifiers"].as_object().unwrap() {
+        let mut predict = checklist(scratch.path());
+        predict.args(["predict", "--join", "pair", "--model", folder]).args(pairs.concat());
+        let ours = results(&mut predict)["predictions"].take();
+        let row =
+            |it: &Value| json!([it["probabilities"]["LABEL_0"], it["probabilities"]["LABEL_1"]]);
+        assert_close(folder, ours.as_array().unwrap().iter().map(row).collect(), theirs);
+    }
 }
 
 /// The cases that `expect` makes of `pairs` of answers.
@@ -75,10 +128,10 @@ fn the_default_thresholds_are_the_best_on_half_of_sick_and_hold_on_the_other() {
     let pairs: Vec<_> = rows.iter().map(|row| [row[1], row[2]]).collect();
     let related = rows.iter().map(|row| row[3].parse::<f64>().unwrap() >= 4.0).collect::<Vec<_>>();
     let contrary = rows.iter().map(|row| row[4].trim() == "CONTRADICTION").collect::<Vec<_>>();
-    // The best thresholds and the counts are those of the same rules on the Python peers' scores.
-    let of_nli = if bart().is_some() { (0.95, [32, 56, 38]) } else { (0.9, [34, 51, 38]) };
-    for (expect, truths, flagged, default, (best, counts)) in [
-        ("similar", related, "passed", 0.7, (0.7, [88, 131, 104])),
+    // The counts are those of the same rules on the Python peers' scores.
+    let of_nli = if bart().is_some() { [32, 56, 38] } else { [34, 51, 38] };
+    for (expect, truths, flagged, default, counts) in [
+        ("similar", related, "passed", 0.7, [88, 131, 104]),
         ("consistent", contrary, "failed", 0.9, of_nli),
     ] {
         let cases = judged(scratch.path(), expect, &pairs);
@@ -89,7 +142,24 @@ fn the_default_thresholds_are_the_best_on_half_of_sick_and_hold_on_the_other() {
             2.0 * both as f64 / (flagged + all) as f64
         };
         let limits = (1..20).map(|step| f64::from(step) / 20.0);
-        assert_eq!(limits.max_by(|a, b| f1(a).total_cmp(&f1(b))), Some(best));
+        let best = limits.max_by(|a, b| f1(a).total_cmp(&f1(b))).unwrap();
+        // A sign test at 5%, on the pairs that only one of the two thresholds gets right.
+        let is_beaten = |limit: f64| {
+            let only = |right: f64, wrong: f64| {
+                let is_only = |&(case, truth): &(&Value, bool)| {
+                    is_over(case, right) == truth && is_over(case, wrong) != truth
+                };
+                half(0).filter(is_only).count() as f64
+            };
+            let (lost, won) = (only(best, limit), only(limit, best));
+            println!(
+                "{expect}: {best} is right on {lost} where {limit} is not, and wrong on {won}"
+            );
+            lost - won > 1.96 * (lost + won).sqrt()
+        };
+        assert!(!is_beaten(default) && is_beaten(0.5));
+        // BART is not the model that the default was chosen on, so there it may lose by chance.
+        assert!(best == default || (expect == "consistent" && bart().is_some()), "{best}");
         let is_flagged = |case: &Value| case["verdict"] == flagged;
         assert!(cases.iter().all(|case| is_flagged(case) == is_over(case, default)));
 

@@ -166,6 +166,23 @@ fn fine_tuning_starts_from_every_weight_of_the_encoder_however_it_is_named() {
 }
 
 #[test]
+fn rows_that_the_starting_model_has_seen_are_left_out_of_the_test() {
+    let scratch = tempfile::tempdir().unwrap();
+    let scratch = scratch.path();
+    bert().save(scratch.join("bert"));
+    output(&mut train(scratch, "first", "--arch transformer --from bert --epochs 1"));
+    let rows = std::fs::read_to_string(repository("tests/fixtures/lstm-1/rows.csv")).unwrap();
+    std::fs::write(scratch.join("moved.csv"), rows.replacen(",train\n", ",test\n", 5)).unwrap();
+    let line = "train moved.csv --text summary --label component --split-column split \
+        --arch transformer --from first --epochs 1 --out second";
+    let found = results(checklist(scratch).args(line.split(' ')));
+    let mut evaluations = found["evaluations"].as_array().unwrap().iter();
+    let test = evaluations.find(|it| it["name"] == "test").unwrap();
+    assert_eq!(test["rows"], rows.matches(",test\n").count());
+    assert!(found["notices"].to_string().contains("was trained on 5 test rows"));
+}
+
+#[test]
 fn a_killed_training_resumes_to_the_same_weights_and_another_seed_gives_others() {
     let scratch = tempfile::tempdir().unwrap();
     let scratch = scratch.path();

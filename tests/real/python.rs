@@ -147,36 +147,50 @@ model = Estimator()";
     run("[0.2, 0.8]").exits(3).says("order the labels differently");
 }
 
-#[cfg(unix)]
 #[test]
-fn a_killed_run_is_resumed_only_while_the_files_that_python_read_are_the_same() {
-    let words: Vec<_> = (0..200).map(|number| format!("w{number}")).collect();
-    let project = Project::with_suite(&format!(
-        "tests: [{{name: t, capability: C, type: mft, expect: yes, cases: [{}]}}]",
-        words
-            .iter()
-            .map(|word| format!("{word} {}", "x".repeat(99)))
-            .collect::<Vec<_>>()
-            .join(", ")
-    ));
-    project.write(
-        "model.py",
-        "import os
-odd = open('weights.txt').read()
-def predict(texts):
-    if os.path.exists('die') and any(text.startswith('w199') for text in texts):
-        os.kill(os.getppid(), 9)
-    return ['no' if text.split()[0] == odd else 'yes' for text in texts]
-",
+fn a_capped_run_leaves_no_answer_to_a_model_whose_helper_has_changed() {
+    let project = Project::with_suite(
+        "task: generation\nmax_failure_rate: 0\ntests: [{name: polite, capability: Tone, type: mft, \
+         template: 'Refund for {city}?', samples: 20, expect: {keywords: [please]}}]",
     );
-    let model = ["--model", "python:model.py:predict"];
-    for (weights, failed) in [(None, 0), (Some("w5"), 1)] {
-        project.write("weights.txt", "none").write("die", "");
-        assert_eq!(project.run(&[&["run", "suite.yaml"], &model[..]].concat()).code, None);
-        std::fs::remove_file(project.path("die")).unwrap();
-        weights.inspect(|weights| _ = project.write("weights.txt", weights));
-        let results = project.results(&model);
-        assert_eq!(results["tests"][0]["failed"], failed);
-        assert_eq!(results["inference"]["cached"] == 0, weights.is_some());
+    project.write("m.py", "from helper import REPLY\ndef chat(ts): return [REPLY for t in ts]\n");
+    project.write("helper.py", "REPLY = 'One moment please'");
+    let run = ["run", "suite.yaml", "--model", "python:m.py:chat", "--json", "-"];
+    project.run(&[&run[..], &["--max-calls", "19"]].concat()).exits(3).says("19 --resume");
+    project.write("helper.py", "REPLY = 'No'");
+    assert_eq!(project.run(&run).exits(1).json()["tests"][0]["failed"], 20);
+}
+
+#[test]
+fn labels_that_a_models_own_head_orders_otherwise_are_settled_by_it_or_by_the_user() {
+    let model = |head: &str| {
+        format!(
+            "def scores(texts):
+    return [[.8, .1, .1] if 'invoice' in t else [.1, .8, .1] if 'password' in t else [.1, .1, .8] for t in texts]
+class Head:
+    classes_ = ['billing', 'login', 'shipping']
+    def predict_proba(self, texts): return {head}
+class Model:
+    labels = ['shipping', 'billing', 'login']
+    id2label = dict(enumerate(labels))
+    def __init__(self): self.model_head = Head()
+    def predict_proba(self, texts): return scores(texts)
+model = Model()
+predict = lambda texts: model.predict_proba(texts)"
+        )
+    };
+    let project = Project::with_suite(
+        "labels: [shipping, billing, login]\ndata: {d: d.csv}
+tests: [{name: t, capability: C, type: mft, data: d}]",
+    );
+    project.write("d.csv", "text,label\nlate,shipping\nthe invoice,billing\nmy password,login\n");
+    for spec in ["python:m.py:model.predict_proba", "python:m.py:predict"] {
+        project.write("m.py", model("scores(texts)"));
+        assert_eq!(tally(&project.results(&["--model", spec])), [3, 0, 0, 0]);
+        // This head takes embeddings, as SetFit's does.
+        project.write("m.py", model("texts.shape"));
+        run(&project, &["--model", spec]).exits(3).says("order the labels differently");
+        let named = ["--model", spec, "--label-map", "0=billing,1=login,2=shipping"];
+        assert_eq!(tally(&project.results(&named)), [3, 0, 0, 0]);
     }
 }

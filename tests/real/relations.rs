@@ -74,7 +74,8 @@ fn a_tree_may_prefer_the_first_attribute_and_a_learner_that_only_ties_does_not_p
     let boosted = "python:sklearn.ensemble:HistGradientBoostingClassifier";
     let flags = ["--only", "1.2", "--trials", "1", "--parameter", "max_iter=10"];
     let (code, found) = relations("tabular/iris.csv", boosted, &flags);
-    assert_eq!((code, &found["family"]), (Some(0), &"trees".into()));
+    assert_eq!((&found["family"], ids(&found, "necessary", true).len()), (&"trees".into(), 0));
+    assert_eq!(code, Some(2), "with no necessary relation, nothing was tested");
 
     let flags = ["--only", "1.1", "--family", "any", "--parameter", "strategy=uniform"];
     let (code, found) =

@@ -8,18 +8,18 @@ use serde_json::Value;
 use super::guard::Guard;
 use super::memo::{Logits, Memo};
 use super::transformer::Transformer;
-use crate::cancel::Cancel;
-use crate::engine::{Config, Format, Sequence, Task};
-use crate::error::{Error, Result};
-use crate::event::Watcher;
+use crate::base::cancel::Cancel;
+use crate::base::error::{Error, Result};
+use crate::base::event::Watcher;
+use crate::base::text::Input;
+use crate::io::source::ModelFiles;
 use crate::model::card::{Head, read_config};
+use crate::model::engine::{Config, Format, Readout, Sequence};
 use crate::model::layered::{Layered, in_place};
 use crate::model::tokenizer::Encoded;
 use crate::model::{Answer, Join, Model, ModelInfo, Precision, Request, Settings};
-use crate::source::ModelFiles;
-use crate::text::Input;
 
-pub(super) struct Classifier {
+pub(in crate::model) struct Classifier {
     info: ModelInfo,
     head: Head,
     join: Join,
@@ -33,18 +33,19 @@ impl Classifier {
         let (name, json) = (files.to_string(), read_config(files)?);
         let config = Config::read(&json, &name)?;
         check_purpose(&json, &name)?;
-        let head = Head::read(&json, &name)?;
-        let task = Task::Classify { labels: head.labels.len() };
-        let transformer = Transformer::load(files, (&json, config), task, settings, watcher)?;
+        let head = Head::read(&json, &name, settings.options.multi_label)?;
+        let readout = Readout::Classify { labels: head.labels.len() };
+        let transformer = Transformer::load(files, (&json, config), readout, settings, watcher)?;
         let mut info = ModelInfo::new(&settings.spec, &head.labels);
         info.fingerprint = Some(transformer.fingerprint.clone());
+        info.commit = files.commit();
         info.multi_label = head.multi_label;
         let (guard, memo) = Default::default();
         Ok(Classifier { info, head, join: settings.join, transformer, guard, memo })
     }
 
     /// The model, which has answered nothing yet, as a mutant or as their control.
-    pub fn with_fault(mut self, fault: Option<crate::engine::Fault>) -> Classifier {
+    pub fn with_fault(mut self, fault: Option<crate::model::engine::Fault>) -> Classifier {
         fault.into_iter().for_each(|fault| self.transformer.engine.inject(fault));
         self.info.fingerprint = None;
         self
@@ -125,10 +126,9 @@ impl Model for Classifier {
             if !inputs.is_empty() {
                 let found = self.answer(&inputs, precision, cancel);
                 let found = found.unwrap_or_else(|error| vec![Err(error); inputs.len()]);
-                places
-                    .into_iter()
-                    .zip(found)
-                    .for_each(|(place, found)| answers[place] = Some(found));
+                for (place, found) in places.into_iter().zip(found) {
+                    answers[place] = Some(found);
+                }
             }
         }
         answers.into_iter().map(|answer| answer.expect("every precision is handled")).collect()

@@ -1,10 +1,10 @@
 //! How far a model's 16-bit answers may be from its exact ones, estimated from a fixed sample.
 
 use super::transformer::Transformer;
-use crate::cancel::Cancel;
-use crate::engine::Format;
-use crate::error::Result;
+use crate::base::cancel::Cancel;
+use crate::base::error::Result;
 use crate::model::Join;
+use crate::model::engine::Format;
 
 /// Short texts of many kinds. Most are mixed or flat in tone, because rounding moves a model most
 /// where it is unsure.

@@ -4,14 +4,15 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::OnceLock;
 
+use itertools::Itertools;
 use serde_json::Value;
 
 use super::tokens::{self, TokenModel};
-use crate::engine::{Sequence, TokenHead};
-use crate::error::{Error, Result};
-use crate::event::Watcher;
+use crate::base::error::{Error, Result};
+use crate::base::event::Watcher;
+use crate::cases::template::{FillMask, Gapped, Wanted};
 use crate::model::Settings;
-use crate::template::{FillMask, Gapped, Wanted};
+use crate::model::engine::{Sequence, TokenHead};
 
 /// Of a longer text the model reads this many tokens around the gap.
 const MOST_TOKENS: usize = 126;
@@ -78,15 +79,11 @@ impl MaskedModel {
         make_unit(&mut target);
         let cosine = |vector: &[f32]| vector.iter().zip(&target).map(|(a, b)| a * b).sum::<f32>();
         let cosines: Vec<_> = vectors.chunks_exact(width).map(|v| f64::from(cosine(v))).collect();
-        let mut seen: Vec<_> = words.iter().map(|word| word.to_lowercase()).collect();
+        let given: Vec<_> = words.iter().map(|word| word.to_lowercase()).collect();
         let named = best_first(&cosines)
             .filter_map(|id| Some((tokenizer.word(id, " ")?, cosines[id as usize])));
-        let new = named.filter(|(word, _)| {
-            let is_new = !seen.contains(&word.to_lowercase());
-            seen.push(word.to_lowercase());
-            is_new
-        });
-        Ok(new.take(count).collect())
+        let new = named.filter(|(word, _)| !given.contains(&word.to_lowercase()));
+        Ok(new.unique_by(|(word, _)| word.to_lowercase()).take(count).collect())
     }
 }
 
@@ -97,7 +94,7 @@ impl FillMask for MaskedModel {
 
     fn fill(&self, texts: &[Gapped], wanted: Wanted<'_>) -> Result<Vec<(String, f64)>> {
         let model = self.model()?;
-        model.notebook.recall(&(texts, wanted), || fill(model, texts, wanted))
+        model.cache.recall(&(texts, wanted), || fill(model, texts, wanted))
     }
 }
 
@@ -166,9 +163,7 @@ fn encode(model: &TokenModel, text: &Gapped) -> Result<(Sequence, Range<usize>)>
 
 /// The positions of `scores`, from the highest down.
 fn best_first(scores: &[f64]) -> impl Iterator<Item = u32> + use<> {
-    let mut ids: Vec<u32> = (0..scores.len() as u32).collect();
-    ids.sort_by(|&a, &b| scores[b as usize].total_cmp(&scores[a as usize]));
-    ids.into_iter()
+    (0..scores.len() as u32).sorted_by(|&a, &b| scores[b as usize].total_cmp(&scores[a as usize]))
 }
 
 fn add(total: &mut [f32], vector: &[f32], factor: f32) {

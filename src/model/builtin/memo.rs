@@ -4,7 +4,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use crate::engine::{Format, Sequence};
+use crate::model::engine::{Format, Sequence};
 
 pub(crate) type Logits = Arc<[f32]>;
 

@@ -5,7 +5,6 @@ mod guard;
 mod masked;
 mod memo;
 mod sentences;
-mod specimen;
 mod tagger;
 #[cfg(test)]
 mod tests;
@@ -15,18 +14,18 @@ pub(crate) mod tiny_model;
 mod tokens;
 mod transformer;
 
+pub(super) use self::classifier::Classifier;
 pub(crate) use self::masked::MaskedModel;
 pub(crate) use self::memo::{Logits, Memo};
 pub(crate) use self::sentences::{Embedded, SentenceEncoder};
-pub(crate) use self::specimen::Specimen;
 pub(crate) use self::tagger::TokenTagger;
 #[cfg(feature = "torch")]
 pub(crate) use self::transformer::weight_files;
 use super::spec::Home;
 use super::{Model, Settings};
-use crate::error::Result;
-use crate::event::Watcher;
-use crate::source::{ModelFiles, correction_of};
+use crate::base::error::Result;
+use crate::base::event::Watcher;
+use crate::io::source::{ModelFiles, correction_of};
 
 pub(super) fn load(home: &Home, settings: &Settings, watcher: &Watcher) -> Result<Box<dyn Model>> {
     let files = match home {
@@ -38,5 +37,5 @@ pub(super) fn load(home: &Home, settings: &Settings, watcher: &Watcher) -> Resul
             error.with_help("check the path; a model on the hub is written `hf:OWNER/NAME`")
         })?,
     };
-    Ok(Box::new(classifier::Classifier::load(&files, settings, watcher)?))
+    Ok(Box::new(files.load(|files| Classifier::load(files, settings, watcher))?))
 }

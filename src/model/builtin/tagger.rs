@@ -5,13 +5,13 @@ use std::fmt;
 use serde_json::Value;
 
 use super::tokens::{self, TokenModel};
-use crate::engine::TokenHead;
-use crate::error::{Error, Result, quoted};
-use crate::event::Watcher;
+use crate::base::error::{Error, Result, quoted};
+use crate::base::event::Watcher;
+use crate::cases::perturb::{Entity, Span, Tagger};
 use crate::model::Settings;
 use crate::model::card::Head;
+use crate::model::engine::TokenHead;
 use crate::model::tokenizer::Piece;
-use crate::perturb::{Entity, Span, Tagger};
 
 pub(crate) struct TokenTagger {
     spec: String,
@@ -75,7 +75,7 @@ impl TokenTagger {
 
 impl Tagger for TokenTagger {
     fn tag(&self, text: &str) -> Result<Vec<Span>> {
-        self.model.notebook.recall(&text, || self.find(text))
+        self.model.cache.recall(&text, || self.find(text))
     }
 }
 
@@ -88,7 +88,7 @@ fn read_tags(config: &Value, name: &str) -> Result<Vec<Tag>> {
             Error::model(format!("`{name}` is not a tagger: it is a `{class}`")).with_help(cure)
         );
     }
-    let labels = Head::read(config, name)?.labels;
+    let labels = Head::read(config, name, false)?.labels;
     let tag = |label: &String| {
         let label = label.to_uppercase();
         let (place, kind) = label.split_once(['-', '_']).unwrap_or(("I", &label));

@@ -4,8 +4,11 @@ use serde_json::json;
 
 use super::tiny_model::TinyModel;
 use super::*;
+use crate::Cancel;
+use crate::ErrorKind;
+use crate::Input;
+use crate::Output;
 use crate::model::{Answer, Join, Precision, Request};
-use crate::{Cancel, ErrorKind, Input, Output};
 
 fn open(folder: &Path, change: impl FnOnce(&mut Settings)) -> Result<Box<dyn Model>> {
     let mut settings = Settings::new("tiny");

@@ -5,20 +5,19 @@ use std::ops::Range;
 use serde_json::Value;
 
 use super::transformer::Transformer;
-use crate::engine::{Config, Engine, Format, Sequence, Task, TokenHead};
-use crate::error::{Error, Result};
-use crate::event::Watcher;
+use crate::base::error::{Error, Result};
+use crate::base::event::Watcher;
 use crate::model::Settings;
-use crate::model::cache::Notebook;
+use crate::model::cache::AnswerCache;
 use crate::model::card::read_config;
+use crate::model::engine::{Config, Engine, Format, Readout, Sequence, TokenHead};
 use crate::model::spec::{Home, Spec};
 use crate::model::tokenizer::Tokenizer;
-use crate::source::ModelFiles;
 
 pub(super) struct TokenModel {
     transformer: Transformer,
     pub head: TokenHead,
-    pub notebook: Notebook,
+    pub cache: AnswerCache,
     watcher: Watcher,
 }
 
@@ -47,20 +46,21 @@ impl TokenModel {
     pub fn load<T>(
         settings: &Settings,
         watcher: &Watcher,
-        check: impl FnOnce(&Value, &str) -> Result<T>,
+        check: impl Fn(&Value, &str) -> Result<T>,
         head: impl FnOnce(&Engine, &T, &str) -> Result<TokenHead>,
     ) -> Result<(TokenModel, T)> {
-        let files = match home(settings)? {
-            Home::Hub(name) => ModelFiles::hub(&name, watcher)?,
-            Home::Disk(path) => ModelFiles::folder(&path, &settings.trust)?,
-        };
-        let (name, json) = (files.to_string(), read_config(&files)?);
-        let (config, checked) = (Config::read(&json, &name)?, check(&json, &name)?);
-        let transformer =
-            Transformer::load(&files, (&json, config), Task::EveryToken, settings, watcher)?;
+        let files = home(settings)?.files(&settings.trust, watcher)?;
+        let name = files.to_string();
+        let (transformer, checked) = files.load(|files| {
+            let json = read_config(files)?;
+            let (config, checked) = (Config::read(&json, &name)?, check(&json, &name)?);
+            let loaded =
+                Transformer::load(files, (&json, config), Readout::EveryToken, settings, watcher);
+            Ok((loaded?, checked))
+        })?;
         let head = head(&transformer.engine, &checked, &name)?;
-        let notebook = Notebook::open(&transformer.fingerprint, &settings.cache, watcher);
-        Ok((TokenModel { transformer, head, notebook, watcher: watcher.clone() }, checked))
+        let cache = AnswerCache::of_fingerprint(&transformer.fingerprint, &settings.cache, watcher);
+        Ok((TokenModel { transformer, head, cache, watcher: watcher.clone() }, checked))
     }
 
     pub fn tokenizer(&self) -> &Tokenizer {

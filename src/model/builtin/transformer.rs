@@ -7,15 +7,15 @@ use rayon::prelude::*;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::cancel::Cancel;
-use crate::engine::{Checkpoint, Config, Engine, Kernel, Task};
-use crate::error::{Error, Result};
-use crate::event::Watcher;
+use crate::base::cancel::Cancel;
+use crate::base::error::{Error, Result};
+use crate::base::event::Watcher;
+use crate::base::text::Input;
+use crate::io::source::ModelFiles;
 use crate::model::Settings;
 use crate::model::card::{parse_json, read_file};
+use crate::model::engine::{Checkpoint, Config, Engine, Kernel, Readout};
 use crate::model::tokenizer::{Encoded, Tokenizer};
-use crate::source::ModelFiles;
-use crate::text::Input;
 
 /// Part of every fingerprint. Change it when the same files would give other answers, or another
 /// guard band, so that cached answers are not reused.
@@ -24,7 +24,7 @@ const REVISION: &str = "checklist built-in engine 2";
 pub(super) struct Transformer {
     pub tokenizer: Tokenizer,
     pub engine: Engine,
-    /// Of the contents of the files, the task, the truncation and the joining of fields.
+    /// Of the contents of the files, the readout, the truncation and the joining of fields.
     pub fingerprint: String,
 }
 
@@ -33,7 +33,7 @@ impl Transformer {
     pub fn load(
         files: &ModelFiles,
         (json, config): (&Value, Config),
-        task: Task,
+        readout: Readout,
         settings: &Settings,
         watcher: &Watcher,
     ) -> Result<Transformer> {
@@ -43,10 +43,10 @@ impl Transformer {
         json["max_position_embeddings"] = config.positions().into();
         let tokenizer = Tokenizer::load(files, &json, settings, watcher)?;
         let checkpoint = Checkpoint::open(&weight_files(files)?)?;
-        let engine = Engine::new(kernel, config, checkpoint, task, &files.to_string())?;
+        let engine = Engine::new(kernel, config, checkpoint, readout, &files.to_string())?;
 
         let mut hasher = blake3::Hasher::new_derive_key(REVISION);
-        hasher.update(format!("{task:?} {json}").as_bytes());
+        hasher.update(format!("{readout:?} {json}").as_bytes());
         tokenizer.add_to(&mut hasher);
         engine.checkpoint().add_to(&mut hasher, &watcher.cancel)?;
         let fingerprint = hasher.finalize().to_hex()[..32].to_owned();

@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::base::output::{Classes, Output};
+use crate::base::random::Key;
 use crate::model::{Answer, ModelInfo, Precision, Request};
-use crate::output::{Classes, Output};
-use crate::random::Key;
 
 pub(super) type EntryKey = [u8; 16];
 
@@ -68,32 +68,13 @@ fn checksum(key: &EntryKey, json: &[u8]) -> [u8; CHECKSUM_BYTES] {
 
 /// An invalid answer makes an errored case, which the next run should ask again.
 pub(super) fn is_valid(answer: &Answer, info: &ModelInfo) -> bool {
-    const SUM_TOLERANCE: f64 = 0.001;
-    let are_valid = |probabilities: &Vec<f64>| {
-        probabilities.len() == info.labels.len()
-            && probabilities.iter().all(|p| (0.0..=1.0 + SUM_TOLERANCE).contains(p))
-            && (info.multi_label
-                || (probabilities.iter().sum::<f64>() - 1.0).abs() <= SUM_TOLERANCE)
-    };
     answer.logit_error.is_finite()
         && match &answer.output {
             Output::Classes(Classes { label, probabilities }) => {
                 (info.labels.is_empty() || info.labels.contains(label))
-                    && probabilities.as_ref().is_none_or(are_valid)
+                    && probabilities.as_ref().is_none_or(|all| info.admits(all))
             }
             Output::Number(number) => number.is_finite(),
             Output::Text(_) | Output::List(_) => true,
         }
-}
-
-/// Whether one model could have given both. Padding to another batch's length moves the last digits.
-pub(super) fn agree(old: &Answer, fresh: &Answer) -> bool {
-    const ROUNDING: f64 = 1e-5;
-    match (&old.output, &fresh.output) {
-        (
-            Output::Classes(Classes { label, probabilities: Some(old) }),
-            Output::Classes(Classes { label: fresh_label, probabilities: Some(fresh) }),
-        ) => label == fresh_label && old.iter().zip(fresh).all(|(a, b)| (a - b).abs() <= ROUNDING),
-        (old, fresh) => old == fresh,
-    }
 }

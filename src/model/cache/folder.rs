@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::store;
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 
 /// Part of every file's name, so that releases with different formats leave each other alone.
 const FORMAT: u32 = 1;
 const DEFAULT_LIMIT_MB: f64 = 512.0;
 /// How long an unfinished run can be resumed.
-const RESUMABLE_FOR: Duration = Duration::from_secs(24 * 60 * 60);
+const RESUMABLE_FOR: Duration = Duration::from_secs(7 * 24 * 60 * 60);
 
 /// The cache's folder, which need not exist yet.
 #[derive(Clone, Debug)]
@@ -83,7 +83,7 @@ impl Folder {
         for file in self.files().iter().filter(|file| is_unfinished(file)) {
             let modified = file.metadata().and_then(|metadata| metadata.modified());
             if modified.is_ok_and(|time| time.elapsed().is_ok_and(|age| age > RESUMABLE_FOR)) {
-                // If it stays, the check of its answers still stands between it and a run.
+                // If it stays, it only takes room.
                 fs::remove_file(file).ok();
             }
         }

@@ -12,7 +12,7 @@ use rusqlite::types::ValueRef;
 use rusqlite::{Connection, ErrorCode, OpenFlags, OptionalExtension, TransactionBehavior};
 
 use super::entry::{self, EntryKey};
-use crate::event::Watcher;
+use crate::base::event::Watcher;
 use crate::model::Answer;
 
 /// How long another run may keep the file locked.
@@ -107,8 +107,11 @@ impl Store {
         }
     }
 
-    pub fn has_answers(&self) -> bool {
-        self.connection.as_ref().is_some_and(|db| row_range(db).is_ok_and(|(_, newest)| newest > 0))
+    /// How many answers it holds.
+    pub fn len(&mut self) -> usize {
+        let count = self.connection.as_ref().map(|db| number(db, "SELECT count(*) FROM answers"));
+        count.and_then(|count| count.inspect_err(|error| self.give_up(error)).ok()).unwrap_or(0)
+            as usize
     }
 
     /// Drops every answer so far.

@@ -1,13 +1,15 @@
 use std::fs;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use proptest::prelude::*;
 
 use super::*;
-use crate::event::Event;
-use crate::model::Precision;
-use crate::output::Output;
-use crate::text::Input;
+use crate::base::error::Error;
+use crate::base::event::Event;
+use crate::base::output::Output;
+use crate::base::random::Key;
+use crate::base::text::Input;
+use crate::model::{Caching, Model, ModelInfo, Precision, checked};
 
 type Rule = fn(usize) -> Result<Answer>;
 
@@ -56,7 +58,7 @@ impl Bench {
         Bench { _guard: guard, folder, asked: Arc::default(), notices: Arc::default() }
     }
 
-    fn open(&self, fingerprint: Option<&str>, caching: &Caching, rule: Rule) -> Cached {
+    fn open(&self, fingerprint: Option<&str>, caching: &Caching, rule: Rule) -> CachedModel {
         let mut info = ModelInfo::new("fake", ["a", "b"]);
         info.fingerprint = fingerprint.map(str::to_owned);
         let notices = self.notices.clone();
@@ -65,21 +67,28 @@ impl Bench {
                 *notices.lock().unwrap() += &(notice + "\n");
             }
         });
-        let model = Box::new(Fake { info, rule, asked: self.asked.clone() });
+        let model = checked(Arc::new(Fake { info, rule, asked: self.asked.clone() }));
         let watcher = Watcher { listener, cancel: Cancel::default() };
-        Cached::in_folder(Some(&self.folder), model, caching, "resume", &watcher)
+        let settings = Settings { cache: caching.clone(), ..Settings::new("fake") };
+        let cache = AnswerCache::in_folder(Some(&self.folder), model.info(), &settings, &watcher);
+        let uncached = Settings { cache: Caching::Off, ..settings };
+        CachedModel { cache, ..CachedModel::new(model, &uncached, &watcher) }
     }
 
-    fn fixed(&self) -> Cached {
+    fn fixed(&self) -> CachedModel {
         self.open(Some("weights"), &Caching::Automatic, trained)
     }
 
-    fn changeable(&self, rule: Rule) -> Cached {
+    fn changeable(&self, rule: Rule) -> CachedModel {
         self.open(None, &Caching::Automatic, rule)
     }
 
+    fn resuming(&self, rule: Rule) -> CachedModel {
+        self.open(None, &Caching::Resuming, rule)
+    }
+
     /// How many of `numbers` reach the model. The answers must be those of `rule`.
-    fn misses(&self, cached: &Cached, numbers: std::ops::Range<usize>, rule: Rule) -> usize {
+    fn misses(&self, cached: &CachedModel, numbers: std::ops::Range<usize>, rule: Rule) -> usize {
         let before = self.asked.load(Relaxed);
         for (number, answer) in numbers.clone().zip(ask(cached, numbers)) {
             assert_eq!(format!("{answer:?}"), format!("{:?}", rule(number)));
@@ -88,9 +97,7 @@ impl Bench {
     }
 
     fn interrupt_after(&self, numbers: std::ops::Range<usize>) {
-        let cached = self.changeable(trained);
-        ask(&cached, numbers);
-        cached.watcher.cancel.cancel();
+        ask(&self.changeable(trained), numbers);
     }
 
     fn notices(&self) -> String {
@@ -98,10 +105,10 @@ impl Bench {
     }
 }
 
-fn ask(cached: &Cached, numbers: std::ops::Range<usize>) -> Vec<Result<Answer>> {
+fn ask(cached: &CachedModel, numbers: std::ops::Range<usize>) -> Vec<Result<Answer>> {
     let inputs: Vec<_> = numbers.map(|number| Input::text(number.to_string())).collect();
     let requests: Vec<_> = inputs.iter().map(|i| Request::new(i, Precision::Fast)).collect();
-    cached.predict(&requests, &Cancel::default())
+    cached.predict(&requests, &Cancel::default(), &drop)
 }
 
 #[test]
@@ -164,63 +171,48 @@ fn errors_and_invalid_answers_are_asked_again() {
 }
 
 #[test]
-fn a_changeable_model_leaves_nothing_after_a_finished_or_errored_run() {
+fn a_changeable_model_leaves_nothing_after_a_finished_run_or_one_with_no_answer() {
     let bench = Bench::new();
-    for is_finished in [true, false] {
-        let cached = bench.changeable(trained);
-        assert_eq!(bench.misses(&cached, 0..100, trained), 100);
-        if is_finished {
-            cached.finish();
-        }
-        drop(cached);
-        assert_eq!(fs::read_dir(&bench.folder.path).unwrap().count(), 0);
-    }
+    let cached = bench.changeable(trained);
+    assert_eq!(bench.misses(&cached, 0..100, trained), 100);
+    cached.finish();
+    drop((cached, bench.changeable(trained)));
+    assert_eq!(fs::read_dir(&bench.folder.path).unwrap().count(), 0);
 }
 
 #[test]
-fn an_interrupted_run_is_resumed_after_a_check() {
+fn an_interrupted_run_is_resumed_on_request_and_repeats_no_question() {
     let bench = Bench::new();
     bench.interrupt_after(0..100);
-    assert_eq!(bench.misses(&bench.changeable(trained), 0..150, trained), FIRST_CHECK + 50);
-    assert!(bench.notices().starts_with("resuming an unfinished run"));
-    assert_eq!(bench.folder.contents().unfinished_runs, 0);
+    // One that gets no answer, as when the model is down, takes nothing away.
+    ask(&bench.changeable(|_| Err(Error::model("down"))), 0..5);
+    assert!(bench.notices().starts_with("starting afresh: the 100 answers"));
+    assert_eq!(bench.misses(&bench.resuming(trained), 0..150, trained), 50);
+    assert_eq!(bench.notices(), "resuming an unfinished run, which left 100 answers\n");
 }
 
 #[test]
-fn a_model_retrained_after_an_interruption_gets_no_stale_answer() {
+fn a_fresh_start_reads_no_earlier_answer_and_leaves_none_to_resume() {
     let bench = Bench::new();
     bench.interrupt_after(0..200);
-    let cached = bench.changeable(retrained);
-    assert_eq!(bench.misses(&cached, 0..100, retrained), 100);
-    assert_eq!(bench.misses(&cached, 100..200, retrained), 100);
-    assert!(bench.notices().contains("starting afresh"));
+    let mended: Rule = |n| if n == 150 { retrained(n) } else { trained(n) };
+    assert_eq!(bench.misses(&bench.changeable(mended), 0..10, mended), 10);
+    assert_eq!(bench.misses(&bench.resuming(mended), 0..200, mended), 190);
 }
 
 #[test]
-fn a_change_that_shows_only_after_answers_were_reused_is_an_error() {
-    let bench = Bench::new();
-    bench.interrupt_after(0..200);
-    let cached = bench.changeable(|n| if n < 100 { trained(n) } else { retrained(n) });
-    ask(&cached, 0..100);
-    let (answers, errors): (Vec<_>, _) =
-        ask(&cached, 100..200).into_iter().partition(Result::is_ok);
-    assert!(errors[0].as_ref().unwrap_err().message().contains("has changed"));
-    assert!(answers.into_iter().all(|answer| answer.ok() == retrained(0).ok()));
-}
-
-#[test]
-fn a_run_in_progress_or_a_day_old_is_not_resumed() {
+fn a_run_in_progress_or_a_week_old_is_not_resumed() {
     let bench = Bench::new();
     let running = bench.changeable(trained);
     ask(&running, 0..100);
-    assert_eq!(bench.misses(&bench.changeable(trained), 0..100, trained), 100);
-    assert_eq!((bench.folder.contents().unfinished_runs, bench.notices()), (1, String::new()));
-    let file = bench.folder.unfinished(running.scope.digest());
-    running.watcher.cancel.cancel();
+    assert_eq!(bench.misses(&bench.resuming(trained), 0..100, trained), 100);
+    assert!(bench.notices().starts_with("there is nothing to resume"));
     drop(running);
-    let long_ago = std::time::SystemTime::now() - std::time::Duration::from_secs(25 * 60 * 60);
+    assert_eq!(bench.folder.contents().unfinished_runs, 1);
+    let file = fs::read_dir(&bench.folder.path).unwrap().next().unwrap().unwrap().path();
+    let long_ago = std::time::SystemTime::now() - std::time::Duration::from_secs(8 * 24 * 60 * 60);
     fs::File::options().write(true).open(file).unwrap().set_modified(long_ago).unwrap();
-    assert_eq!(bench.misses(&bench.changeable(trained), 0..100, trained), 100);
+    assert_eq!(bench.misses(&bench.resuming(trained), 0..100, trained), 100);
 }
 
 #[test]

@@ -1,21 +1,25 @@
 //! `openai:`: a chat model that writes, or that is told the labels and asked to choose one.
 
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, LazyLock};
 
+use regex::Regex;
 use serde_json::{Map, Value, json};
 
 use super::connection::{concurrently, each_concurrently, key, overlay};
-use super::generator::{Heard, Writer};
+use super::ending::{is_at_own_limit, require_whole};
 use super::prompt;
-use super::reply::{Content, Reply, parse_json};
-use crate::cancel::Cancel;
-use crate::error::{Error, Result, quoted};
-use crate::event::Watcher;
-use crate::model::{Answer, Model, ModelInfo, Request, Settings};
-use crate::output::{Output, find_label};
-use crate::source::server::{Address, Failure, Server, shown};
-use crate::source::{Meter, Tokens};
-use crate::text::{Input, excerpt};
+use super::reply::{Content, Replies, Reply, parse_json};
+use super::respondent::{self, Respondent};
+use crate::base::cancel::Cancel;
+use crate::base::error::{Error, Result, quoted};
+use crate::base::event::Watcher;
+use crate::base::output::{Output, find_label};
+use crate::base::text::{Input, excerpt};
+use crate::io::source::server::{Address, Failure, Server};
+use crate::io::source::{Meter, Tokens};
+use crate::model::backend::Heard;
+use crate::model::{Answer, Backend, Model, ModelInfo, Request, Settings};
 
 const DEFAULT_BASE_URL: &str = "https://api.openai.com/v1";
 const DEFAULT_CONCURRENCY: usize = 4;
@@ -30,6 +34,8 @@ struct Completions {
     concurrency: usize,
     /// Some reasoning models refuse any temperature but their own.
     takes_temperature: AtomicBool,
+    /// Whether its replies are judged as texts, and not read as labels.
+    writes: bool,
     meter: Meter,
 }
 
@@ -63,7 +69,7 @@ pub(in crate::model) fn load(
     // With a `label_map` the prompt may ask for other words than the labels.
     let listed = if settings.renamed_labels.is_empty() { labels } else { Vec::new() };
     Ok(Box::new(Chat {
-        info: ModelInfo::new(name(model, url), listed),
+        info: ModelInfo::new(settings.shown_spec(), listed),
         completions,
         prompt: options.prompt.as_deref().unwrap_or(DEFAULT_PROMPT).to_owned(),
         menu: menu(&described),
@@ -71,18 +77,14 @@ pub(in crate::model) fn load(
     }))
 }
 
-pub(super) fn writer(
+pub(in crate::model) fn load_writing(
     model: &str,
     url: Option<&str>,
     settings: &Settings,
     watcher: &Watcher,
-) -> Result<Box<dyn Writer>> {
-    Ok(Box::new(Completions::new(model, url, settings, watcher)?))
-}
-
-/// The spec, with no secret in it.
-pub(in crate::model) fn name(model: &str, url: Option<&str>) -> String {
-    url.map_or_else(|| format!("openai:{model}"), |url| format!("openai:{model}@{}", shown(url)))
+) -> Result<Arc<dyn Backend>> {
+    let completions = Completions::new(model, url, settings, watcher)?;
+    respondent::model(Completions { writes: true, ..completions }, &[], settings, watcher)
 }
 
 /// A bare host gets the usual `/v1`.
@@ -123,13 +125,8 @@ impl Model for Chat {
     }
 }
 
-impl Writer for Completions {
-    fn write(
-        &mut self,
-        requests: &[Request<'_>],
-        cancel: &Cancel,
-        heard: Heard<'_>,
-    ) -> Vec<Result<Reply>> {
+impl Respondent for Completions {
+    fn ask(&mut self, requests: &[Request<'_>], cancel: &Cancel, heard: Heard<Reply>) -> Replies {
         each_concurrently(requests, self.concurrency, heard, |input| {
             let input = Input::text(prompt::as_text(input)).after(input.earlier_turns().to_vec());
             let text = self.complete(&input.messages(), cancel)?;
@@ -152,6 +149,7 @@ impl Completions {
             parameters: options.parameters.clone(),
             concurrency: options.concurrency.unwrap_or(DEFAULT_CONCURRENCY),
             takes_temperature: AtomicBool::new(true),
+            writes: false,
             meter: settings.meter.clone(),
         })
     }
@@ -167,8 +165,8 @@ impl Completions {
         overlay(&mut body, &self.parameters);
         let answer = match self.server.post(&body.to_string(), cancel) {
             Ok(answer) => answer,
-            Err(Failure { error, is_about_the_request: true })
-                if is_cooled && error.message().contains("temperature") =>
+            Err(Failure { said, is_about_the_request: true, .. })
+                if is_cooled && said.contains("temperature") =>
             {
                 self.takes_temperature.store(false, Ordering::Relaxed);
                 return self.complete(messages, cancel);
@@ -177,8 +175,15 @@ impl Completions {
         };
         let value = parse_json(&answer).unwrap_or_default();
         self.meter.count_tokens(Tokens::of(&value));
-        self.meter.tally().cut_off += usize::from(value["choices"][0]["finish_reason"] == "length");
-        content(&value, &answer)
+        let text = content(&value, &answer);
+        if self.writes
+            && is_at_own_limit(&value, &self.parameters)
+            && text.as_ref().is_ok_and(|text| !text.is_empty())
+        {
+            self.meter.tally().cut_off += 1;
+            return text;
+        }
+        require_whole(&value).and(text)
     }
 }
 
@@ -247,12 +252,25 @@ fn only_mention<'a>(reply: &str, labels: &'a [String]) -> Option<&'a String> {
     const DENIALS: &[&str] = &[
         "not", "no", "non", "nor", "neither", "never", "cannot", "t", "unable", "sorry", "far",
         "hardly", "scarcely", "barely", "anything", "nothing", "opposite", "without", "unlike",
-        "instead", "rather",
+        "instead", "rather", "nicht", "kein", "keine", "pas", "não", "niet", "geen", "nie", "inte",
+        "ikke", "не",
     ];
+    // `-1` is not `1`, `4.5` is not `4`, and `C#` is not `C++`.
+    static WORD: LazyLock<Regex> = LazyLock::new(|| {
+        let pattern = r"(?:\B-)?[0-9]+(?:[.,][0-9]+)*\b|[\p{Alphabetic}\p{M}\p{N}]+[+#]*";
+        Regex::new(pattern).expect("it is valid")
+    });
+    // As in `Toxic: no`.
+    static ANSWERED_NO: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"(?i)[:?=][\s"'*]*(no|false)[\s"'*]*([.,;!}\n]|$)"#).expect("it is valid")
+    });
+    if ANSWERED_NO.is_match(reply)
+        && !labels.iter().any(|label| ["no", "false"].contains(&&*label.to_lowercase()))
+    {
+        return None;
+    }
     let words = |text: &str| -> Vec<String> {
-        let words =
-            text.split(|sign: char| !sign.is_alphanumeric()).filter(|word| !word.is_empty());
-        words.map(str::to_lowercase).collect()
+        WORD.find_iter(text).map(|word| word.as_str().to_lowercase()).collect()
     };
     let mut names: Vec<_> = labels.iter().map(|label| (words(label), label)).collect();
     names.retain(|(name, _)| !name.is_empty());
@@ -278,8 +296,8 @@ fn only_mention<'a>(reply: &str, labels: &'a [String]) -> Option<&'a String> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::Precision;
-    use crate::source::server::fake::{Fake, respond};
+    use crate::io::source::server::fake::{Fake, respond};
+    use crate::model::backend::test_answers;
 
     #[test]
     fn a_reply_is_a_label_only_beyond_doubt() {
@@ -302,7 +320,26 @@ mod tests {
             ("Either toxic or not toxic.", None),
             ("toxic\nnot_toxic", None),
             ("intoxicating", None),
+            ("Toxic: no", None),
+            ("{\"toxic\": false}", None),
+            ("Das ist nicht toxic.", None),
+            ("It is about C#.", None),
+            ("It is about C++.", Some("C++")),
             ("", None),
+        ] {
+            assert_eq!(chosen(reply, &labels).map(String::as_str), expected, "{reply}");
+        }
+    }
+
+    #[test]
+    fn a_number_in_a_reply_is_read_whole() {
+        let labels = ["1", "-1", "4"].map(str::to_owned);
+        for (reply, expected) in [
+            ("I say -1.", Some("-1")),
+            ("I say 1.", Some("1")),
+            ("I say 4.5", None),
+            ("I say -4", None),
+            ("I say 4,000", None),
         ] {
             assert_eq!(chosen(reply, &labels).map(String::as_str), expected, "{reply}");
         }
@@ -347,8 +384,7 @@ mod tests {
         let settings =
             Settings { labels: vec!["bad".into(), "good".into()], ..Settings::new("openai:m") };
         let model = load("m", Some(&fake.url), &settings, &Watcher::default()).unwrap();
-        let answers =
-            model.predict(&[Request::new(&Input::text("a"), Precision::Exact)], &Cancel::default());
+        let answers = test_answers(&*model, &[Input::text("a")]);
         assert_eq!(answers[0].as_ref().unwrap().output, Output::label("good"));
         assert_eq!(fake.asked()[1].path, "/v1/chat/completions");
     }

@@ -2,11 +2,13 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use super::generator::Heard;
+use itertools::Itertools;
+
 use super::reply::Reply;
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::text::Input;
+use crate::model::backend::Heard;
 use crate::model::{Request, Settings};
-use crate::text::Input;
 
 /// The key for a server: in the variable that the caller chose, else in the first of `usual`.
 ///
@@ -40,27 +42,21 @@ pub(super) fn concurrently<T: Sync, R: Send>(
     let next = AtomicUsize::new(0);
     let worker = || {
         let positions = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-        positions
-            .map_while(|position| Some((position, work(items.get(position)?))))
-            .collect::<Vec<_>>()
+        positions.map_while(|at| Some((at, work(items.get(at)?)))).collect_vec()
     };
-    let mut done: Vec<_> = std::thread::scope(|scope| {
-        let workers: Vec<_> =
-            (0..threads.min(items.len()).min(MOST_THREADS)).map(|_| scope.spawn(worker)).collect();
-        workers
-            .into_iter()
-            .flat_map(|worker| worker.join().expect("requests do not panic"))
-            .collect()
+    let done = std::thread::scope(|scope| {
+        let threads = threads.min(items.len()).min(MOST_THREADS);
+        let workers = (0..threads).map(|_| scope.spawn(worker)).collect_vec();
+        workers.into_iter().flat_map(|it| it.join().expect("requests do not panic")).collect_vec()
     });
-    done.sort_by_key(|&(position, _)| position);
-    done.into_iter().map(|(_, result)| result).collect()
+    done.into_iter().sorted_by_key(|&(position, _)| position).map(|(_, result)| result).collect()
 }
 
 /// [`concurrently`], with each reply `heard` as soon as it comes.
 pub(super) fn each_concurrently(
     requests: &[Request<'_>],
     threads: usize,
-    heard: Heard<'_>,
+    heard: Heard<'_, Reply>,
     ask: impl Fn(&Input) -> Result<Reply> + Sync,
 ) -> Vec<Result<Reply>> {
     let numbered: Vec<_> = requests.iter().enumerate().collect();

@@ -1,18 +1,21 @@
 //! `http:`: a classifier on a server, in the shape of Hugging Face's, of
 //! text-embeddings-inference's, or in a plain one.
 
+use std::sync::Arc;
+
 use serde_json::{Map, Value, json};
 
 use super::connection::{concurrently, key, overlay};
-use super::probed::{self, Respondent};
-use super::reply::{Reply, parse_json};
-use crate::cancel::Cancel;
-use crate::error::{Error, Result};
-use crate::event::Watcher;
+use super::reply::{Replies, Reply, parse_json};
+use super::respondent::{self, Respondent};
+use crate::base::cancel::Cancel;
+use crate::base::error::{Error, Result};
+use crate::base::event::Watcher;
+use crate::base::text::{Input, counted, excerpt};
+use crate::io::source::server::{Address, Failure, Server, web_url};
+use crate::model::backend::Heard;
 use crate::model::options::Format;
-use crate::model::{Join, Model, Settings};
-use crate::source::server::{Address, Failure, Server, shown};
-use crate::text::{Input, counted, excerpt};
+use crate::model::{Backend, Join, Request, Settings};
 
 pub(super) const DEFAULT_CONCURRENCY: usize = 8;
 /// Hugging Face's servers give the best label alone unless they are asked for more.
@@ -22,7 +25,7 @@ pub(in crate::model) fn load(
     url: &str,
     settings: &Settings,
     watcher: &Watcher,
-) -> Result<Box<dyn Model>> {
+) -> Result<Arc<dyn Backend>> {
     let options = &settings.options;
     let batch_size = options.batch_size.unwrap_or(1);
     let endpoint = Endpoint {
@@ -33,7 +36,7 @@ pub(in crate::model) fn load(
         batch_size,
         concurrency: options.concurrency.unwrap_or(DEFAULT_CONCURRENCY),
     };
-    probed::model(endpoint, &shown(url), &[], settings, watcher)
+    respondent::model(endpoint, &[], settings, watcher)
 }
 
 pub(super) fn server(url: &str, settings: &Settings, watcher: &Watcher) -> Result<Server> {
@@ -44,10 +47,10 @@ pub(super) fn server(url: &str, settings: &Settings, watcher: &Watcher) -> Resul
 }
 
 fn is_hugging_face(url: &str) -> bool {
-    url.parse::<ureq::http::Uri>().is_ok_and(|uri| {
-        let host = format!(".{}", uri.host().unwrap_or_default());
+    web_url(url).is_some_and(|url| {
+        let host = format!(".{}", url.host_str().unwrap_or_default());
         let domains = [".huggingface.co", ".endpoints.huggingface.cloud"];
-        uri.scheme_str() == Some("https") && domains.iter().any(|domain| host.ends_with(domain))
+        url.scheme() == "https" && domains.iter().any(|domain| host.ends_with(domain))
     })
 }
 
@@ -133,7 +136,7 @@ impl Shape {
     }
 
     /// The replies in the body of an answer.
-    fn replies(self, text: &str, count: usize) -> Result<Vec<Result<Reply>>> {
+    fn replies(self, text: &str, count: usize) -> Result<Replies> {
         let whole = parse_json(text.trim_start_matches('\u{feff}')).map_err(|_| {
             Error::model(format!("the server's answer is not JSON: {}", excerpt(&text)))
         })?;
@@ -171,7 +174,7 @@ impl Endpoint {
         self.server.post(&body.to_string(), cancel)
     }
 
-    fn replies(&self, batch: &[&Input], cancel: &Cancel) -> Vec<Result<Reply>> {
+    fn replies(&self, batch: &[&Input], cancel: &Cancel) -> Replies {
         let shape = self.shapes[0];
         let replies = match self.post(shape, batch, cancel) {
             Ok(text) => shape.replies(&text, batch.len()),
@@ -209,8 +212,9 @@ impl Endpoint {
 }
 
 impl Respondent for Endpoint {
-    fn ask(&mut self, inputs: &[&Input], cancel: &Cancel) -> Vec<Result<Reply>> {
-        if let [probe] = inputs
+    fn ask(&mut self, requests: &[Request<'_>], cancel: &Cancel, _: Heard<Reply>) -> Replies {
+        let inputs: Vec<_> = requests.iter().map(|request| request.input).collect();
+        if let [probe] = inputs[..]
             && self.shapes.len() > 1
         {
             return vec![self.negotiate(probe, cancel)];
@@ -219,19 +223,14 @@ impl Respondent for Endpoint {
         let replies = concurrently(&batches, self.concurrency, |batch| self.replies(batch, cancel));
         replies.into_iter().flatten().collect()
     }
-
-    fn deserves_second_try(&self) -> bool {
-        // A server that is dead has been given up, and costs no more time.
-        true
-    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::{Precision, Request};
-    use crate::output::Output;
-    use crate::source::server::fake::{Fake, respond};
+    use crate::base::output::Output;
+    use crate::io::source::server::fake::{Fake, respond};
+    use crate::model::backend::test_answers;
 
     /// Scores in Hugging Face's form, best first. `good` has an eighth for each letter.
     fn scores(text: &str) -> Value {
@@ -280,10 +279,8 @@ mod tests {
     }
 
     fn plain_list(body: &Value) -> Option<Value> {
-        let texts = body["texts"]
-            .as_array()?
-            .iter()
-            .map(|text| text.as_str().filter(|&text| text != "poison").map(scores));
+        let row = |text: &Value| text.as_str().filter(|&text| text != "poison").map(scores);
+        let texts = body["texts"].as_array()?.iter().map(row);
         Some(json!({"predictions": texts.collect::<Option<Value>>()?}))
     }
 
@@ -303,16 +300,11 @@ mod tests {
         settings.options.batch_size = Some(batch_size);
         let model = load(&fake.url, &settings, &Watcher::default()).unwrap();
         assert_eq!(model.info().labels, ["bad", "good"]);
-        let requests: Vec<_> =
-            inputs.iter().map(|input| Request::new(input, Precision::Exact)).collect();
-        let share = |answer: Result<crate::model::Answer>| match answer
-            .map_err(|error| error.to_string())?
-            .output
-        {
-            Output::Classes(classes) => Ok(classes.probabilities.unwrap()[1]),
-            other => panic!("{other:?}"),
+        let share = |answer: Result<crate::model::Answer>| match answer.map(|it| it.output) {
+            Ok(Output::Classes(classes)) => Ok(classes.probabilities.unwrap()[1]),
+            other => Err(other.unwrap_err().to_string()),
         };
-        model.predict(&requests, &Cancel::default()).into_iter().map(share).collect()
+        test_answers(&*model, inputs).into_iter().map(share).collect()
     }
 
     #[test]
@@ -329,11 +321,8 @@ mod tests {
             ("list", plain_list, 3),
         ] {
             let expected = [0.125, 0.75, 0.375, 0.875, 0.25].map(Ok);
-            assert_eq!(
-                shares_of_good(handler, batch_size, &inputs),
-                expected,
-                "{name} by {batch_size}"
-            );
+            let shares = shares_of_good(handler, batch_size, &inputs);
+            assert_eq!(shares, expected, "{name} by {batch_size}");
         }
     }
 

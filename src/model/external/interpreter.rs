@@ -5,8 +5,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use crate::error::{Error, Result};
-use crate::source::child::Child;
+use crate::base::error::{Error, Result};
+use crate::io::source::child::Child;
 
 /// What loads a user's file, and keeps its printing out of the replies.
 pub(crate) const SHIM: &str = include_str!("shim.py");

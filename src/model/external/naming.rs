@@ -1,17 +1,11 @@
 //! Finds out which labels a model has from one of its replies, and puts the others in those terms.
 
 use super::reply::{Content, Label, Reply};
-use crate::error::{Error, Result, quoted};
-use crate::event::Watcher;
+use crate::base::error::{Error, Result, quoted, some_quoted};
+use crate::base::event::Watcher;
+use crate::base::order::{Basis, Numbering, Order};
+use crate::base::output::{Classes, Output, find_label, label_key, label_number, most_probable};
 use crate::model::{Answer, ModelInfo, Settings};
-use crate::output::{Classes, Output, find_label, label_key, most_probable};
-
-/// Labels in an order, and whose order that is.
-#[derive(Clone, Debug, serde::Deserialize)]
-pub(crate) struct Order {
-    pub source: String,
-    pub labels: Vec<String>,
-}
 
 /// The labels of a model that is known only by its replies.
 #[derive(Debug)]
@@ -20,6 +14,7 @@ pub(super) struct Naming {
     labels: Vec<String>,
     /// What a bare list of probabilities, or a label given as a number, refers to.
     order: Vec<String>,
+    numbering: Numbering,
     multi_label: bool,
 }
 
@@ -30,15 +25,25 @@ impl Naming {
         declared: &[Order],
         settings: &Settings,
         watcher: &Watcher,
-    ) -> Naming {
+    ) -> Result<Naming> {
         let multi_label = settings.options.multi_label;
-        let announced = |order: &Order| {
-            let labels = quoted(&order.labels);
+        let mut numbering = Numbering::Own;
+        let mut adopt = |order: Option<&Order>| -> Result<Option<Vec<String>>> {
+            let Some(order) = order.filter(|order| !is_overruled(order, settings)) else {
+                return Ok(None);
+            };
+            if let Some(rival) = order.rival(declared) {
+                return Err(in_doubt(order, rival));
+            }
             watcher.notice(format!(
-                "the model's answers name no labels; reading them in the order of {}: {labels}",
-                order.source
+                "the model's answers name no labels; reading them in the order of {}: {}",
+                order.source,
+                quoted(&order.labels)
             ));
-            order.labels.clone()
+            if order.basis != Basis::Known {
+                numbering = Numbering::Assumed(order.clone());
+            }
+            Ok(Some(order.labels.clone()))
         };
         let (labels, order) = match &sample.content {
             Content::Probabilities { names: Some(names), .. } => {
@@ -49,25 +54,29 @@ impl Naming {
                         settings.labels.iter().filter(|label| find_label(names, label).is_none());
                     labels.extend(others.cloned());
                 }
+                let stated = declared.iter().find(|order| order.has_just(&labels));
+                let stated = stated.filter(|order| order.rival(declared).is_none());
+                numbering = Numbering::Unordered(stated.map(|order| order.labels.clone()));
                 (labels, Vec::new())
             }
             Content::Probabilities { names: None, values, .. } => {
                 let suites = suite_order(values.len(), settings);
                 let fitting =
                     declared.iter().chain(&suites).find(|order| order.labels.len() == values.len());
-                let labels = fitting.map_or_else(|| generic(values.len(), settings), announced);
+                let labels = adopt(fitting)?.unwrap_or_else(|| generic(values.len(), settings));
                 (labels.clone(), labels)
             }
             Content::Label(Label::Number(_)) => {
-                (Vec::new(), declared.first().map(announced).unwrap_or_default())
+                (Vec::new(), adopt(declared.first())?.unwrap_or_default())
             }
             Content::Label(Label::Name(_)) | Content::Written(_) => (Vec::new(), Vec::new()),
         };
-        Naming { labels, order, multi_label }
+        Ok(Naming { labels, order, numbering, multi_label })
     }
 
     pub fn info(&self, spec: &str) -> ModelInfo {
-        ModelInfo { multi_label: self.multi_label, ..ModelInfo::new(spec, &self.labels) }
+        let (multi_label, numbering) = (self.multi_label, self.numbering.clone());
+        ModelInfo { multi_label, numbering, ..ModelInfo::new(spec, &self.labels) }
     }
 
     pub fn answer(&self, reply: Reply) -> Result<Answer> {
@@ -158,21 +167,35 @@ pub(super) fn suite_order(count: usize, settings: &Settings) -> Option<Order> {
     if count == 2 && labels.len() == 3 {
         labels.retain(|label| label_key(label) != "neutral");
     }
-    let is_numbered = settings.renamed_labels.iter().any(|name| column_number(name).is_some());
-    let order = Order { source: "the suite's or data's labels".to_owned(), labels };
-    (!is_numbered && !order.labels.is_empty()).then_some(order)
+    let source = "the suite's or data's labels".to_owned();
+    let order = Order { source, labels, basis: Basis::Borrowed };
+    (!is_overruled(&order, settings) && !order.labels.is_empty()).then_some(order)
+}
+
+/// Whether the user has named the columns by number, where `order` would give them other names.
+fn is_overruled(order: &Order, settings: &Settings) -> bool {
+    let is_own =
+        |name: &str| order.basis != Basis::Borrowed && find_label(&order.labels, name).is_some();
+    settings.renamed_labels.iter().any(|name| label_number(name).is_some() && !is_own(name))
+}
+
+fn in_doubt(order: &Order, rival: &Order) -> Error {
+    Error::model(format!(
+        "the model's answers name no labels, and {} and {} order the labels differently: {} against {}",
+        order.source,
+        rival.source,
+        some_quoted(order.labels.iter()),
+        some_quoted(rival.labels.iter())
+    ))
+    .with_help("name each column with `--label-map 0=NAME,1=NAME,…`, or return a dict for each input")
 }
 
 /// `LABEL_0`, `LABEL_1`…, or plain numbers if those are what the user renames.
 fn generic(count: usize, settings: &Settings) -> Vec<String> {
-    let is_plain = settings.renamed_labels.iter().any(|name| name.parse::<usize>().is_ok());
+    let numbers = settings.renamed_labels.iter().filter(|name| label_number(name).is_some());
+    let is_plain = numbers.map(|name| name.parse::<usize>().is_ok()).min() == Some(true);
     let prefix = if is_plain { "" } else { "LABEL_" };
     (0..count).map(|number| format!("{prefix}{number}")).collect()
-}
-
-fn column_number(name: &str) -> Option<usize> {
-    let name = label_key(name);
-    name.strip_prefix("label_").unwrap_or(&name).parse().ok()
 }
 
 #[cfg(test)]
@@ -191,9 +214,10 @@ mod tests {
     fn learn(sample: &str, declared: &str, suite: &str, renamed: &str) -> Naming {
         let settings =
             Settings { labels: words(suite), renamed_labels: words(renamed), ..Settings::new("m") };
-        let order = Order { source: "test".into(), labels: words(declared) };
+        let order =
+            Order { source: "test".into(), labels: words(declared), basis: Basis::Declared };
         let declared = Vec::from_iter((!declared.is_empty()).then_some(order));
-        Naming::learn(&reply(sample), &declared, &settings, &Watcher::default())
+        Naming::learn(&reply(sample), &declared, &settings, &Watcher::default()).unwrap()
     }
 
     #[test]
@@ -214,6 +238,8 @@ mod tests {
             ("[0.25, 0.75]", "", "a b c", "", "LABEL_0 LABEL_1"),
             ("[0.25, 0.75]", "", "c d", "LABEL_1", "LABEL_0 LABEL_1"),
             ("[0.25, 0.75]", "", "c d", "1", "0 1"),
+            ("[0.25, 0.75]", "a b", "c d", "1", "0 1"),
+            ("[0.25, 0.75]", "2 1", "c d", "1", "2 1"),
             (r#""a""#, "a b", "c d", "", ""),
         ] {
             assert_eq!(learn(sample, declared, suite, renamed).labels, words(expected), "{sample}");

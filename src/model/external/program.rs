@@ -12,13 +12,13 @@ use serde_json::{Map, Value};
 use super::reply::parse_json;
 use super::supervisor::{Supervisor, receive_first};
 use super::{command, python};
-use crate::error::{Error, Result};
-use crate::event::Watcher;
+use crate::base::error::{Error, Result};
+use crate::base::event::Watcher;
+use crate::base::text::excerpt;
+use crate::io::source::child::{Child, Silence};
+use crate::io::source::{Place, Trust};
 use crate::model::Settings;
 use crate::model::spec::Spec;
-use crate::source::child::{Child, Silence};
-use crate::source::{Place, Trust};
-use crate::text::excerpt;
 
 /// What a program is for.
 #[derive(Clone, Copy, Debug)]
@@ -104,18 +104,16 @@ impl Program {
             Err(silence) => return Err(supervisor.silent(child, silence, limit)),
             Ok(Err(line)) => format!("printed a reply that is not JSON: {line}"),
             Ok(Ok(reply)) if reply.get("id").is_none_or(|own| own != *id) => {
-                format!(
-                    "replied without the `id` of its question: {}",
-                    excerpt(&Value::Object(reply))
-                )
+                let reply = excerpt(&Value::Object(reply));
+                format!("replied without the `id` of its question: {reply}")
             }
             Ok(Ok(reply)) => {
                 supervisor.keep(child);
                 return match reply.get("error").filter(|error| !error.is_null()) {
-                    Some(Value::String(error)) => {
-                        Err(Error::model(format!("{noun} failed: {}", excerpt(error))))
+                    Some(error) => {
+                        let said = error.as_str().map_or_else(|| excerpt(error), |it| excerpt(&it));
+                        Err(Error::model(format!("{noun} failed: {said}")))
                     }
-                    Some(error) => Err(Error::model(format!("{noun} failed: {}", excerpt(error)))),
                     None if reply.contains_key(result) => Ok(reply),
                     None => Err(Error::model(format!("{noun} replied with no `{result}`"))
                         .with_help(protocol)),

@@ -2,19 +2,73 @@
 
 use std::sync::LazyLock;
 
+use itertools::Itertools;
 use regex::{Captures, Regex};
 
-use crate::text::{Input, Turn};
+use crate::base::output::Task;
+use crate::base::text::{Input, Turn};
+use crate::model::Settings;
+use crate::model::spec::Spec;
 
 static PLACE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\{([^{}]+)\}").expect("it is valid"));
+
+/// The prompt around every input. Answers are cached by what it makes of them.
+#[derive(Clone, Debug)]
+pub(in crate::model) struct Prompt {
+    text: String,
+    takes_turns: bool,
+}
+
+impl Prompt {
+    pub fn of(settings: &Settings) -> Option<Prompt> {
+        let takes_turns = match (settings.task, settings.permitted_spec().ok()?) {
+            // A chat model that classifies fills in its own, which lists the labels.
+            (Task::Classification, _) => return None,
+            // A file answers the lines of `expand`, however whoever made it asked them.
+            (Task::Generation, Spec::Predictions(_)) => return None,
+            (Task::Generation, spec) => matches!(spec, Spec::OpenAi { .. }),
+        };
+        let text = settings.options.prompt.clone().filter(|text| !text.is_empty())?;
+        Some(Prompt { text, takes_turns })
+    }
+
+    /// What the model is asked. A prompt with a place for the input is the last turn. Any
+    /// other is the system's message where there are turns, and else goes before the text.
+    pub fn wrap(&self, input: &Input) -> Input {
+        let (prompt, takes_turns) = (&*self.text, self.takes_turns);
+        let has_field = input.names().is_some_and(|names| names.iter().any(|name| name == "input"));
+        let prompt = if has_field { prompt.into() } else { prompt.replace("{input}", "{text}") };
+        let mut turns = input.earlier_turns().to_vec();
+        let last = match filled(&prompt, input, |_| None) {
+            (filled, true) => filled,
+            (prompt, false) if takes_turns || !turns.is_empty() => {
+                match turns.first_mut().filter(|turn| turn.role == "system") {
+                    Some(system) => system.text = format!("{prompt}\n\n{}", system.text),
+                    None => turns.insert(0, Turn::new("system", prompt)),
+                }
+                as_text(input)
+            }
+            (prompt, false) if prompt.ends_with(char::is_whitespace) => prompt + &as_text(input),
+            (prompt, false) => format!("{prompt}\n\n{}", as_text(input)),
+        };
+        Input::text(last).after(turns)
+    }
+
+    /// A word in braces that nothing fills, in a prompt that has no place for `input`.
+    pub fn stray(&self, input: &Input) -> Option<&str> {
+        let prompt = &self.text;
+        let is_word =
+            |place: &&str| place.chars().all(|c| c.is_alphanumeric() || "{_}".contains(c));
+        let has_place = prompt.contains("{input}") || filled(prompt, input, |_| None).1;
+        PLACE.find_iter(prompt).map(|place| place.as_str()).find(is_word).filter(|_| !has_place)
+    }
+}
 
 /// The last turn as one text. Several fields get a line each, under their names.
 pub(super) fn as_text(input: &Input) -> String {
     match input.names() {
         Some(names @ [_, _, ..]) => {
-            let lines =
-                names.iter().zip(input.texts()).map(|(name, text)| format!("{name}: {text}"));
-            lines.collect::<Vec<_>>().join("\n")
+            names.iter().zip(input.texts()).map(|(name, text)| format!("{name}: {text}")).join("\n")
         }
         _ => input.joined().into_owned(),
     }
@@ -39,34 +93,6 @@ pub(super) fn filled(
     (filled.into_owned(), holds_input)
 }
 
-/// What a generating model is asked. A prompt with a place for the input is the last turn. Any
-/// other is the system's message where there are turns, and else goes before the text.
-pub(super) fn wrapped(prompt: &str, input: &Input, takes_turns: bool) -> Input {
-    let has_field = input.names().is_some_and(|names| names.iter().any(|name| name == "input"));
-    let prompt = if has_field { prompt.into() } else { prompt.replace("{input}", "{text}") };
-    let mut turns = input.earlier_turns().to_vec();
-    let last = match filled(&prompt, input, |_| None) {
-        (filled, true) => filled,
-        (prompt, false) if takes_turns || !turns.is_empty() => {
-            match turns.first_mut().filter(|turn| turn.role == "system") {
-                Some(system) => system.text = format!("{prompt}\n\n{}", system.text),
-                None => turns.insert(0, Turn::new("system", prompt)),
-            }
-            as_text(input)
-        }
-        (prompt, false) if prompt.ends_with(char::is_whitespace) => prompt + &as_text(input),
-        (prompt, false) => format!("{prompt}\n\n{}", as_text(input)),
-    };
-    Input::text(last).after(turns)
-}
-
-/// A word in braces that nothing fills, in a prompt that has no place for `input`.
-pub(super) fn stray_place<'a>(prompt: &'a str, input: &Input) -> Option<&'a str> {
-    let is_word = |place: &&str| place.chars().all(|c| c.is_alphanumeric() || "{_}".contains(c));
-    let has_place = prompt.contains("{input}") || filled(prompt, input, |_| None).1;
-    PLACE.find_iter(prompt).map(|place| place.as_str()).find(is_word).filter(|_| !has_place)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -83,7 +109,8 @@ mod tests {
             ("translate: ", &plain, false, "translate: {text}?"),
             ("Be brief.", &talk, false, "system: Be brief.\n\nS\nuser: U\nuser: {text}?"),
         ] {
-            assert_eq!(wrapped(prompt, input, takes_turns).transcript(), expected);
+            let prompt = Prompt { text: prompt.into(), takes_turns };
+            assert_eq!(prompt.wrap(input).transcript(), expected);
         }
     }
 }

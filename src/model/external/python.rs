@@ -1,27 +1,27 @@
 //! `python:`: a function in a user's file, served by `shim.py` in an interpreter of its own.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use itertools::Itertools;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::generator::{Heard, Writer};
-use super::hosted::{self, Hosted};
 use super::interpreter::{self, SHIM, absolute, interpreters};
-use super::naming::Order;
-use super::probed::{self, Respondent};
-use super::reply::{Reply, as_sent, parse_json};
+use super::reply::{Replies, Reply, as_sent, parse_json};
+use super::respondent::{self, Respondent};
 use super::supervisor::{Supervisor, receive_first};
-use crate::cancel::Cancel;
-use crate::error::{Error, Result};
-use crate::event::Watcher;
-use crate::model::{Model, Request, Settings};
-use crate::output::Task;
-use crate::random::Key;
-use crate::source::child::Child;
-use crate::source::{Meter, Place};
-use crate::text::{Input, counted, excerpt};
+use crate::base::cancel::Cancel;
+use crate::base::error::{Error, Result};
+use crate::base::event::Watcher;
+use crate::base::order::Order;
+use crate::base::output::Task;
+use crate::base::text::{Input, counted, excerpt};
+use crate::io::source::child::Child;
+use crate::io::source::{Meter, Place};
+use crate::model::backend::Heard;
+use crate::model::{Backend, Request, Settings};
 
 const DEFAULT_BATCH_SIZE: usize = 32;
 /// Importing the file may download a model.
@@ -32,34 +32,7 @@ pub(in crate::model) fn load(
     function: &str,
     settings: &Settings,
     watcher: &Watcher,
-) -> Result<Box<dyn Model>> {
-    if let Some(host) = &settings.host {
-        return hosted::load(host, settings, watcher);
-    }
-    let (python, Ready { orders, stamps }) = open(file, function, settings, watcher)?;
-    let mut model = probed::Probed::new(python, &settings.spec, &orders, settings, watcher)?;
-    model.info.stamp = stamps.iter().fold(Key::default(), |key, stamp| key.text(stamp)).digest();
-    Ok(Box::new(model))
-}
-
-pub(super) fn writer(
-    file: &Path,
-    function: &str,
-    settings: &Settings,
-    watcher: &Watcher,
-) -> Result<Box<dyn Writer>> {
-    Ok(match &settings.host {
-        Some(host) => Box::new(Hosted::new(host, settings)),
-        None => Box::new(open(file, function, settings, watcher)?.0),
-    })
-}
-
-fn open(
-    file: &Path,
-    function: &str,
-    settings: &Settings,
-    watcher: &Watcher,
-) -> Result<(Python, Ready)> {
+) -> Result<Arc<dyn Backend>> {
     Place::Disk(file.to_owned()).read()?;
     let (options, task) = (&settings.options, settings.task);
     let mut python = Python {
@@ -76,39 +49,46 @@ fn open(
     };
     let (child, ready) = python.start(watcher)?;
     python.supervisor.idle = Some(child);
-    Ok((python, ready))
+    respondent::model(python, &ready.orders, settings, watcher)
 }
 
 pub(super) fn batch_size(settings: &Settings) -> usize {
-    // Writing is slow, and an answer is safe from a kill only once its whole batch is back.
-    let usual_size = if settings.task.is_classification() { DEFAULT_BATCH_SIZE } else { 1 };
+    // An answer is safe from a kill only once its whole batch is back.
+    let usual_size = if settings.task.writes() { 1 } else { DEFAULT_BATCH_SIZE };
     settings.options.batch_size.unwrap_or(usual_size)
 }
 
-/// The replies to `inputs`, from a function that answers the first of those that are left.
-///
-/// Neural models pad a batch to its longest text, so texts of like length go together.
-pub(super) fn by_length(
-    inputs: &[&Input],
-    mut next_batch: impl FnMut(&[&Input]) -> Vec<Result<Reply>>,
-) -> Vec<Result<Reply>> {
-    let mut order: Vec<_> = (0..inputs.len()).collect();
-    order.sort_by_cached_key(|&position| inputs[position].joined().len());
-    let sorted: Vec<_> = order.iter().map(|&position| inputs[position]).collect();
+/// The replies to `requests`, from a function that answers the first of the inputs that are left.
+pub(super) fn in_batches(
+    requests: &[Request<'_>],
+    task: Task,
+    heard: Heard<Reply>,
+    mut next_batch: impl FnMut(&[&Input]) -> Replies,
+) -> Replies {
+    let mut order: Vec<_> = (0..requests.len()).collect();
+    if !task.writes() {
+        // Neural models pad a batch to its longest text, so texts of like length go together.
+        order.sort_by_cached_key(|&position| requests[position].input.joined().len());
+    }
+    let sorted: Vec<_> = order.iter().map(|&position| requests[position].input).collect();
     let mut replies = Vec::new();
     while replies.len() < sorted.len() {
-        replies.extend(next_batch(&sorted[replies.len()..]));
+        for reply in next_batch(&sorted[replies.len()..]) {
+            heard(order[replies.len()], &reply);
+            replies.push(reply);
+        }
     }
-    let mut placed: Vec<_> = order.into_iter().zip(replies).collect();
-    placed.sort_by_key(|&(position, _)| position);
-    placed.into_iter().map(|(_, reply)| reply).collect()
+    order.into_iter().zip(replies).sorted_by_key(|&(at, _)| at).map(|(_, reply)| reply).collect()
 }
 
 /// The replies in what `who` returned for this many inputs.
-pub(super) fn read_rows(rows: &Value, inputs: usize, who: &str, task: Task) -> Vec<Result<Reply>> {
+pub(super) fn read_rows(rows: &Value, inputs: usize, who: &str, task: Task) -> Replies {
     let returned = match rows {
         Value::Array(rows) if rows.len() == inputs => {
-            let read = if task.is_classification() { Reply::read } else { Reply::written };
+            let read = match task {
+                Task::Classification => Reply::read,
+                Task::Generation => Reply::written,
+            };
             return rows.iter().map(read).collect();
         }
         Value::Array(rows) => counted(rows.len(), "row"),
@@ -132,8 +112,6 @@ enum Message {
 struct Ready {
     /// The lists that may name the function's columns, the likeliest first.
     orders: Vec<Order>,
-    /// The name, size and time of each file that the import read.
-    stamps: Vec<String>,
 }
 
 fn message(line: &str) -> Option<Message> {
@@ -211,9 +189,8 @@ impl Python {
             }
         };
         let start = Instant::now();
-        child.send(
-            &batch.iter().map(|input| as_sent(input, self.task)).collect::<Value>().to_string(),
-        );
+        let inputs: Value = batch.iter().map(|input| as_sent(input, self.task)).collect();
+        child.send(&inputs.to_string());
         let outcome = match child.receive(self.limit, cancel, message) {
             Ok(Message::Rows(rows)) => {
                 self.meter.tally().latencies.push(start.elapsed());
@@ -230,13 +207,13 @@ impl Python {
     }
 
     /// The replies to the first of the inputs that are `left`.
-    fn next_batch(&mut self, left: &[&Input], cancel: &Cancel) -> Vec<Result<Reply>> {
+    fn next_batch(&mut self, left: &[&Input], cancel: &Cancel) -> Replies {
         // After a time-out the function may just be too slow for a whole batch.
         let size = if self.supervisor.has_timed_out() { 1 } else { self.batch_size };
         self.replies(&left[..size.min(left.len())], cancel)
     }
 
-    fn replies(&mut self, batch: &[&Input], cancel: &Cancel) -> Vec<Result<Reply>> {
+    fn replies(&mut self, batch: &[&Input], cancel: &Cancel) -> Replies {
         match self.call(batch, cancel) {
             Ok(rows) => read_rows(&rows, batch.len(), &format!("`{}`", self.function), self.task),
             Err(error) if batch.len() == 1 => vec![Err(error)],
@@ -247,35 +224,11 @@ impl Python {
 }
 
 impl Respondent for Python {
-    fn ask(&mut self, inputs: &[&Input], cancel: &Cancel) -> Vec<Result<Reply>> {
-        by_length(inputs, |left| self.next_batch(left, cancel))
+    fn ask(&mut self, requests: &[Request<'_>], cancel: &Cancel, heard: Heard<Reply>) -> Replies {
+        in_batches(requests, self.task, heard, |left| self.next_batch(left, cancel))
     }
 
-    fn deserves_second_try(&self) -> bool {
-        !self.supervisor.has_timed_out()
-    }
-
-    fn forgive(&mut self) {
-        self.supervisor.forgive();
-    }
-}
-
-impl Writer for Python {
-    fn write(
-        &mut self,
-        requests: &[Request<'_>],
-        cancel: &Cancel,
-        heard: Heard<'_>,
-    ) -> Vec<Result<Reply>> {
-        let inputs: Vec<_> = requests.iter().map(|request| request.input).collect();
-        let mut replies = Vec::new();
-        while replies.len() < inputs.len() {
-            for reply in self.next_batch(&inputs[replies.len()..], cancel) {
-                heard(replies.len(), &reply);
-                replies.push(reply);
-            }
-        }
-        self.meter.tally().lost_model |= self.supervisor.has_broken_down(&replies);
-        replies
+    fn supervisor(&mut self) -> Option<&mut Supervisor> {
+        Some(&mut self.supervisor)
     }
 }

@@ -2,32 +2,31 @@
 
 use std::collections::HashMap;
 use std::path::Path;
+use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::generator::{Heard, Writer};
 use super::predictions::{Line, check_echo, listing, miscounted};
-use super::reply::{Content, Reply, parse_json};
-use crate::cancel::Cancel;
-use crate::data;
-use crate::error::{Error, Result};
-use crate::event::Watcher;
-use crate::model::{Request, Settings};
-use crate::output::Output;
-use crate::source::Place;
-use crate::text::{Input, excerpt};
+use super::reply::{Content, Replies, Reply, parse_json};
+use super::respondent::{self, Respondent};
+use crate::base::cancel::Cancel;
+use crate::base::error::{Error, Result};
+use crate::base::event::Watcher;
+use crate::base::output::Output;
+use crate::base::text::{Input, excerpt};
+use crate::io::data;
+use crate::io::source::Place;
+use crate::model::backend::Heard;
+use crate::model::{Backend, Request, Settings};
 
-struct Recorded {
-    /// The answer of each repeat.
-    answers: HashMap<Input, Vec<Result<Reply>>>,
-    watcher: Watcher,
-}
+/// For each input, the answer of each repeat.
+struct Recorded(HashMap<Input, Replies>);
 
-pub(super) fn writer(
+pub(in crate::model) fn load(
     path: &Path,
     settings: &Settings,
     watcher: &Watcher,
-) -> Result<Box<dyn Writer>> {
+) -> Result<Arc<dyn Backend>> {
     let listing = listing(settings)?;
     let file = settings.trust.read(&Place::Disk(path.to_owned()))?;
     let text = data::decode(&file)?;
@@ -52,7 +51,7 @@ pub(super) fn writer(
         };
         answers.entry(input.clone()).or_insert(replies);
     }
-    Ok(Box::new(Recorded { answers, watcher: watcher.clone() }))
+    respondent::model(Recorded(answers), &[], settings, watcher)
 }
 
 /// The rows with their lines, and whether they are JSON. In plain text a blank line is an answer.
@@ -77,34 +76,29 @@ fn rows(name: &str, text: &str, wanted: usize) -> (Vec<(usize, String)>, bool) {
 }
 
 /// The answer in a row, and then those under its `repeats`.
-fn repeats(row: &Value) -> Vec<Result<Reply>> {
+fn repeats(row: &Value) -> Replies {
     let more = row.get("output").and(row.get("repeats")).and_then(Value::as_array);
     std::iter::once(row).chain(more.into_iter().flatten()).map(Reply::written).collect()
 }
 
-impl Writer for Recorded {
-    fn write(
-        &mut self,
-        requests: &[Request<'_>],
-        _: &Cancel,
-        heard: Heard<'_>,
-    ) -> Vec<Result<Reply>> {
-        let mut lacks_repeats = false;
+impl Respondent for Recorded {
+    fn ask(&mut self, requests: &[Request<'_>], _: &Cancel, heard: Heard<Reply>) -> Replies {
         let reply = |(position, request): (usize, &Request<'_>)| {
             let unlisted = || Error::model("the file has no row for this input");
-            let reply = self.answers.get(request.input).ok_or_else(unlisted).and_then(|answers| {
-                lacks_repeats |= answers.len() <= request.repeat as usize;
-                answers[request.repeat as usize % answers.len()].clone()
+            let reply = self.0.get(request.input).ok_or_else(unlisted).and_then(|answers| {
+                answers.get(request.repeat as usize).cloned().unwrap_or_else(|| {
+                    Err(Error::model("the file has fewer answers than `repeats` asks for").with_help(
+                        r#"pass `--repeats 1`, or write a row as {"output": …, "repeats": […]}"#,
+                    ))
+                })
             });
             heard(position, &reply);
             reply
         };
-        let replies = requests.iter().enumerate().map(reply).collect();
-        if lacks_repeats {
-            self.watcher.notice(
-                r#"the file has fewer answers than `repeats` asks for, so noise may pass for failure; write a row as {"output": …, "repeats": […]}"#,
-            );
-        }
-        replies
+        requests.iter().enumerate().map(reply).collect()
+    }
+
+    fn recorded(&self, input: &Input) -> Option<usize> {
+        self.0.get(input).map(Vec::len)
     }
 }

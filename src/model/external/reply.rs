@@ -2,13 +2,15 @@
 
 use std::borrow::Cow;
 
+use itertools::Itertools;
 use serde_json::{Map, Value};
 
-use crate::data::non_numbers_as_null;
-use crate::error::{Error, Result};
-use crate::output::{Output, Task, Written};
-use crate::source::Tokens;
-use crate::text::{Input, excerpt};
+use super::ending::require_whole;
+use crate::base::error::{Error, Result};
+use crate::base::output::{Output, Task, Written};
+use crate::base::text::{Input, excerpt};
+use crate::io::data::non_numbers_as_null;
+use crate::io::source::Tokens;
 
 /// An answer as it was given, before it is put in terms of the model's labels.
 #[derive(Clone, Debug, PartialEq)]
@@ -38,6 +40,9 @@ pub(super) enum Label {
     /// Either a position among the labels, or a label that happens to be a number.
     Number(i64),
 }
+
+/// One for each request, in their order.
+pub(super) type Replies = Vec<Result<Reply>>;
 
 const LABEL_KEYS: &[&str] = &["label", "prediction"];
 const PROBABILITY_KEYS: &[&str] = &["probabilities", "scores"];
@@ -86,9 +91,11 @@ pub(super) fn output_of(value: &Value) -> Option<&Value> {
     }
 }
 
-/// Fails if `value` reports an error.
+/// Fails if `value` reports an error, or that it was cut off.
 fn complaint(value: &Value) -> Result<()> {
-    let Some(error) = value.get("error").filter(|error| is_complaint(error)) else { return Ok(()) };
+    let Some(error) = value.get("error").filter(|error| is_complaint(error)) else {
+        return require_whole(value);
+    };
     let message = error.get("message").unwrap_or(error);
     let message = message.as_str().map_or_else(|| excerpt(message), str::to_owned);
     Err(Error::model(format!("the model failed: {message}")))
@@ -117,7 +124,10 @@ pub(super) fn parse_json(text: &str) -> serde_json::Result<Value> {
 
 /// An input as a process is sent it.
 pub(super) fn as_sent(input: &Input, task: Task) -> Value {
-    if task.is_classification() { serde_json::json!(input) } else { input.as_sent() }
+    match task {
+        Task::Classification => serde_json::json!(input),
+        Task::Generation => input.as_sent(),
+    }
 }
 
 /// One probability is that of the second of two classes.
@@ -192,11 +202,8 @@ fn scored(entries: &[Value]) -> Option<(Vec<String>, Vec<f64>)> {
 
 /// Sorts by name, short numbers first. An order by score would differ from one input to the next.
 fn unranked((names, values): (Vec<String>, Vec<f64>)) -> (Vec<String>, Vec<f64>) {
-    let mut entries: Vec<_> = names.into_iter().zip(values).collect();
-    entries.sort_by_cached_key(|(name, _)| {
-        (name.chars().filter(char::is_ascii_digit).count(), name.to_lowercase())
-    });
-    entries.into_iter().unzip()
+    let key = |name: &str| (name.chars().filter(char::is_ascii_digit).count(), name.to_lowercase());
+    names.into_iter().zip(values).sorted_by_cached_key(|(name, _)| key(name)).unzip()
 }
 
 fn numbers<'a>(values: impl IntoIterator<Item = &'a Value>) -> Option<Vec<f64>> {

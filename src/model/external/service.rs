@@ -1,17 +1,23 @@
 //! `http:` in a generation suite: a server that is sent one input a request, and answers in JSON.
 
+use std::sync::Arc;
+
 use serde_json::{Map, Value, json};
 
 use super::connection::{each_concurrently, overlay};
+use super::ending::{is_at_own_limit, require_whole};
 use super::endpoint::{DEFAULT_CONCURRENCY, server};
-use super::generator::{Heard, Writer};
-use super::reply::{Reply, output_of, parse_json};
-use crate::cancel::Cancel;
-use crate::error::{Error, Result};
-use crate::event::Watcher;
-use crate::model::{Format, Request, Settings};
-use crate::source::server::Server;
-use crate::text::{Input, excerpt};
+use super::reply::{Content, Replies, Reply, output_of, parse_json};
+use super::respondent::{self, Respondent};
+use crate::base::cancel::Cancel;
+use crate::base::error::{Error, Result};
+use crate::base::event::Watcher;
+use crate::base::output::Output;
+use crate::base::text::{Input, excerpt};
+use crate::io::source::Meter;
+use crate::io::source::server::Server;
+use crate::model::backend::Heard;
+use crate::model::{Backend, Format, Request, Settings};
 
 /// Where else than under `output` servers usually put their answer, the likeliest first.
 const USUAL_KEYS: &[&str] =
@@ -23,9 +29,14 @@ struct Service {
     keys: &'static [&'static str],
     parameters: Map<String, Value>,
     concurrency: usize,
+    meter: Meter,
 }
 
-pub(super) fn writer(url: &str, settings: &Settings, watcher: &Watcher) -> Result<Box<dyn Writer>> {
+pub(in crate::model) fn load(
+    url: &str,
+    settings: &Settings,
+    watcher: &Watcher,
+) -> Result<Arc<dyn Backend>> {
     let options = &settings.options;
     let keys: &[_] = match options.format {
         None => &["text", "inputs"],
@@ -38,12 +49,14 @@ pub(super) fn writer(url: &str, settings: &Settings, watcher: &Watcher) -> Resul
             .with_help("set `--model-format` to `hf` or `plain`"));
         }
     };
-    Ok(Box::new(Service {
+    let service = Service {
         server: server(url, settings, watcher)?,
         keys,
         parameters: options.parameters.clone(),
         concurrency: options.concurrency.unwrap_or(DEFAULT_CONCURRENCY),
-    }))
+        meter: settings.meter.clone(),
+    };
+    respondent::model(service, &[], settings, watcher)
 }
 
 impl Service {
@@ -60,48 +73,58 @@ impl Service {
     }
 }
 
-impl Writer for Service {
-    fn write(
-        &mut self,
-        requests: &[Request<'_>],
-        cancel: &Cancel,
-        heard: Heard<'_>,
-    ) -> Vec<Result<Reply>> {
+impl Respondent for Service {
+    fn ask(&mut self, requests: &[Request<'_>], cancel: &Cancel, heard: Heard<Reply>) -> Replies {
         each_concurrently(requests, self.concurrency, heard, |input| {
             let answer = self.server.post(&self.body(input).to_string(), cancel);
-            reply(&answer.map_err(|failure| failure.error)?)
+            let value = parsed(&answer.map_err(|failure| failure.error)?)?;
+            let reply = reply(&value);
+            let has_text = |reply: &Reply| matches!(&reply.content, Content::Written(Output::Text(text)) if !text.trim().is_empty());
+            if is_at_own_limit(&value, &self.parameters) && reply.as_ref().is_ok_and(has_text) {
+                self.meter.tally().cut_off += 1;
+                return reply;
+            }
+            require_whole(&value).and(reply)
         })
     }
 }
 
+fn parsed(body: &str) -> Result<Value> {
+    parse_json(body.trim_start_matches('\u{feff}')).map_err(|_| unread("is not JSON", body))
+}
+
+fn unread(problem: &str, body: &str) -> Error {
+    Error::model(format!("the server's answer {problem}: {}", excerpt(&body)))
+        .with_help(r#"a server is sent {"text": …}, and answers like {"output": …}"#)
+}
+
 /// A mapping is an envelope, which may hold a time or an id, so it is never the answer itself.
-fn reply(body: &str) -> Result<Reply> {
-    let unread = |problem| {
-        Error::model(format!("the server's answer {problem}: {}", excerpt(&body)))
-            .with_help(r#"a server is sent {"text": …}, and answers like {"output": …}"#)
+fn reply(value: &Value) -> Result<Reply> {
+    let unwrapped = |output| {
+        Reply::written(&json!({"output": output, "usage": value["usage"], "error": value["error"]}))
     };
-    let value =
-        parse_json(body.trim_start_matches('\u{feff}')).map_err(|_| unread("is not JSON"))?;
-    let Some(fields) = value.as_object().filter(|_| output_of(&value).is_none()) else {
-        return Reply::written(&value);
+    let fields = match (output_of(value), value.as_object()) {
+        (Some(output), _) => return unwrapped(output),
+        (None, Some(fields)) => fields,
+        (None, None) => return Reply::written(value),
     };
     let usual = USUAL_KEYS.iter().find_map(|key| fields.get(*key)).filter(|it| !it.is_object());
     // Beside other fields, `text` may be the request's, sent back.
     let alone =
         fields.get("text").filter(|_| fields.keys().all(|key| key == "text" || key == "usage"));
     match usual.or(alone) {
-        Some(output) => Reply::written(
-            &json!({"output": output, "usage": value["usage"], "error": value["error"]}),
-        ),
-        None => Reply::written(&value).and(Err(unread("has no `output`"))),
+        Some(output) => unwrapped(output),
+        None => Reply::written(value).and(Err(unread("has no `output`", &value.to_string()))),
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::super::reply::Content;
     use super::*;
-    use crate::output::Output;
+
+    fn reply(body: &str) -> Result<Reply> {
+        super::reply(&parsed(body)?)
+    }
 
     #[test]
     fn an_answer_is_found_in_any_usual_envelope() {

@@ -1,8 +1,7 @@
 """Serves one function of a user's file to `checklist`, in JSON Lines.
 
-Run as `python -c SOURCE FILE FUNCTION`. It first says which orders of labels it found, and which
-files the import read. Then each line in is a list of inputs, and each line out holds their rows or
-an error.
+Run as `python -c SOURCE FILE FUNCTION`. It first says which orders of labels it found. Then each
+line in is a list of inputs, and each line out holds their rows or an error.
 
 With two more arguments it serves a perturbation or an expectation: see `answer_each`.
 """
@@ -10,8 +9,10 @@ With two more arguments it serves a perturbation or an expectation: see `answer_
 from __future__ import annotations
 
 import asyncio
+import contextlib
 import importlib.machinery
 import importlib.util
+import itertools
 import json
 import os
 import random
@@ -21,7 +22,10 @@ from collections.abc import Callable, Coroutine, Iterable, Iterator, Mapping
 from enum import Enum
 from typing import Any, TextIO
 
-LABEL_NAMES = ("labels", "LABELS", "classes", "CLASSES")
+LABEL_NAMES = ("labels", "LABELS", "classes", "CLASSES", "id2label", "ID2LABEL")
+#: How deep, and among how many attributes of each object, a model's parts are sought.
+DEPTH, BREADTH = 2, 200
+OWN_CLASSES = "the model's `classes_`"
 
 
 def take_streams() -> tuple[TextIO, TextIO]:
@@ -53,31 +57,6 @@ def load(path: str) -> Any:
     vars(sys.modules["__main__"])["__getattr__"] = lambda key: getattr(module, key)
     spec.loader.exec_module(module)
     return module
-
-
-def load_and_stamp(path: str) -> tuple[Any, list[str]]:
-    """The module, and the size and time of each file that it read, by which a retraining shows."""
-    read: set[str] = set()
-    loading = True
-
-    def hear(event: str, arguments: tuple[Any, ...]) -> None:
-        if loading and event == "open":
-            name, _, flags = arguments
-            if not isinstance(name, int) and not flags & (os.O_WRONLY | os.O_RDWR):
-                read.add(os.path.abspath(os.fsdecode(name)))
-
-    sys.addaudithook(hear)
-    module = load(path)
-    loading = False
-    # A first run reads sources and a second their bytecode, so modules are stamped by their source.
-    sources = (
-        getattr(other, "__dict__", {}).get("__file__") for other in sys.modules.copy().values()
-    )
-    read.update(source for source in sources if isinstance(source, str))
-    lasting = (name for name in read if not name.endswith(".pyc"))
-    names = (name for name in lasting if not name.startswith(("/proc/", "/sys/")))
-    found = ((name, os.stat(name)) for name in sorted(names) if os.path.isfile(name))
-    return module, [f"{name!a} {stat.st_size} {stat.st_mtime_ns}" for name, stat in found]
 
 
 def find(module: Any, dotted: str) -> Callable[[list[Any]], Any]:
@@ -122,27 +101,60 @@ def name_of(label: Any) -> str:
     return value if isinstance(value, str) else json.dumps(value)
 
 
+def is_model(value: Any) -> bool:
+    """Whether it is an estimator, or a network of transformers."""
+    predicts = hasattr(type(value), "predict") or hasattr(type(value), "predict_proba")
+    return predicts or hasattr(type(value), "save_pretrained")
+
+
+def parts_of(holder: Any) -> list[tuple[str, Any]]:
+    """The attributes of an object, or the entries of a dict."""
+    parts = holder
+    # A proxy may do anything when it is asked, so only its type is.
+    if type(holder) is not dict and not issubclass(type(holder), (type, type(sys))):
+        with contextlib.suppress(Exception):
+            parts = object.__getattribute__(holder, "__dict__")
+    return list(itertools.islice(parts.items(), BREADTH)) if type(parts) is dict else []
+
+
+def models_near(module: Any, function: Any) -> dict[str, Any]:
+    """The models in the function's own object and in its file, by their paths."""
+    owner = getattr(function, "__self__", function)
+    level = [(name, it) for name, it in vars(module).items() if not name.startswith("__")]
+    level.sort(key=lambda entry: entry[1] is not owner)
+    if owner is not None and all(value is not owner for _, value in level):
+        level.insert(0, ("self", owner))
+    found = {path: value for path, value in level if is_model(value)}
+    for _ in range(DEPTH):
+        level = [(f"{path}.{name}", part) for path, it in level for name, part in parts_of(it)]
+        found.update((path, value) for path, value in level if is_model(value))
+    return found
+
+
 def label_orders(module: Any, function: Any) -> Iterator[dict[str, Any]]:
     """Every list that may name the function's columns, the likeliest first."""
-    places = [(getattr(function, "__self__", None), "classes_", "the model's `classes_`")]
-    places += [(function, "labels", "the function's `labels`")]
+    owner = getattr(function, "__self__", function)
+    places = [(owner, "classes_", OWN_CLASSES), (function, "labels", "the function's `labels`")]
+    places += [(owner, name, f"the model's `{name}`") for name in ("labels", "id2label")]
     places += [(module, name, f"`{name}`") for name in LABEL_NAMES]
-    places += [
-        (value, "classes_", f"`{name}.classes_`")
-        for name, value in vars(module).items()
-        if hasattr(type(value), "predict")
-    ]
-    for owner, attribute, source in places:
+    models = models_near(module, function).items()
+    for name in ("classes_", "labels", "id2label"):
+        places += [(model, name, f"`{path}.{name}`") for path, model in models]
+    for holder, attribute, source in places:
         try:
-            found = getattr(owner, attribute)
+            found = getattr(holder, attribute)
             if isinstance(found, (str, set, frozenset)):
                 continue
+            if isinstance(found, Mapping):
+                found = {int(number): name for number, name in found.items()}
             names = [name_of(found[position]) for position in range(len(found))]
-        except (AttributeError, LookupError, TypeError, ValueError):
-            continue  # It is absent, or some other thing of the same name.
-        # With repeats it is the labels of a training set.
-        if 1 < len(names) == len(set(names)):
-            yield {"source": source, "labels": names}
+        except Exception:  # noqa: BLE001, S112 (it is absent, or some other thing of that name)
+            continue
+        # With repeats it is the labels of a training set. transformers makes `LABEL_0` up.
+        is_made_up = attribute == "id2label" and "LABEL_0" in names
+        if 1 < len(names) == len(set(names)) and not is_made_up:
+            basis = "known" if source == OWN_CLASSES else "declared"
+            yield {"source": source, "labels": names, "basis": basis}
 
 
 def folded(order: dict[str, Any]) -> list[str]:
@@ -153,16 +165,18 @@ def folded(order: dict[str, Any]) -> list[str]:
 class Columns:
     """Names the columns when a list of labels and an estimator's `classes_` differ in order.
 
-    Either may be right, so the function's first answer is held against the estimator's own.
+    Either may be right, so the function's first answer is held against the estimator's own. Where
+    that cannot tell, the columns stay unnamed, and `checklist` asks the user.
     """
 
-    def __init__(self, module: Any, orders: list[dict[str, Any]]) -> None:
-        self.listed = orders[0] if orders and orders[0]["source"][1:-1] in LABEL_NAMES else None
+    def __init__(self, module: Any, function: Any, orders: list[dict[str, Any]]) -> None:
+        lists = sorted(orders, key=lambda order: order["source"].endswith(".classes_`"))
+        self.listed = lists[0] if lists and lists[0]["source"] != OWN_CLASSES else None
         names = folded(self.listed) if self.listed else []
         rivals = (order for order in orders if order["source"].endswith(".classes_`"))
         rivals = (order for order in rivals if sorted(folded(order)) == sorted(names))
         self.rival = next((order for order in rivals if folded(order) != names), None)
-        self.module = module
+        self.models = models_near(module, function) if self.rival else {}
         self.names: list[str] | None = None
 
     def name(self, inputs: list[Any], rows: Any) -> Any:
@@ -173,29 +187,27 @@ class Columns:
             return rows
         if not all(isinstance(value, (int, float)) for row in rows for value in row):
             return rows
-        self.names = self.names or self.settle(self.listed, self.rival, inputs[0], rows[0])
-        return [dict(zip(self.names or self.rival["labels"], row)) for row in rows]
+        fitting = (
+            [self.names] if self.names else self.fit(self.listed, self.rival, inputs[0], rows[0])
+        )
+        if len(fitting) == 1:
+            self.names = fitting[0]
+        return [dict(zip(fitting[0], row)) for row in rows] if fitting else rows
 
-    def settle(
+    def fit(
         self, listed: dict[str, Any], rival: dict[str, Any], first: Any, row: list[float]
-    ) -> list[str] | None:
-        """The order in which `row` is the estimator's answer; none while a tie fits both."""
-        estimator = getattr(self.module, rival["source"][1:].split(".")[0])
+    ) -> list[list[str]]:
+        """The orders in which `row` is the estimator's answer. A tie fits both."""
         try:
+            estimator = self.models[rival["source"][1:].rpartition(".")[0]]
             own = dict(zip(folded(rival), plain(estimator.predict_proba([first]))[0]))
         except Exception:  # noqa: BLE001 (it may take features, not texts)
             own = {}
-        fitting: list[list[str]] = [
+        return [
             order["labels"]
             for order in (rival, listed)
             if own and all(abs(own[a] - b) < 1e-6 for a, b in zip(folded(order), row))
         ]
-        if not fitting:
-            raise ValueError(
-                f"{listed['source']} and {rival['source']} order the labels differently; "
-                "return a dict for each input"
-            )
-        return fitting[0] if len(fitting) == 1 else None
 
 
 def rows_of(result: Any) -> Any:
@@ -237,7 +249,7 @@ def serve(path: str, dotted: str, *keys: str) -> None:
         print("\n" + json.dumps(message), file=replies, flush=True)
 
     try:
-        module, stamps = load_and_stamp(path)
+        module = load(path)
     except Exception as error:  # noqa: BLE001 (the user's code may raise anything)
         say({"raised": describe(error, path)})
         return
@@ -251,8 +263,8 @@ def serve(path: str, dotted: str, *keys: str) -> None:
                 say({"id": question["id"], "error": describe(error, path)})
         return
     orders = list(label_orders(module, function))
-    columns = Columns(module, orders)
-    say({"ready": {"orders": orders, "stamps": stamps}})
+    columns = Columns(module, function, orders)
+    say({"ready": {"orders": orders}})
     for line in requests:
         try:
             rows = rows_of(function(json.loads(line)))

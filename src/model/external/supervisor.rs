@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
-use crate::cancel::Cancel;
-use crate::error::{Error, Result};
-use crate::event::Watcher;
-use crate::source::child::{Child, Silence};
-use crate::source::limits;
+use crate::base::cancel::Cancel;
+use crate::base::error::{Error, Result};
+use crate::base::event::Watcher;
+use crate::io::source::child::{Child, Silence};
+use crate::io::source::limits;
 
 /// Each costs the whole time limit.
 const MOST_TIMEOUTS: usize = 3;
@@ -73,10 +73,9 @@ impl Supervisor {
             Silence::TimedOut => {
                 self.timeouts += 1;
                 let seconds = limit.as_secs_f64();
-                self.fault(
-                    child,
-                    &format!("timed out: no answer in {seconds} s (`--timeout` sets the limit)"),
-                )
+                let problem =
+                    format!("timed out: no answer in {seconds} s (`--timeout` sets the limit)");
+                self.fault(child, &problem)
             }
         }
     }
@@ -95,7 +94,7 @@ impl Supervisor {
         Error::model(message)
     }
 
-    pub fn forgive(&mut self) {
+    pub fn forget_faults(&mut self) {
         *self = Supervisor { idle: self.idle.take(), ..Supervisor::new(self.noun) };
     }
 

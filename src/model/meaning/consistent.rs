@@ -5,11 +5,12 @@
 //! each sentence with the likest one of the other answer, if that is like enough.
 
 use indexmap::IndexSet;
+use itertools::Itertools;
 
 use super::Pair;
 use super::encoder::{Encoder, Piece, nearest};
-use crate::cancel::Cancel;
-use crate::error::Result;
+use crate::base::cancel::Cancel;
+use crate::base::error::Result;
 
 /// The least cosine of two sentences that are each other's likest. On the tuning half of SICK no
 /// contradiction lies below it, and nearly half of the false alarms do.
@@ -44,12 +45,10 @@ fn of_answers<'a>(
         (cosine >= if is_mutual { RELATED } else { NEARLY_THE_SAME })
             .then_some((cosine, (first[a].text, second[b].text)))
     });
-    let mut related: Vec<_> = related.collect();
-    related.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let related = related.sorted_by(|a, b| b.0.total_cmp(&a.0));
     let openings = Some((first[0].text, second[0].text)).filter(|pair| answer_outright(*pair));
-    let rivals = openings.into_iter().chain(related.into_iter().map(|(_, pair)| pair));
-    let rivals: IndexSet<_> = rivals.filter(|(a, b)| a != b).collect();
-    Ok(rivals.into_iter().take(MOST_RIVALS).collect())
+    let rivals = openings.into_iter().chain(related.map(|(_, pair)| pair));
+    Ok(rivals.filter(|(a, b)| a != b).unique().take(MOST_RIVALS).collect())
 }
 
 /// "No." and "Lyon." name no subject for an embedding to match, but both answer one question.

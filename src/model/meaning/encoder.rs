@@ -6,14 +6,13 @@ use std::sync::{Arc, Mutex, PoisonError};
 use indexmap::IndexSet;
 
 use super::sentences;
-use crate::cancel::Cancel;
-use crate::error::Result;
-use crate::event::Watcher;
+use crate::base::cancel::Cancel;
+use crate::base::error::Result;
+use crate::base::event::Watcher;
+use crate::base::text::Input;
+use crate::model::Settings;
 use crate::model::builtin::SentenceEncoder;
 use crate::model::spec::Home;
-use crate::model::{Join, Settings};
-use crate::source::ModelFiles;
-use crate::text::Input;
 
 /// How many texts are tokenized at once.
 const BATCH: usize = 1024;
@@ -31,13 +30,12 @@ pub(super) struct Piece<'a> {
 
 impl Encoder {
     pub fn load(home: &Home, settings: &Settings, watcher: &Watcher) -> Result<Encoder> {
-        let files = match home {
-            Home::Hub(name) => ModelFiles::hub(name, watcher)?,
-            Home::Disk(path) => ModelFiles::folder(path, &settings.trust)?,
-        };
-        let settings = Settings { join: Join::Space, ..settings.clone() };
-        let model = SentenceEncoder::load(&files, &settings, watcher)?;
+        let model = SentenceEncoder::open(home, settings, watcher)?;
         Ok(Encoder { model, known: Mutex::default() })
+    }
+
+    pub fn fingerprint(&self) -> &str {
+        &self.model.fingerprint
     }
 
     /// Whether the model reads all of `text`.

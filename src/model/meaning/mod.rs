@@ -18,8 +18,8 @@ use self::encoder::Encoder;
 use self::nli::Nli;
 use super::Settings;
 use super::spec::Spec;
-use crate::error::{Error, Result};
-use crate::event::Watcher;
+use crate::base::error::{Error, Result};
+use crate::base::event::Watcher;
 
 /// The two models that read answers. Each is loaded when it is first needed.
 pub(crate) struct Meaning {
@@ -106,6 +106,13 @@ impl Meaning {
         Ok(pairs.iter().map(|pair| likeliest(pair).unwrap_or_default()).collect())
     }
 
+    /// Of the encoder and of the model of inference, each if it has been loaded and has one.
+    pub fn fingerprints(&self) -> [Option<&str>; 2] {
+        let encoder = self.encoder.1.get().and_then(|it| it.as_ref().ok());
+        let nli = self.nli.1.get().and_then(|it| it.as_ref().ok());
+        [encoder.map(Encoder::fingerprint), nli.and_then(Nli::fingerprint)]
+    }
+
     fn encoder(&self, watcher: &Watcher) -> Result<&Encoder> {
         let (settings, encoder) = &self.encoder;
         let load = || Encoder::load(&home(settings)?, settings, watcher);
@@ -116,19 +123,6 @@ impl Meaning {
         let (settings, nli) = &self.nli;
         nli.get_or_init(|| Nli::load(settings, watcher)).as_ref().map_err(Error::clone)
     }
-}
-
-/// The embeddings that the encoder `spec` gives. It is no part of the API: the tests that compare
-/// them with sentence-transformers' run outside the crate.
-///
-/// # Errors
-///
-/// If the encoder cannot be loaded.
-pub fn embeddings_for_tests(spec: &str, texts: &[&str]) -> Result<Vec<Vec<f32>>> {
-    let (settings, watcher) = (Settings::new(spec), Watcher::default());
-    let encoder = Encoder::load(&home(&settings)?, &settings, &watcher)?;
-    let embedded = encoder.embed(vec![[texts.to_vec(), Vec::new()]], &watcher.cancel)?;
-    Ok(embedded.iter().flatten().flatten().map(|piece| piece.vector.to_vec()).collect())
 }
 
 type Pair<'a> = (&'a str, &'a str);

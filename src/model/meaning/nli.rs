@@ -6,19 +6,19 @@ use std::sync::{Mutex, PoisonError};
 use indexmap::IndexSet;
 
 use super::Pair;
-use crate::cancel::Cancel;
-use crate::error::{Error, Result, quoted};
-use crate::event::Watcher;
-use crate::model::cache::Cached;
-use crate::model::{Answer, Caching, Join, Model, Precision, Request, Settings};
-use crate::output::{Output, label_key};
-use crate::text::Input;
+use crate::base::cancel::Cancel;
+use crate::base::error::{Error, Result, quoted};
+use crate::base::event::Watcher;
+use crate::base::output::{Output, label_key};
+use crate::base::text::Input;
+use crate::model::cache::CachedModel;
+use crate::model::{Answer, Caching, Join, Precision, Request, Settings};
 
 /// How many pairs are asked at once, and so how many an interrupted run may lose.
 const BATCH: usize = 256;
 
 pub(super) struct Nli {
-    model: Cached,
+    model: CachedModel,
     /// The position of `contradiction` among the labels.
     label: usize,
     known: Mutex<HashMap<Input, f64>>,
@@ -38,8 +38,13 @@ impl Nli {
             )))
         })?;
         let is_kept = model.info().fingerprint.is_some() && settings.cache != Caching::Off;
-        let caching = if is_kept { Caching::Automatic } else { Caching::Off };
-        Ok(Nli { model: Cached::new(model, &caching, "", watcher), label, known: Mutex::default() })
+        let cache = if is_kept { Caching::Automatic } else { Caching::Off };
+        let model = CachedModel::new(model, &Settings { cache, ..settings }, watcher);
+        Ok(Nli { model, label, known: Mutex::default() })
+    }
+
+    pub fn fingerprint(&self) -> Option<&str> {
+        self.model.backend.info().fingerprint.as_deref()
     }
 
     /// The probability that each pair is a contradiction, read both ways.
@@ -49,7 +54,7 @@ impl Nli {
         let unknown = ways.iter().flatten().filter(|input| !known.contains_key(input));
         let requests: Vec<_> = unknown.map(|it| Request::new(it, Precision::Exact)).collect();
         for batch in requests.chunks(BATCH) {
-            for (request, answer) in batch.iter().zip(self.model.predict(batch, cancel)) {
+            for (request, answer) in batch.iter().zip(self.model.predict(batch, cancel, &drop)) {
                 known.insert(request.input.clone(), self.probability(answer?)?);
             }
         }
@@ -65,7 +70,7 @@ impl Nli {
             _ => None,
         };
         probability.filter(|probability| probability.is_finite()).ok_or_else(|| {
-            let spec = &self.model.info().spec;
+            let spec = &self.model.backend.info().spec;
             Error::model(format!("`{spec}` gave no probability of a contradiction"))
         })
     }

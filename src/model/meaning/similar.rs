@@ -9,8 +9,8 @@ use indexmap::IndexSet;
 
 use super::Pair;
 use super::encoder::{Encoder, Piece, dot, nearest};
-use crate::cancel::Cancel;
-use crate::error::Result;
+use crate::base::cancel::Cancel;
+use crate::base::error::Result;
 
 /// About 100 words, or the 128 tokens on which the default encoder was trained.
 const LONGEST_WHOLE_BYTES: usize = 600;

@@ -1,23 +1,23 @@
 //! A tokenizer and labels around a network that turns batches of tokens into logits.
 
-use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Mutex, PoisonError};
 
 use indexmap::IndexSet;
+use itertools::Itertools;
 use rayon::prelude::*;
 use serde_json::Value;
 
-use crate::cancel::Cancel;
-use crate::engine::{Format, Sequence};
-use crate::error::{Error, Result};
-use crate::event::Watcher;
+use crate::base::cancel::Cancel;
+use crate::base::error::{Error, Result};
+use crate::base::event::Watcher;
+use crate::base::text::{Input, excerpt};
+use crate::io::source::ModelFiles;
 use crate::model::builtin::{Logits, Memo};
 use crate::model::card::Head;
+use crate::model::engine::{Format, Sequence};
 use crate::model::tokenizer::{Encoded, Tokenizer};
 use crate::model::{Answer, Model, ModelInfo, Request, Settings};
-use crate::source::ModelFiles;
-use crate::text::Input;
 
 /// Enough rows to fill the cores, and few enough that Ctrl-C is soon heard.
 const TOKENS_PER_BATCH: usize = 1024;
@@ -30,6 +30,21 @@ pub(super) trait Network: Send + 'static {
     fn limits(&self) -> Limits {
         Limits::default()
     }
+
+    /// Whether any of its operators is a sigmoid, if it can tell.
+    fn has_sigmoid(&self) -> Option<bool> {
+        None
+    }
+}
+
+/// What a network's outputs are.
+#[derive(Clone, Copy, PartialEq)]
+enum Ending {
+    Logits,
+    Softmax,
+    /// A softmax in half precision.
+    RoundedSoftmax,
+    Sigmoid,
 }
 
 /// What a network demands of a batch.
@@ -63,8 +78,7 @@ pub(super) struct Classifier<N> {
     pad_id: i32,
     vocabulary_size: u64,
     batch_size: Option<usize>,
-    /// Whether the network ends in a softmax of its own.
-    gives_probabilities: bool,
+    ending: Ending,
     state: Mutex<(N, Memo)>,
 }
 
@@ -76,8 +90,7 @@ impl<N: Network> Classifier<N> {
         parts: &Parts<'_>,
     ) -> Result<Box<dyn Model>> {
         let Parts { files, config, settings, watcher } = *parts;
-        let mut head = Head::read(config, &files.to_string())?;
-        head.multi_label |= settings.options.multi_label;
+        let head = Head::read(config, &files.to_string(), settings.options.multi_label)?;
         let mut config = config.clone();
         if let Some(length) = network.limits().fixed_length {
             // The shape of the network, not its table of positions, now bounds the length.
@@ -87,10 +100,9 @@ impl<N: Network> Classifier<N> {
         let tokenizer = Tokenizer::load(files, &config, settings, watcher)?;
         weights.update(format!("{config} {head:?}").as_bytes());
         tokenizer.add_to(&mut weights);
-        let fingerprint = Some(weights.finalize().to_hex()[..32].to_owned());
         let mut classifier = Classifier {
             info: ModelInfo {
-                fingerprint,
+                commit: files.commit(),
                 multi_label: head.multi_label,
                 ..ModelInfo::new(&settings.spec, &head.labels)
             },
@@ -99,20 +111,46 @@ impl<N: Network> Classifier<N> {
             pad_id: config["pad_token_id"].as_i64().unwrap_or(0) as i32,
             vocabulary_size: config["vocab_size"].as_u64().unwrap_or(u64::MAX),
             batch_size: settings.options.batch_size,
-            gives_probabilities: false,
+            ending: Ending::Logits,
             state: Mutex::new((network, Memo::default())),
         };
-        classifier.gives_probabilities = classifier.try_out()?;
+        classifier.ending = classifier.try_out()?;
+        // Caches hold answers for which these outputs were read as logits.
+        weights.update(match classifier.ending {
+            Ending::Logits | Ending::Softmax => b"",
+            Ending::RoundedSoftmax => b"softmax",
+            Ending::Sigmoid => b"sigmoid",
+        });
+        classifier.info.fingerprint = Some(weights.finalize().to_hex()[..32].to_owned());
         Ok(Box::new(classifier))
     }
 
     /// Fails if the network does not run. Says whether its outputs are probabilities already.
-    fn try_out(&self) -> Result<bool> {
-        let sequence = self.encode(&Input::text("This is a test."))?.sequence;
+    fn try_out(&self) -> Result<Ending> {
         let (network, _) = &mut *self.state.lock().unwrap_or_else(PoisonError::into_inner);
-        let outputs = self.run(network, &[&sequence])?.remove(0);
-        let sums_to_one = (outputs.iter().sum::<f32>() - 1.0).abs() < 1e-5;
-        Ok(sums_to_one && !self.head.multi_label && outputs.iter().all(|&output| output >= 0.0))
+        let mut gap_to_one = 0.0_f32;
+        for text in
+            ["This is a test.", "Thanks, I love it!", "no", "It broke again, and nobody came."]
+        {
+            let sequence = self.encode(&Input::text(text))?.sequence;
+            let outputs = self.run(network, &[&sequence])?.remove(0);
+            if !outputs.iter().all(|output| (0.0..=1.0).contains(output)) {
+                return Ok(Ending::Logits);
+            }
+            gap_to_one = gap_to_one.max((outputs.iter().sum::<f32>() - 1.0).abs());
+        }
+        match (self.head.multi_label, network.has_sigmoid()) {
+            (false, _) if gap_to_one < 1e-5 => Ok(Ending::Softmax),
+            // One step of bf16 below 1 is 0.004.
+            (false, _) if gap_to_one < 0.01 => Ok(Ending::RoundedSoftmax),
+            (true, None | Some(true)) => Ok(Ending::Sigmoid),
+            (false, None | Some(true)) => Err(Error::model(format!(
+                "`{}` ends in a sigmoid: its probabilities do not sum to 1",
+                self.info.spec
+            ))
+            .with_help("pass `--multi-label`, or export it with its logits")),
+            (_, Some(false)) => Ok(Ending::Logits),
+        }
     }
 
     fn encode(&self, input: &Input) -> Result<Encoded> {
@@ -158,12 +196,14 @@ impl<N: Network> Classifier<N> {
             return Err(Error::model(problem)
                 .with_help("export it as a sequence classifier, with its labels"));
         }
-        let logit = |&output: &f32| {
-            if self.gives_probabilities && output >= 0.0 {
-                output.max(f32::MIN_POSITIVE).ln()
-            } else {
-                output
-            }
+        let ln = |probability: f32| match probability {
+            0.0 => f32::MIN_POSITIVE.ln(),
+            other => other.ln(),
+        };
+        let logit = |&output: &f32| match self.ending {
+            Ending::Logits => output,
+            Ending::Softmax | Ending::RoundedSoftmax => ln(output),
+            Ending::Sigmoid => ln(output) - ln(1.0 - output),
         };
         let each = outputs.chunks(labels).take(sequences.len());
         Ok(each.map(|row| Logits::from(row.iter().map(logit).collect::<Vec<_>>())).collect())
@@ -177,12 +217,10 @@ impl<N: Network> Classifier<N> {
             .map(|sequence| memo.get(sequence, Format::F32).ok_or_else(Error::interrupted))
             .collect();
         // With one length to a batch nothing is padded, so a network that takes no mask is right too.
-        let mut by_length = BTreeMap::<usize, Vec<usize>>::new();
-        for place in (0..logits.len()).filter(|&place| logits[place].is_err()) {
-            by_length.entry(sequences[place].ids.len()).or_default().push(place);
-        }
+        let unknown = logits.iter().positions(Result::is_err);
+        let by_length = unknown.into_group_map_by(|&place| sequences[place].ids.len());
         let limits = network.limits();
-        for (length, places) in by_length {
+        for (length, places) in by_length.into_iter().sorted() {
             let usual = TOKENS_PER_BATCH.div_ceil(limits.fixed_length.unwrap_or(length));
             let batches = places.chunks(limits.fixed_rows.or(self.batch_size).unwrap_or(usual));
             for places in batches.take_while(|_| !cancel.is_cancelled()) {
@@ -215,11 +253,7 @@ impl<N: Network> Model for Classifier<N> {
             let input = input.as_ref().map_err(Error::clone)?;
             let place = distinct.get_index_of(&input.sequence).expect("each sequence was added");
             let output = self.head.output(&logits[place].clone()?)?;
-            Ok(Answer {
-                truncated: input.truncated,
-                read_digest: Some(input.read_digest),
-                ..Answer::new(output)
-            })
+            Ok(Answer::of_reading(output, input.truncated, input.read_digest))
         };
         encoded.iter().map(answer).collect()
     }
@@ -236,7 +270,7 @@ pub(crate) fn guarded<T>(work: impl FnOnce() -> Result<T, String>) -> Result<T, 
     outcome.map_err(|message| {
         let before_stack = message.split("Exception raised from").next().unwrap_or_default();
         // TorchScript states the cause last, after a traceback.
-        crate::text::excerpt(&before_stack.rsplit("RuntimeError: ").next().unwrap_or_default())
+        excerpt(&before_stack.rsplit("RuntimeError: ").next().unwrap_or_default())
     })
 }
 
@@ -245,9 +279,9 @@ mod tests {
     use serde_json::json;
 
     use super::*;
-    use crate::model::Precision;
-    use crate::output::Output;
-    use crate::source::Trust;
+    use crate::base::output::Output;
+    use crate::io::source::Trust;
+    use crate::model::backend::test_answers;
 
     /// The odds of the second label are the number of unmasked tokens.
     struct Counter {
@@ -272,24 +306,23 @@ mod tests {
         }
     }
 
-    /// The number of tokens that the network saw of each text, and whether it was truncated.
-    fn counts(network: Counter, texts: &[&str]) -> Vec<(u32, bool)> {
+    fn load(network: impl Network, config: &Value) -> Result<Box<dyn Model>> {
         let folder = tempfile::tempdir().unwrap();
-        std::fs::write(
-            folder.path().join("vocab.txt"),
-            "[PAD]\n[UNK]\n[CLS]\n[SEP]\n[MASK]\na\nb\n",
-        )
-        .unwrap();
+        let words = "[PAD]\n[UNK]\n[CLS]\n[SEP]\n[MASK]\na\nb\n";
+        std::fs::write(folder.path().join("vocab.txt"), words).unwrap();
         let parts = Parts {
             files: &ModelFiles::folder(folder.path(), &Trust::Full).unwrap(),
-            config: &json!({"model_type": "bert"}),
+            config,
             settings: &Settings::new("onnx:test"),
             watcher: &Watcher::default(),
         };
-        let model = Classifier::load(network, blake3::Hasher::new(), &parts).unwrap();
+        Classifier::load(network, blake3::Hasher::new(), &parts)
+    }
+
+    /// The number of tokens that the network saw of each text, and whether it was truncated.
+    fn counts(network: Counter, texts: &[&str]) -> Vec<(u32, bool)> {
+        let model = load(network, &json!({"model_type": "bert"})).unwrap();
         let inputs: Vec<_> = texts.iter().map(|&text| Input::text(text)).collect();
-        let requests: Vec<_> =
-            inputs.iter().map(|input| Request::new(input, Precision::Fast)).collect();
         let count = |answer: Result<Answer>| {
             let Ok(Answer { output: Output::Classes(classes), truncated, .. }) = answer else {
                 panic!("{answer:?}")
@@ -297,7 +330,7 @@ mod tests {
             let probabilities = classes.probabilities.unwrap();
             ((probabilities[1] / probabilities[0]).round() as u32, truncated)
         };
-        model.predict(&requests, &Cancel::default()).into_iter().map(count).collect()
+        test_answers(&*model, &inputs).into_iter().map(count).collect()
     }
 
     #[test]
@@ -306,6 +339,36 @@ mod tests {
             let network = Counter { limits: Limits::default(), ends_in_softmax };
             let expected = [5, 3, 5, 4, 3].map(|count| (count, false));
             assert_eq!(counts(network, &["a a a", "a", "b a b", "a b", "A"]), expected);
+        }
+    }
+
+    #[test]
+    fn outputs_that_are_probabilities_already_are_not_read_as_logits() {
+        struct Steady([f32; 2], Option<bool>);
+        impl Network for Steady {
+            fn run(&mut self, batch: &Batch) -> Result<Vec<f32>, String> {
+                Ok(self.0.repeat(batch.rows))
+            }
+
+            fn has_sigmoid(&self) -> Option<bool> {
+                self.1
+            }
+        }
+        let multi_label = json!({"problem_type": "multi_label_classification"});
+        for (network, config, expected) in [
+            (Steady([0.125, 1.0], Some(true)), &multi_label, [0.125, 1.0]),
+            // As logits, they give 1 / (1 + e^-x).
+            (Steady([0.125, 1.0], Some(false)), &multi_label, [0.531_209, 0.731_059]),
+            (Steady([0.100_2, 0.901_8], Some(false)), &json!({}), [0.1, 0.9]),
+        ] {
+            let answer = test_answers(&*load(network, config).unwrap(), &[Input::text("a")]);
+            let Ok(Answer { output: Output::Classes(classes), .. }) = &answer[0] else { panic!() };
+            let mut found = classes.probabilities.iter().flatten().zip(expected);
+            assert!(found.all(|(a, b)| (a - b).abs() < 1e-5), "{classes:?}");
+        }
+        for has_sigmoid in [Some(true), None] {
+            let error = load(Steady([0.125, 1.0], has_sigmoid), &json!({})).err().unwrap();
+            assert!(error.message().contains("a sigmoid"));
         }
     }
 

@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use crate::error::{Error, Result, quoted};
-use crate::event::Watcher;
+use crate::base::error::{Error, Result, quoted};
+use crate::base::event::Watcher;
+use crate::io::source::{ModelFiles, Place};
 use crate::model::Settings;
 use crate::model::card::{read_config, read_file};
 use crate::model::spec::Home;
-use crate::source::{ModelFiles, Place};
 
 const TOKENIZER_FILES: &[&str] = &["tokenizer.json", "vocab.txt", "vocab.json"];
 
@@ -22,29 +22,30 @@ pub(super) struct Export {
 }
 
 impl Export {
-    /// In a folder or on the hub, the network is the first of `usual` names, or the only file with
-    /// their extension.
-    pub fn find(
+    /// Gives what `load` makes of the network. In a folder or on the hub, that is the first of
+    /// `usual` names, or the only file with their extension.
+    pub fn load<T>(
         home: &Home,
         usual: &[&str],
         settings: &Settings,
         watcher: &Watcher,
-    ) -> Result<Export> {
-        let (files, others) = match home {
-            Home::Hub(name) => (ModelFiles::hub(name, watcher)?, Vec::new()),
-            Home::Disk(folder) if folder.is_dir() => {
-                (ModelFiles::folder(folder, &settings.trust)?, names_like(usual[0], folder))
-            }
-            Home::Disk(file) => return Export::at(file, settings),
+        load: impl Fn(Export) -> Result<T>,
+    ) -> Result<T> {
+        let others = match home {
+            Home::Hub(_) => Vec::new(),
+            Home::Disk(folder) if folder.is_dir() => names_like(usual[0], folder),
+            Home::Disk(file) => return load(Export::at(file, settings)?),
         };
         let only = others.first().filter(|_| others.len() == 1).map(String::as_str);
-        for name in usual.iter().copied().chain(only) {
-            if let Some(path) = files.get(name)? {
-                return Ok(Export { files, name: name.to_owned(), path });
+        home.files(&settings.trust, watcher)?.load(|files| {
+            for name in usual.iter().copied().chain(only) {
+                if let Some(path) = files.get(name)? {
+                    return load(Export { files: files.clone(), name: name.to_owned(), path });
+                }
             }
-        }
-        Err(Error::model(format!("the model `{files}` has none of {}", quoted(usual)))
-            .with_help("name the network's file itself, or export the model first"))
+            Err(Error::model(format!("the model `{files}` has none of {}", quoted(usual)))
+                .with_help("name the network's file itself, or export the model first"))
+        })
     }
 
     /// Exporters put the network beside the tokenizer, or in a folder one level below it.
@@ -112,7 +113,7 @@ mod tests {
         }
         let home = Home::Disk(folder.path().join(named));
         let export =
-            Export::find(&home, &["model.onnx"], &Settings::new("m"), &Watcher::default())?;
+            Export::load(&home, &["model.onnx"], &Settings::new("m"), &Watcher::default(), Ok)?;
         Ok((export.name.clone(), export.config()?["id2label"].take()))
     }
 

@@ -9,8 +9,8 @@ pub(crate) mod torch;
 /// Stands in for the back end in a build that lacks it.
 #[cfg(not(feature = "torch"))]
 pub(super) mod torch {
-    use crate::error::{Error, Result};
-    use crate::event::Watcher;
+    use crate::base::error::{Error, Result};
+    use crate::base::event::Watcher;
     use crate::model::spec::Home;
     use crate::model::{Model, Settings};
 

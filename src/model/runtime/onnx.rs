@@ -9,12 +9,12 @@ use rten::{Dimension, ModelOptions, NodeId, RunOptions, ThreadPool, Value};
 
 use super::classifier::{Batch, Classifier, Limits, Network, Parts, guarded};
 use super::export::Export;
-use crate::error::{Error, Result};
-use crate::event::Watcher;
+use crate::base::error::{Error, Result};
+use crate::base::event::Watcher;
+use crate::io::source::limits::{self, Limit};
 use crate::model::card::{check_size, damaged};
 use crate::model::spec::Home;
 use crate::model::{Model, Settings};
-use crate::source::limits::{self, Limit};
 
 const OTHER_WAY: &str = "run it with ONNX Runtime in a function, and use `python:FILE.py:FUNCTION`";
 
@@ -23,7 +23,11 @@ pub(in crate::model) fn load(
     settings: &Settings,
     watcher: &Watcher,
 ) -> Result<Box<dyn Model>> {
-    let export = Export::find(home, &["onnx/model.onnx", "model.onnx"], settings, watcher)?;
+    let usual = ["onnx/model.onnx", "model.onnx"];
+    Export::load(home, &usual, settings, watcher, |export| open(&export, settings, watcher))
+}
+
+fn open(export: &Export, settings: &Settings, watcher: &Watcher) -> Result<Box<dyn Model>> {
     let config = export.config()?;
     let mut hasher = blake3::Hasher::new_derive_key("checklist onnx 1");
     let mut read = |path: PathBuf, limit: Limit| -> Result<_> {
@@ -42,6 +46,8 @@ pub(in crate::model) fn load(
         options.external_data(&name, read(path, limits::WEIGHTS)?);
     }
     let is_quantized = Regex::new("DynamicQuantize").expect("it is valid").is_match(&graph);
+    // In protobuf, a node's field 4 names its operator.
+    let has_sigmoid = Regex::new(r"\x22\x07Sigmoid").expect("it is valid").is_match(&graph);
     watcher.cancel.check()?;
     let model =
         guarded(|| options.load(graph).map_err(|error| error.to_string())).map_err(|cause| {
@@ -49,7 +55,7 @@ pub(in crate::model) fn load(
                 .with_help(format!("if it is a whole ONNX file, {OTHER_WAY}"))
         })?;
     let parts = Parts { files: &export.files, config: &config, settings, watcher };
-    let network = Onnx::new(model, is_quantized)?;
+    let network = Onnx::new(model, is_quantized, has_sigmoid)?;
     let Limits { fixed_rows, fixed_length } = network.limits;
     let tokens = fixed_rows.unwrap_or(1).saturating_mul(fixed_length.unwrap_or(1));
     let path = export.path.display();
@@ -81,11 +87,12 @@ struct Onnx {
     feeds: Vec<(NodeId, Feed)>,
     output: NodeId,
     limits: Limits,
+    has_sigmoid: bool,
     pool: Arc<ThreadPool>,
 }
 
 impl Onnx {
-    fn new(model: rten::Model, is_quantized: bool) -> Result<Onnx> {
+    fn new(model: rten::Model, is_quantized: bool, has_sigmoid: bool) -> Result<Onnx> {
         let name = |id| model.node_info(id).and_then(|info| info.name()).unwrap_or_default();
         let feed = |&id: &NodeId| match name(id).to_lowercase() {
             name if name.contains("mask") => Ok((id, Feed::Mask)),
@@ -115,7 +122,7 @@ impl Onnx {
         let limits =
             Limits { fixed_rows: fixed(0).or(is_quantized.then_some(1)), fixed_length: fixed(1) };
         let pool = Arc::new(ThreadPool::with_num_threads(rayon::current_num_threads()));
-        Ok(Onnx { model, feeds, output, limits, pool })
+        Ok(Onnx { model, feeds, output, limits, has_sigmoid, pool })
     }
 }
 
@@ -138,6 +145,10 @@ impl Network for Onnx {
             "its output is not a row of logits for each input; export it as a sequence classifier"
         })?;
         Ok(logits)
+    }
+
+    fn has_sigmoid(&self) -> Option<bool> {
+        Some(self.has_sigmoid)
     }
 
     fn limits(&self) -> Limits {

@@ -12,11 +12,11 @@ use tokenizers::pre_tokenizers::bert::BertPreTokenizer;
 use tokenizers::pre_tokenizers::byte_level::ByteLevel;
 use tokenizers::processors::bert::BertProcessing;
 use tokenizers::processors::roberta::RobertaProcessing;
-use tokenizers::{AddedToken, Tokenizer};
+use tokenizers::{AddedToken, Tokenizer, TruncationDirection};
 
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::io::source::ModelFiles;
 use crate::model::card::{damaged, parse_json, read_file};
-use crate::source::ModelFiles;
 
 /// The tokenizers that the older files describe. Others, such as the Japanese ones, use the same
 /// files and split words in Python.
@@ -40,6 +40,8 @@ pub(super) struct Loaded {
     pub tokenizer: Tokenizer,
     /// `tokenizer_config.json`.
     pub options: Value,
+    /// The side of the truncation that `tokenizer.json` was saved with.
+    pub saved_side: Option<TruncationDirection>,
     pub digest: blake3::Hash,
 }
 
@@ -55,8 +57,50 @@ pub(super) fn load(files: &ModelFiles, config: &Value) -> Result<Loaded> {
         reader.assemble(&options, config)?
     };
     let options = Value::Object(options);
+    let saved_side = tokenizer.get_truncation().map(|truncation| truncation.direction);
     apply(&options, &mut tokenizer).map_err(|error| reader.unusable(error))?;
-    Ok(Loaded { tokenizer, options, digest: reader.hasher.finalize() })
+    Ok(Loaded { tokenizer, options, saved_side, digest: reader.hasher.finalize() })
+}
+
+/// Whether the tokenizer's class marks the second text of a pair, where `model_input_names` does
+/// not say. In transformers 5 only these do; a generic `PreTrainedTokenizerFast` does not.
+pub(super) fn class_gives_types(options: &Value, config: &Value) -> bool {
+    const CLASSES: &[&str] = &[
+        "Bert",
+        "Canine",
+        "ConvBert",
+        "Deberta",
+        "DebertaV2",
+        "Electra",
+        "FNet",
+        "LayoutLM",
+        "MobileBert",
+        "SqueezeBert",
+    ];
+    const MODEL_TYPES: &[&str] = &[
+        "bert",
+        "canine",
+        "convbert",
+        "deberta",
+        "deberta-v2",
+        "electra",
+        "ernie",
+        "fnet",
+        "layoutlm",
+        "megatron-bert",
+        "mobilebert",
+        "nomic_bert",
+        "squeezebert",
+    ];
+    match options["tokenizer_class"].as_str().or(config["tokenizer_class"].as_str()) {
+        Some(class) => CLASSES.contains(&family(class)),
+        // With neither, the network's own inputs decide.
+        None => config["model_type"].as_str().is_none_or(|kind| MODEL_TYPES.contains(&kind)),
+    }
+}
+
+fn family(class: &str) -> &str {
+    class.trim_end_matches("Fast").trim_end_matches("Tokenizer")
 }
 
 /// As in transformers, `tokenizer_config.json` has the last word.
@@ -115,8 +159,7 @@ impl Reader<'_> {
         let option = |key: &str| options.get(key).unwrap_or(&Value::Null);
         let class = option("tokenizer_class").as_str().or(config["tokenizer_class"].as_str());
         if let Some(class) = class
-            && !PLAIN_CLASSES
-                .contains(&class.trim_end_matches("Fast").trim_end_matches("Tokenizer"))
+            && !PLAIN_CLASSES.contains(&family(class))
         {
             return Err(self
                 .unusable(format!("it is a `{class}`, with no `tokenizer.json`"))

@@ -7,16 +7,17 @@ mod trained;
 mod words;
 
 use serde_json::Value;
+use tokenizers::normalizers::{Lowercase, NormalizerWrapper};
 use tokenizers::{Encoding, PostProcessor, TruncationDirection, TruncationParams};
 
 pub(crate) use self::words::Piece;
 use super::{Join, Settings};
-use crate::engine::Sequence;
-use crate::error::{Error, Result};
-use crate::event::Watcher;
-use crate::random::Key;
-use crate::source::{ModelFiles, caught};
-use crate::text::Input;
+use crate::base::error::{Error, Result};
+use crate::base::event::Watcher;
+use crate::base::random::Key;
+use crate::base::text::Input;
+use crate::io::source::{ModelFiles, caught};
+use crate::model::engine::Sequence;
 
 /// The limit of a model that states none.
 const USUAL_MAX_LENGTH: usize = 512;
@@ -56,7 +57,7 @@ impl Tokenizer {
         settings: &Settings,
         watcher: &Watcher,
     ) -> Result<Tokenizer> {
-        let files::Loaded { tokenizer: inner, options, digest } =
+        let files::Loaded { tokenizer: inner, options, saved_side, mut digest } =
             guarded(|| files::load(files, config))?;
         let positions = positions(config);
         let max_length = match settings.max_length {
@@ -72,20 +73,29 @@ impl Tokenizer {
                 limits.min().unwrap_or(USUAL_MAX_LENGTH)
             }
         };
-        let from_left = options["truncation_side"] == "left";
-        let inputs = options["model_input_names"].as_array();
-        let tokenizer = Tokenizer {
-            inner,
-            max_length,
-            direction: if from_left {
-                TruncationDirection::Left
-            } else {
-                TruncationDirection::Right
-            },
-            join: settings.join,
-            gives_types: inputs.is_none_or(|names| names.iter().any(|n| n == "token_type_ids")),
-            digest,
+        let direction = match options["truncation_side"].as_str() {
+            Some("left") => TruncationDirection::Left,
+            Some(_) => TruncationDirection::Right,
+            None => saved_side.unwrap_or(TruncationDirection::Right),
         };
+        let listed = options["model_input_names"].as_array();
+        let gives_types = match listed {
+            Some(names) => names.iter().any(|name| name == "token_type_ids"),
+            None => files::class_gives_types(&options, config),
+        };
+        // Caches hold answers for these same files that were cut on the other side, or read with
+        // token types. Only the models that this touches get other keys.
+        let reads_types = config["type_vocab_size"].as_u64().is_none_or(|types| types > 1)
+            && !matches!(config["model_type"].as_str(), Some("distilbert" | "bart"));
+        let is_cut_as_saved =
+            direction == TruncationDirection::Left && options["truncation_side"] != "left";
+        let loses_types =
+            settings.join == Join::Pair && reads_types && listed.is_none() && !gives_types;
+        if is_cut_as_saved || loses_types {
+            digest = blake3::hash(digest.as_bytes());
+        }
+        let tokenizer =
+            Tokenizer { inner, max_length, direction, join: settings.join, gives_types, digest };
         tokenizer.with_room(&format!("`{files}`"))
     }
 
@@ -107,6 +117,25 @@ impl Tokenizer {
         hasher.update(self.digest.as_bytes());
         hasher.update(&(self.max_length as u64).to_le_bytes());
         hasher.update(&[u8::from(self.join == Join::Pair)]);
+    }
+
+    /// From now on it lowercases before all else. Says whether that changes anything.
+    pub fn start_lowercasing(&mut self) -> Result<bool> {
+        let own = self.inner.get_normalizer().cloned();
+        if matches!(own, Some(NormalizerWrapper::BertNormalizer(bert)) if bert.lowercase) {
+            return Ok(false);
+        }
+        let steps = std::iter::once(Lowercase.into()).chain(own).collect();
+        let both = tokenizers::normalizers::Sequence::new(steps);
+        guarded(|| self.inner.with_normalizer(Some(both)).map(|_| true).map_err(failed))
+    }
+
+    /// How many tokens at the start of a sequence sentence-transformers takes for those of `prompt`.
+    pub fn prompt_tokens(&self, prompt: &str) -> Result<usize> {
+        let ids = self.encode_texts(prompt, None)?.sequence.ids;
+        let added = self.inner.get_added_tokens_decoder();
+        let is_closed = ids.last().and_then(|id| added.get(id)).is_some_and(|token| token.special);
+        Ok(ids.len() - usize::from(is_closed))
     }
 
     pub fn encode(&self, input: &Input) -> Result<Encoded> {

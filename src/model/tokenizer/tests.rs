@@ -51,13 +51,45 @@ fn byte_pairs_are_merged_and_a_pair_has_two_separators() {
 }
 
 #[test]
-fn padding_and_truncation_saved_in_a_tokenizer_are_ignored() {
+fn padding_and_a_length_saved_in_a_tokenizer_are_ignored() {
     let mut saved = open(&[WORDS], None).unwrap().inner;
     let strategy = tokenizers::PaddingStrategy::Fixed(9);
     saved.with_padding(Some(tokenizers::PaddingParams { strategy, ..Default::default() }));
     saved.with_truncation(Some(TruncationParams { max_length: 3, ..Default::default() })).unwrap();
     let tokenizer = open(&[("tokenizer.json", &saved.to_string(false).unwrap())], None).unwrap();
     assert_eq!(ids(&tokenizer, "a b e"), [2, 5, 6, 10, 3]);
+}
+
+#[test]
+fn the_side_of_a_saved_truncation_holds_unless_the_config_names_one() {
+    let mut saved = open(&[WORDS], None).unwrap().inner;
+    let left = TruncationParams { direction: TruncationDirection::Left, ..Default::default() };
+    let saved = saved.with_truncation(Some(left)).unwrap().to_string(false).unwrap();
+    for (options, expected) in
+        [("{}", [2, 6, 10, 3]), (r#"{"truncation_side": "right"}"#, [2, 5, 6, 3])]
+    {
+        let files = [("tokenizer.json", &*saved), ("tokenizer_config.json", options)];
+        assert_eq!(ids(&open(&files, Some(4)).unwrap(), "a b e"), expected, "{options}");
+    }
+}
+
+#[test]
+fn token_types_follow_the_listed_inputs_or_else_the_class() {
+    let saved = open(&[WORDS], None).unwrap().inner.to_string(false).unwrap();
+    for (options, last_type) in [
+        (json!({"tokenizer_class": "BertTokenizerFast"}), 1),
+        (json!({"tokenizer_class": "DistilBertTokenizer"}), 0),
+        (json!({"tokenizer_class": "PreTrainedTokenizerFast"}), 0),
+        (
+            json!({"tokenizer_class": "TokenizersBackend", "model_input_names": ["token_type_ids"]}),
+            1,
+        ),
+        (json!({"tokenizer_class": "BertTokenizer", "model_input_names": ["input_ids"]}), 0),
+    ] {
+        let files = [("tokenizer.json", &*saved), ("tokenizer_config.json", &options.to_string())];
+        let pair = open(&files, None).unwrap().encode_texts("a", Some("b")).unwrap().sequence;
+        assert_eq!(pair.type_ids, [0, 0, 0, last_type, last_type], "{options}");
+    }
 }
 
 #[test]

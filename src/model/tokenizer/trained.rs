@@ -3,7 +3,7 @@
 use tokenizers::TruncationDirection;
 
 use super::{Encoded, Join, Tokenizer};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 
 impl Tokenizer {
     /// One that reads the start of a single text. Whoever holds its file fingerprints it.
@@ -40,6 +40,11 @@ impl Tokenizer {
 impl Tokenizer {
     pub fn max_length(&self) -> usize {
         self.max_length
+    }
+
+    /// As `tokenizer_config.json` has it.
+    pub fn truncation_side(&self) -> &'static str {
+        if self.direction == TruncationDirection::Left { "left" } else { "right" }
     }
 
     /// Its `tokenizer.json`, whichever files it was made from.

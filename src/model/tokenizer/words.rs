@@ -6,8 +6,8 @@ use tokenizers::Decoder;
 use tokenizers::pre_tokenizers::byte_level::ByteLevel;
 
 use super::{Tokenizer, failed, guarded};
-use crate::engine::Sequence;
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::model::engine::Sequence;
 
 /// A token of a text.
 #[derive(Clone, Debug)]

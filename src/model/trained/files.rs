@@ -7,8 +7,8 @@ use std::path::Path;
 
 use tempfile::TempDir;
 
-use crate::cancel::Cancel;
-use crate::error::{Error, Result};
+use crate::base::cancel::Cancel;
+use crate::base::error::{Error, Result};
 use crate::model::{Answer, Layered, Model, ModelInfo, Request};
 
 /// Contents by name, such as `model.safetensors`.

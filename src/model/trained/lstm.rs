@@ -4,14 +4,14 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::Files;
-use crate::cancel::Cancel;
-use crate::engine::{Kernel, Lstm};
-use crate::error::Result;
+use crate::base::cancel::Cancel;
+use crate::base::error::Result;
+use crate::base::text::Input;
 use crate::model::card::Head;
+use crate::model::engine::{Kernel, Lstm};
 use crate::model::layered::{Layered, in_place};
 use crate::model::tokenizer::{Encoded, Tokenizer, guarded};
 use crate::model::{Answer, Model, ModelInfo, Request, Settings};
-use crate::text::Input;
 
 const WEIGHTS: &str = "model.safetensors";
 pub(crate) const TOKENIZER: &str = "tokenizer.json";
@@ -72,7 +72,7 @@ impl Model for Classifier {
         let answer = |input: Result<Encoded>| {
             let Encoded { truncated, read_digest, .. } = input?;
             let output = self.head.output(&logits.next().expect("each sequence was run"))?;
-            Ok(Answer { truncated, read_digest: Some(read_digest), ..Answer::new(output) })
+            Ok(Answer::of_reading(output, truncated, read_digest))
         };
         inputs.into_iter().map(answer).collect()
     }

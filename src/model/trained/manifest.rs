@@ -6,11 +6,12 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Arch, CHECKPOINTS, Columns, Files, Memory, checksum};
-use crate::error::{Error, Result};
+use super::{CHECKPOINTS, Columns, Files, MEMORY_FILE, checksum};
+use crate::base::error::{Error, Result};
+use crate::base::text::excerpt;
+use crate::io::source::{ModelFiles, Trust, limits};
+use crate::io::training::Arch;
 use crate::model::card;
-use crate::source::{ModelFiles, Trust, limits};
-use crate::text::excerpt;
 
 /// The version of the folder's shape. Every later release must open it.
 const FORMAT: u64 = 1;
@@ -57,7 +58,7 @@ impl Manifest {
                 .with_help("wait for it, or repeat the `train` command to resume it"));
         }
         // A folder of transformers needs neither file, and its `checklist.json` may be results.
-        let marks = [Manifest::FILE, Memory::FILE].map(has);
+        let marks = [Manifest::FILE, MEMORY_FILE].map(has);
         if marks == [false; 2] || (marks != [true; 2] && has("config.json")) {
             return Ok(None);
         }

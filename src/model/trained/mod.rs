@@ -10,41 +10,25 @@ pub(crate) mod tensors;
 
 use std::path::{Path, PathBuf};
 
-use serde::{Deserialize, Serialize};
-
 pub(crate) use self::columns::Columns;
 pub(crate) use self::files::Files;
 pub(crate) use self::manifest::Manifest;
 pub(crate) use self::seen::{Memory, Seen, text_key};
 use super::spec::{Home, Spec};
 use super::{Model, ModelInfo, Settings, builtin};
-use crate::error::{Error, Result};
-use crate::event::Watcher;
-use crate::random::Key;
+use crate::base::error::{Error, Result};
+use crate::base::event::Watcher;
+use crate::base::random::Key;
+use crate::io::training::Arch;
 
 /// The folder, inside a model's, in which an unfinished training keeps its state.
 pub(crate) const CHECKPOINTS: &str = "checklist-checkpoint";
 
+/// The file that holds a model's [`Memory`].
+const MEMORY_FILE: &str = "seen.safetensors";
+
 /// Part of every fingerprint. Change it when the same files would give other answers.
 const REVISION: &str = "checklist trained model 1";
-
-/// The kind of model.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum Arch {
-    /// TF-IDF of words and character n-grams
-    Linear,
-    /// Two BiLSTM layers with attention
-    Lstm,
-    /// A fine-tuned BERT or DistilBERT
-    Transformer,
-}
-
-impl Arch {
-    pub fn name(self) -> &'static str {
-        ["linear", "lstm", "transformer"][self as usize]
-    }
-}
 
 /// The model in `folder`, whether `train` or transformers wrote it.
 pub(super) fn load(
@@ -54,6 +38,9 @@ pub(super) fn load(
 ) -> Result<Box<dyn Model>> {
     let plain = || builtin::load(&Home::Disk(folder.to_owned()), settings, watcher);
     let Some(manifest) = Manifest::read(folder, &settings.trust)? else { return plain() };
+    if settings.options.multi_label {
+        return Err(settings.single_label("`train` taught it to choose one label"));
+    }
     let mut files = Files::default();
     for name in manifest.files.keys().filter(|name| *name != Memory::FILE) {
         let bytes = manifest.file(folder, name, &settings.trust)?;

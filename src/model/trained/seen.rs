@@ -7,13 +7,14 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use itertools::Itertools;
 use unicode_normalization::UnicodeNormalization;
 
 use super::{Files, manifest, tensors};
-use crate::data::{Row, Rows};
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::random::Key;
+use crate::io::data::{Row, Rows};
 use crate::model::Settings;
-use crate::random::Key;
 
 /// What one model remembers. The way in which its hashes are made is part of the folder's format.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -31,7 +32,7 @@ pub(crate) struct Memory {
 pub(crate) struct Seen(Vec<Arc<Memory>>);
 
 impl Memory {
-    pub const FILE: &str = "seen.safetensors";
+    pub const FILE: &str = super::MEMORY_FILE;
     const TENSORS: [&str; 3] = ["texts", "fields", "held_out"];
 
     /// Of a model that was `shown` some rows of `file`, and started from those of `earlier`.
@@ -59,11 +60,8 @@ impl Memory {
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
-        let sorted = [&self.texts, &self.fields, &self.held_out].map(|set| {
-            let mut hashes: Vec<_> = set.iter().copied().collect();
-            hashes.sort_unstable();
-            hashes
-        });
+        let sets = [&self.texts, &self.fields, &self.held_out];
+        let sorted = sets.map(|set| set.iter().copied().sorted_unstable().collect_vec());
         let vectors = sorted.iter().map(|hashes| tensors::vector(hashes));
         tensors::write(Memory::TENSORS.into_iter().zip(vectors))
     }

@@ -1,10 +1,11 @@
 //! Every YAML block of the README and the manual runs, and so do the commands of `authoring.md`.
+//! Their links resolve.
 //!
 //! A block is a suite, a pack, some of a suite's keys or a list of tests. What it lacks is filled
 //! in, if need be from the first block of its page. A first line `# NAME.yaml` saves it for later
 //! blocks. The files that it names are in `tests/fixtures/docs`, and a stand-in answers its cases.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use serde_json::{Value, json};
 
@@ -32,6 +33,47 @@ impl Block {
 
 fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
+}
+
+/// The pages of the manual, by their paths from the root.
+fn manual() -> Vec<String> {
+    let files = root().join("docs").read_dir().unwrap();
+    let names = files.map(|file| file.unwrap().file_name().into_string().unwrap());
+    names.filter(|name| name.ends_with(".md")).map(|name| format!("docs/{name}")).collect()
+}
+
+/// The lines of `page` that are outside its blocks.
+fn prose(page: &Path) -> Vec<String> {
+    let (mut lines, mut in_block) = (Vec::new(), false);
+    for line in std::fs::read_to_string(page).unwrap().lines() {
+        if line.trim_start().starts_with("```") {
+            in_block = !in_block;
+        } else if !in_block {
+            lines.push(line.to_owned());
+        }
+    }
+    lines
+}
+
+/// The targets of the links in `line`, less what only looks like one inside a code span.
+fn links(line: &str) -> Vec<String> {
+    let outside_code: String = line.split('`').step_by(2).collect();
+    let targets = outside_code.split("](").skip(1).filter_map(|rest| rest.split_once(')'));
+    targets.map(|(target, _)| target.to_owned()).collect()
+}
+
+/// The anchor that GitHub gives `line`, if it is a heading.
+fn anchor(line: &str) -> Option<String> {
+    let heading = line.strip_prefix('#')?.trim_start_matches('#').trim();
+    let dashed = heading.to_lowercase().replace(' ', "-");
+    Some(dashed.chars().filter(|c| c.is_alphanumeric() || matches!(c, '-' | '_')).collect())
+}
+
+fn resolves(link: &str, page: &Path) -> bool {
+    let (file, section) = link.split_once('#').unwrap_or((link, ""));
+    let target = if file.is_empty() { page.to_owned() } else { page.parent().unwrap().join(file) };
+    let is_section = |line: &String| anchor(line).as_deref() == Some(section);
+    target.exists() && (section.is_empty() || prose(&target).iter().any(is_section))
 }
 
 fn blocks(page: &Path) -> Vec<Block> {
@@ -173,9 +215,7 @@ fn check(block: &Block, first: &Value, schema: &Schema, project: &Project) -> Re
 
 #[test]
 fn every_yaml_block_is_valid_by_the_schema_and_runs() {
-    let pages = root().join("docs").read_dir().unwrap().map(|page| page.unwrap().path());
-    let pages = pages.filter(|page| page.extension().is_some_and(|ending| ending == "md"));
-    let pages: Vec<PathBuf> = pages.chain([root().join("README.md")]).collect();
+    let pages = manual().into_iter().chain(["README.md".to_owned()]).map(|page| root().join(page));
     let (schema, mut failures, mut count) = (Schema::new(), Vec::new(), 0);
     for page in pages {
         let (project, mut first) = (super::with_default_model(), None);
@@ -198,6 +238,31 @@ fn every_yaml_block_is_valid_by_the_schema_and_runs() {
         }
     }
     assert!(count >= 15 && failures.is_empty(), "{}", failures.join("\n"));
+}
+
+#[test]
+fn every_relative_link_leads_to_a_file_and_a_heading() {
+    let (mut broken, mut count) = (Vec::new(), 0);
+    for name in manual().into_iter().chain(["README.md", "CHANGELOG.md"].map(String::from)) {
+        let page = root().join(&name);
+        let lines = prose(&page);
+        for link in lines.iter().flat_map(|line| links(line)).filter(|link| !link.contains("://")) {
+            if !resolves(&link, &page) {
+                broken.push(format!("{name}: {link}"));
+            }
+            count += 1;
+        }
+    }
+    assert!(count >= 100 && broken.is_empty(), "of {count} links:\n{}", broken.join("\n"));
+}
+
+#[test]
+fn the_table_of_the_readme_lists_every_page() {
+    let lines = prose(&root().join("README.md"));
+    let rows = lines.iter().skip_while(|line| *line != "## Manual");
+    let listed: Vec<String> = rows.flat_map(|line| links(line)).collect();
+    let missing: Vec<String> = manual().into_iter().filter(|page| !listed.contains(page)).collect();
+    assert!(missing.is_empty(), "{missing:?}");
 }
 
 /// A `text` block is a part of what the commands above it print, but for its lines with `…`.

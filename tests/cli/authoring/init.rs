@@ -166,5 +166,5 @@ fn a_model_that_writes_gets_tests_of_its_answers_and_is_not_asked() {
     project.write("model.sh", r#"while read -r line; do echo '{"output": "Lima"}'; done"#);
     init(&project, "suite.yaml", &["--model", "cmd:sh model.sh", "--task", "generation"]);
     let results = run(&project, &["suite.yaml", "--trust"]);
-    assert_eq!([&results["tests"][0]["passed"], &results["tests"][1]["passed"]], [1, 3]);
+    assert_eq!([&results["tests"][0]["passed"], &results["tests"][1]["passed"]], [1, 4]);
 }

@@ -98,6 +98,29 @@ tests:
     );
 }
 
+#[test]
+fn the_tests_of_a_misspelt_task_are_read_as_was_meant() {
+    has_the_marked_errors(
+        &Project::new(),
+        "task: generatoin # `generatoin`
+tests:
+  - {name: a, capability: C, type: mft, template: '{zzz}', expect: {contains: x}} # `zzz`
+",
+    );
+}
+
+#[test]
+fn an_error_in_an_include_hides_none_in_its_pack() {
+    let project = Project::new();
+    let pack = "tests: [{name: p, capability: C, type: mft, template: '{zzz}', expect: a}]";
+    for arguments in ["skip: [yyy]", "override: {yyy: {}}", "override: {p: {yyy: 1}}", "yyy: 1"] {
+        let suite = format!("include: [pack.yaml: {{{arguments}}}]");
+        let found = errors(project.write("pack.yaml", pack).write("suite.yaml", suite));
+        let [(_, of_pack), (_, of_suite)] = &found[..] else { panic!("{found:#?}") };
+        assert!(of_pack.contains("`zzz`") && of_suite.contains("`yyy`"), "{found:#?}");
+    }
+}
+
 /// The codes of the warnings of a suite with this `top` and these tests, each on one line.
 fn warnings(top: &str, tests: &[&str]) -> Vec<String> {
     let test = |(n, keys): (usize, &&str)| {

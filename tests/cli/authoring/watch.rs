@@ -82,27 +82,22 @@ fn each_save_runs_again_even_after_an_error_and_only_new_cases_are_computed() {
 }
 
 #[test]
-fn a_model_is_started_once_until_its_own_file_changes() {
-    let script = |label: &str| {
-        format!(
-            "echo started >> log\nwhile read -r line; do echo '{{\"label\": \"{label}\"}}'; done"
-        )
-    };
+fn each_run_starts_its_own_process_and_so_sees_an_edited_helper() {
+    let script = r#". ./helper.sh; while read -r line; do echo "{\"label\": \"$label\"}"; done"#;
     let project = Project::with_suite(SUITE);
-    project.write("words/good.txt", "good\n").write("model.sh", script("positive"));
-    let arguments = ["run", "suite.yaml", "--model", "cmd:sh model.sh log", "--json", "out.json"];
+    project.write("words/good.txt", "good\n").write("helper.sh", "label=positive");
+    project.write("model.sh", script);
+    let arguments = ["run", "suite.yaml", "--model", "cmd:sh model.sh", "--json", "out.json"];
     let watching = Watching::start(&project, &arguments);
-    let state = || {
-        let starts = std::fs::read_to_string(project.path("log")).unwrap().lines().count();
-        (starts, results(&project)["tests"][0]["passed"].as_u64().unwrap())
-    };
+    let passed = || results(&project)["tests"][0]["passed"].as_u64().unwrap();
     assert!(watching.round().contains("--cache-key"));
-    project.write("words/good.txt", "good\ngreat\n");
+    assert_eq!(passed(), 1);
+    project.write("helper.sh", "label=bad").write("words/good.txt", "good\ngreat\n");
     watching.round();
-    assert_eq!(state(), (1, 2));
-    project.write("model.sh", script("bad"));
-    watching.round();
-    assert_eq!(state(), (2, 0));
+    assert_eq!(passed(), 0);
+    project.write("model.sh", script.replace(". ./helper.sh", "label=positive"));
+    assert!(watching.round().contains("`model.sh` changed"));
+    assert_eq!(passed(), 2);
 }
 
 #[test]

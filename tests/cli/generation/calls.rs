@@ -56,19 +56,36 @@ fn a_dry_run_counts_the_calls_that_the_run_then_makes_and_touches_nothing() {
 }
 
 #[test]
+fn a_dry_run_finds_the_cached_answers_of_a_suite_whose_rows_have_labels() {
+    let project = Project::with_suite(
+        "task: generation
+data:
+  rows: {file: rows.csv, text: text, label: label}
+tests:
+  - {name: t, capability: C, type: inv, data: rows, perturb: {append: x}, repeats: 1}",
+    );
+    project.write("rows.csv", "text,label\none,a\ntwo,b\n");
+    let model = echo();
+    let flags = ["--model", &model.url, "--cache-key", "k"];
+    assert_eq!(project.results(&flags)["usage"]["calls"], 4);
+    assert_eq!(forecast(&project, &flags), 0);
+}
+
+#[test]
 fn a_capped_run_stops_and_the_next_goes_on_from_there() {
     let (project, model) = (twenty_calls(), echo());
     let run = ["run", "suite.yaml", "--model", &model.url, "--max-calls", "12"];
     project.run(&run).exits(3).says("`--max-calls 12` was reached");
     assert_eq!(model.asked().len(), 12);
-    assert_eq!(forecast(&project, &run[2..]), 8);
+    let resume = [&run[2..], &["--resume"]].concat();
+    assert_eq!([&run[2..], &resume].map(|flags| forecast(&project, flags)), [20, 8]);
     // Another run on the same model ends only its own part.
     let suite = std::fs::read_to_string(project.path("suite.yaml")).unwrap();
     project.write("other.yaml", suite.replace("0, 1, 2, 3, 4, 5, 6, 7, 8, 9", "x"));
     project.run(&["run", "other.yaml", "--model", &model.url]).exits(0);
-    assert_eq!(counts(&project.results(&run[2..])["tests"][0]), [10, 0, 0, 0]);
+    assert_eq!(counts(&project.results(&resume)["tests"][0]), [10, 0, 0, 0]);
     assert_eq!(model.asked().len(), 22);
-    assert_eq!(forecast(&project, &run[2..]), 20, "a finished run leaves nothing");
+    assert_eq!(forecast(&project, &resume), 20, "a finished run leaves nothing");
 }
 
 #[test]
@@ -93,14 +110,14 @@ fn the_cap_counts_retries_and_holds_for_classifiers_and_across_models() {
     assert_eq!(std::fs::read(project.path("log")).unwrap().len(), 2);
 }
 
-/// Runs until `is_halfway` returns, kills the run with SIGKILL, and runs again.
+/// Runs until `is_halfway` returns, kills the run with SIGKILL, and resumes it.
 fn kill_and_resume(project: &Project, flags: &[&str], is_halfway: impl FnOnce()) -> Value {
     let mut command = project.command(&[&["run", "suite.yaml"], flags].concat());
     let mut run = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
     is_halfway();
     run.kill().unwrap();
     run.wait().unwrap();
-    project.results(flags)
+    project.results(&[flags, &["--resume"]].concat())
 }
 
 #[test]
@@ -155,7 +172,7 @@ fn the_answers_before_a_server_is_lost_are_kept() {
     });
     let (project, flags) = (twenty_calls(), ["--model", &model.url, "--concurrency", "1"]);
     project.run(&[&["run", "suite.yaml"], &flags[..]].concat()).exits(3).says("402");
-    assert_eq!(project.results(&flags)["usage"]["calls"], 12);
+    assert_eq!(project.results(&[&flags[..], &["--resume"]].concat())["usage"]["calls"], 12);
 }
 
 #[cfg(unix)]
@@ -166,7 +183,7 @@ fn the_answers_before_a_command_breaks_down_are_kept() {
         let model = format!("cmd:while read -r x; do {body}; done");
         let project = twenty_calls();
         project.run(&["run", "suite.yaml", "--model", &model]).exits(3);
-        assert_eq!(forecast(&project, &["--model", &model]), 14, "{fault}");
+        assert_eq!(forecast(&project, &["--model", &model, "--resume"]), 14, "{fault}");
     }
 }
 

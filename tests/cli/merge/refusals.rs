@@ -16,7 +16,7 @@ fn edit(project: &Project, from: &str, to: &str, change: impl FnOnce(&mut Value)
 }
 
 #[test]
-fn a_missing_repeated_whole_old_or_damaged_shard_is_named_and_nothing_is_written() {
+fn a_missing_repeated_whole_or_damaged_shard_is_named_and_nothing_is_written() {
     let project = project();
     shards(&project, 3, &FEW);
     std::fs::copy(project.path("2.json"), project.path("copy.json")).unwrap();
@@ -32,7 +32,7 @@ fn a_missing_repeated_whole_old_or_damaged_shard_is_named_and_nothing_is_written
         ("1.json 2.json 2.json", "shard 2/3 is repeated: `2.json` is given twice"),
         ("1.json 2.json 3.json copy.json", "`2.json` and `copy.json` both hold it"),
         ("1.json whole.json", "`whole.json` is not a shard"),
-        ("1.json 2.json old.json", "`old.json` is shard 3/3 of an earlier release"),
+        ("1.json 2.json old.json", "`old.json` is damaged"),
         ("1.json 2.json renamed.json", "`renamed.json` is damaged"),
         ("newer.json 1.json 2.json", "`newer.json` is a shard of another run than `1.json`"),
         ("1.json 2.json far.json", "the number of shards (1000000000000 against 3)"),
@@ -112,9 +112,13 @@ fn a_shard_passes_no_gate_and_its_comparison_is_not_dropped_in_silence() {
     let project = project();
     project.run(&[&["run", "suite.yaml", "--json", "base.json"], &FEW[..]].concat());
     for number in ["1", "2"] {
-        let flags = [&FEW[..], &["--baseline", "base.json", "--junit", "-"]].concat();
-        shard(&project, &format!("{number}/2"), &format!("{number}.json"), &flags)
+        let run = |flags: &[&str]| {
+            let flags = [&FEW[..], flags].concat();
+            shard(&project, &format!("{number}/2"), &format!("{number}.json"), &flags)
+        };
+        run(&["--junit", "-"])
             .shows(&format!("<skipped message=\"shard {number}/2: `merge` checks its gate"));
+        run(&["--baseline", "base.json"]).shows("Compared with");
     }
     let files = ["1.json", "2.json"];
     merge(&project, &files, &[]).exits(2).says("`1.json` was compared with a baseline");

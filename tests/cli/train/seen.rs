@@ -113,7 +113,9 @@ fn a_skipped_row_is_not_among_those_whose_label_the_model_lacks() {
     let project = project();
     train(&project, "model", BY_COLUMN).exits(0);
     // Of the 20 rows on printing, only B-20 and B-50 were held out.
-    project.write("renamed.csv", reports(60).replace("Printing", "Output"));
-    let ran = project.run(&["eval", "renamed.csv", "--model", "model"]).exits(0);
-    ran.says("lacks `Output` of `renamed.csv`, so it is wrong on 2 rows");
+    let renamed = reports(60).replace("Printing", "Output");
+    let eval = ["eval", "renamed.csv", "--model", "model"];
+    project.write("renamed.csv", &renamed).run(&eval).exits(2).says("`Printing`, which no row has");
+    project.write("renamed.csv", renamed.replacen("Output", "Printing", 1));
+    project.run(&eval).exits(0).says("lacks `Output` of `renamed.csv`, which sets 2 rows apart");
 }

@@ -1,8 +1,8 @@
 //! Which of the lines that a command prints are answers, and which are chatter.
 
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::text::excerpt;
 use crate::model::external::reply::{Reply, is_answer, output_of, parse_json};
-use crate::text::excerpt;
 
 /// The answer on a line of a command that writes: a JSON string, or a mapping with `output`.
 pub(super) fn written_answer(line: &str) -> Option<Result<Reply>> {

@@ -6,21 +6,24 @@
 mod line;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use itertools::Itertools;
+
 use self::line::{answer, written_answer};
-use super::generator::{Heard, Writer};
-use super::probed::{self, Respondent};
-use super::reply::{Reply, as_sent};
+use super::reply::{Replies, Reply, as_sent};
+use super::respondent::{self, Respondent};
 use super::supervisor::{Supervisor, receive_first};
-use crate::cancel::Cancel;
-use crate::error::{Error, Result};
-use crate::event::Watcher;
-use crate::model::{Model, Request, Settings};
-use crate::output::Task;
-use crate::source::Meter;
-use crate::source::child::{Child, Silence, shell};
-use crate::text::{Input, counted};
+use crate::base::cancel::Cancel;
+use crate::base::error::{Error, Result};
+use crate::base::event::Watcher;
+use crate::base::output::Task;
+use crate::base::text::{Input, counted};
+use crate::io::source::Meter;
+use crate::io::source::child::{Child, Silence, shell};
+use crate::model::backend::Heard;
+use crate::model::{Backend, Request, Settings};
 
 /// The least and the most time spent listening for a surplus answer after the last one due.
 const SURPLUS_WAIT: (Duration, Duration) = (Duration::from_millis(50), Duration::from_secs(2));
@@ -31,12 +34,19 @@ pub(in crate::model) fn load(
     line: &str,
     settings: &Settings,
     watcher: &Watcher,
-) -> Result<Box<dyn Model>> {
-    probed::model(Command::new(line, settings, watcher), &settings.spec, &[], settings, watcher)
-}
-
-pub(super) fn writer(line: &str, settings: &Settings, watcher: &Watcher) -> Box<dyn Writer> {
-    Box::new(Command::new(line, settings, watcher))
+) -> Result<Arc<dyn Backend>> {
+    let command = Command {
+        line: line.to_owned(),
+        folder: settings.base.clone(),
+        limit: settings.options.timeout(),
+        batch_size: settings.options.batch_size.unwrap_or(1),
+        supervisor: Supervisor::new("the command"),
+        habit: Habit::Unknown,
+        task: settings.task,
+        meter: settings.meter.clone(),
+        watcher: watcher.clone(),
+    };
+    respondent::model(command, &[], settings, watcher)
 }
 
 struct Command {
@@ -61,36 +71,29 @@ enum Habit {
 }
 
 impl Respondent for Command {
-    fn ask(&mut self, inputs: &[&Input], cancel: &Cancel) -> Vec<Result<Reply>> {
-        self.ask_each(inputs, cancel, &|_, _| {})
-    }
-
-    fn deserves_second_try(&self) -> bool {
-        !self.supervisor.has_timed_out()
-    }
-
-    fn forgive(&mut self) {
-        self.supervisor.forgive();
-    }
-}
-
-impl Writer for Command {
-    fn write(
-        &mut self,
-        requests: &[Request<'_>],
-        cancel: &Cancel,
-        heard: Heard<'_>,
-    ) -> Vec<Result<Reply>> {
+    fn ask(&mut self, requests: &[Request<'_>], cancel: &Cancel, heard: Heard<Reply>) -> Replies {
         let inputs: Vec<_> = requests.iter().map(|request| request.input).collect();
-        let replies = self.ask_each(&inputs, cancel, heard);
-        self.meter.tally().lost_model |= self.supervisor.has_broken_down(&replies);
-        replies
+        let mut round = Round { replies: Vec::new(), unconfirmed_from: 0, slowest: Duration::ZERO };
+        while round.replies.len() < inputs.len() {
+            let done = round.replies.len();
+            self.next_batch(&inputs[done..], &mut round, cancel);
+            (done..round.replies.len()).for_each(|new| heard(new, &round.replies[new]));
+        }
+        if round.unconfirmed_from < round.replies.len() {
+            let wait = (2 * round.slowest).clamp(SURPLUS_WAIT.0, SURPLUS_WAIT.1);
+            self.void_on_surplus(wait, &mut round, cancel);
+        }
+        round.replies
+    }
+
+    fn supervisor(&mut self) -> Option<&mut Supervisor> {
+        Some(&mut self.supervisor)
     }
 }
 
 /// The replies to one call, so far.
 struct Round {
-    replies: Vec<Result<Reply>>,
+    replies: Replies,
     /// The first reply from the process that is running now.
     unconfirmed_from: usize,
     slowest: Duration,
@@ -116,39 +119,6 @@ pub(super) fn start(line: &str, folder: &Path) -> Result<Child> {
 }
 
 impl Command {
-    fn new(line: &str, settings: &Settings, watcher: &Watcher) -> Command {
-        Command {
-            line: line.to_owned(),
-            folder: settings.base.clone(),
-            limit: settings.options.timeout(),
-            batch_size: settings.options.batch_size.unwrap_or(1),
-            supervisor: Supervisor::new("the command"),
-            habit: Habit::Unknown,
-            task: settings.task,
-            meter: settings.meter.clone(),
-            watcher: watcher.clone(),
-        }
-    }
-
-    fn ask_each(
-        &mut self,
-        inputs: &[&Input],
-        cancel: &Cancel,
-        heard: Heard<'_>,
-    ) -> Vec<Result<Reply>> {
-        let mut round = Round { replies: Vec::new(), unconfirmed_from: 0, slowest: Duration::ZERO };
-        while round.replies.len() < inputs.len() {
-            let done = round.replies.len();
-            self.next_batch(&inputs[done..], &mut round, cancel);
-            (done..round.replies.len()).for_each(|new| heard(new, &round.replies[new]));
-        }
-        if round.unconfirmed_from < round.replies.len() {
-            let wait = (2 * round.slowest).clamp(SURPLUS_WAIT.0, SURPLUS_WAIT.1);
-            self.void_on_surplus(wait, &mut round, cancel);
-        }
-        round.replies
-    }
-
     /// Adds the replies to the first of the inputs that are `left`.
     fn next_batch(&mut self, left: &[&Input], round: &mut Round, cancel: &Cancel) {
         if self.habit == Habit::AtTheEnd {
@@ -176,7 +146,10 @@ impl Command {
     }
 
     fn protocol(&self) -> String {
-        let key = if self.task.is_classification() { "label" } else { "output" };
+        let key = match self.task {
+            Task::Classification => "label",
+            Task::Generation => "output",
+        };
         format!(
             r#"for each line that it reads, it prints and flushes a line such as {{"{key}": "good"}}"#
         )
@@ -184,16 +157,14 @@ impl Command {
 
     /// Finds the answer on a line.
     fn reader(&self) -> fn(&str) -> Option<Result<Reply>> {
-        if self.task.is_classification() { answer } else { written_answer }
+        match self.task {
+            Task::Classification => answer,
+            Task::Generation => written_answer,
+        }
     }
 
     fn lines(&self, inputs: &[&Input]) -> String {
-        let line = |input: &&Input| as_sent(input, self.task).to_string();
-        inputs.iter().map(line).collect::<Vec<_>>().join("\n")
-    }
-
-    fn start(&self) -> Result<Child> {
-        start(&self.line, &self.folder)
+        inputs.iter().map(|input| as_sent(input, self.task)).join("\n")
     }
 
     /// Adds the replies to `batch` to `round`: all of them, or none.
@@ -202,7 +173,8 @@ impl Command {
         self.supervisor.check(cancel)?;
         self.meter.spend(batch.len())?;
         let was_running = self.supervisor.idle.is_some();
-        let mut child = self.supervisor.idle.take().map_or_else(|| self.start(), Ok)?;
+        let mut child =
+            self.supervisor.idle.take().map_or_else(|| start(&self.line, &self.folder), Ok)?;
         let start = Instant::now();
         child.send(&self.lines(batch));
         let replies: Result<Vec<_>, _> =
@@ -211,13 +183,8 @@ impl Command {
             Ok(replies) => round.replies.extend(replies),
             Err(silence) => {
                 let error = self.supervisor.silent(child, silence, self.limit);
-                let has_never_answered =
-                    self.habit == Habit::Unknown && silence == Silence::TimedOut;
-                return Err(if has_never_answered {
-                    error.with_help(self.protocol())
-                } else {
-                    error
-                });
+                let is_mute = self.habit == Habit::Unknown && silence == Silence::TimedOut;
+                return Err(if is_mute { error.with_help(self.protocol()) } else { error });
             }
         }
         if was_running {
@@ -262,10 +229,10 @@ impl Command {
         self.supervisor.give_up(error.message());
     }
 
-    fn run_once(&mut self, inputs: &[&Input], cancel: &Cancel) -> Result<Vec<Result<Reply>>> {
+    fn run_once(&mut self, inputs: &[&Input], cancel: &Cancel) -> Result<Replies> {
         self.supervisor.check(cancel)?;
         self.meter.spend(inputs.len())?;
-        let mut child = self.start()?;
+        let mut child = start(&self.line, &self.folder)?;
         child.send(&self.lines(inputs));
         child.close_input();
         let mut replies = Vec::new();

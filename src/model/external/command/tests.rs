@@ -1,6 +1,6 @@
 use super::*;
-use crate::model::{Precision, Request};
-use crate::output::Output;
+use crate::base::output::Output;
+use crate::model::backend::test_answers;
 
 /// Runs `body` for each line of input, with `say` to answer with the input as the label.
 fn script(body: &str) -> String {
@@ -16,13 +16,10 @@ fn answers(line: &str, batch_size: usize, texts: &str) -> Vec<String> {
         Err(error) => return vec![error.to_string()],
     };
     let inputs: Vec<_> = texts.split(' ').map(Input::text).collect();
-    let requests: Vec<_> =
-        inputs.iter().map(|input| Request::new(input, Precision::Exact)).collect();
-    let shown =
-        model.predict(&requests, &Cancel::default()).into_iter().map(|answer| match answer {
-            Ok(crate::model::Answer { output: Output::Classes(classes), .. }) => classes.label,
-            other => other.unwrap_err().to_string(),
-        });
+    let shown = test_answers(&*model, &inputs).into_iter().map(|answer| match answer {
+        Ok(crate::model::Answer { output: Output::Classes(classes), .. }) => classes.label,
+        other => other.unwrap_err().to_string(),
+    });
     shown.collect()
 }
 

@@ -10,14 +10,14 @@ use serde_json::Value;
 use self::table::{columns, names_nothing, take_header, text_rows, tidied};
 use super::naming::{Naming, suite_order};
 use super::reply::{Content, Reply, parse_json};
-use crate::cancel::Cancel;
-use crate::data;
-use crate::error::{Error, Result};
-use crate::event::Watcher;
+use crate::base::cancel::Cancel;
+use crate::base::error::{Error, Result};
+use crate::base::event::Watcher;
+use crate::base::output::{Output, find_label};
+use crate::base::text::{Input, counted, excerpt};
+use crate::io::data;
+use crate::io::source::Place;
 use crate::model::{Answer, Model, ModelInfo, Request, Settings};
-use crate::output::{Output, find_label};
-use crate::source::Place;
-use crate::text::{Input, counted, excerpt};
 
 struct Predictions {
     info: ModelInfo,
@@ -32,11 +32,8 @@ impl Model for Predictions {
     }
 
     fn predict(&self, requests: &[Request<'_>], _cancel: &Cancel) -> Vec<Result<Answer>> {
-        let answer = |request: &Request<'_>| self.answers.get(request.input).cloned();
-        requests
-            .iter()
-            .map(|request| answer(request).unwrap_or_else(|| Err(self.unlisted.clone())))
-            .collect()
+        let unlisted = Err(self.unlisted.clone());
+        requests.iter().map(|it| self.answers.get(it.input).unwrap_or(&unlisted).clone()).collect()
     }
 }
 
@@ -95,7 +92,7 @@ pub(in crate::model) fn load(
         .then(|| suite_order(settings.labels.len(), settings))
         .flatten();
     let declared: Vec<_> = counted_labels.into_iter().chain(columns).collect();
-    let naming = Naming::learn(sample, &declared, settings, watcher);
+    let naming = Naming::learn(sample, &declared, settings, watcher)?;
 
     let mut answers = HashMap::<Input, Result<Answer>>::new();
     let mut disagreements = 0;
@@ -107,10 +104,15 @@ pub(in crate::model) fn load(
         let first = answers.entry(input.clone()).or_insert_with(|| answer.clone());
         disagreements += usize::from(label_of(first) != label_of(&answer));
     }
-    if disagreements > 0 {
+    // A model that samples, or rounds otherwise in another batch, flips a few of its answers.
+    if disagreements > 1 && 4 * disagreements > listing.len().min(lines.len()) - answers.len() {
+        let rows = counted(disagreements, "row");
+        let problem = "an input gets another label than in an earlier row";
+        return Err(Error::input(format!("in {rows} of `{}`, {problem}", file.name))
+            .with_help("keep the order of `checklist expand`, and give one input one answer"));
+    } else if disagreements > 0 {
         watcher.notice(format!(
-            "in {} of `{}`, an input gets another label than in an earlier row; the first is \
-             used, but check that the rows are in the order of `checklist expand`",
+            "in {} of `{}`, an input gets another label than in an earlier row; the first is used",
             counted(disagreements, "row"),
             file.name
         ));

@@ -3,13 +3,14 @@
 use serde_json::Value;
 
 use super::Line;
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::order::{Basis, Order};
+use crate::base::output::label_key;
+use crate::base::text::excerpt;
 use crate::model::Settings;
-use crate::model::external::naming::{Order, suite_order};
+use crate::model::external::naming::suite_order;
 use crate::model::external::reply::{Content, Label, Reply, binary, parse_json};
 use crate::model::options::Format;
-use crate::output::label_key;
-use crate::text::excerpt;
 
 /// A row a line, without what pandas and pipelines add around the rows.
 pub(super) fn tidied(text: &str) -> String {
@@ -68,21 +69,27 @@ pub(super) fn take_header<'a>(lines: &mut Vec<Line<'a>>) -> Option<Vec<&'a str>>
 pub(super) fn columns(header: Vec<&str>, sample: &Reply, settings: &Settings) -> Order {
     let source = "the file's header".to_owned();
     // A lone column holds the probability of the label that it names, such as `p_negative`.
-    if let ([name], Some(Order { mut labels, .. })) = (&header[..], suite_order(2, settings))
+    if let ([name], Some(Order { mut labels, source: borrowed, basis })) =
+        (&header[..], suite_order(2, settings))
         && let Content::Probabilities { .. } = sample.content
         && labels.len() == 2
     {
-        let words: Vec<_> = name
-            .split(|sign: char| !sign.is_alphanumeric())
-            .chain([*name])
-            .map(label_key)
-            .collect();
+        let words = name.split(|sign: char| !sign.is_alphanumeric()).chain([*name]);
+        let words: Vec<_> = words.map(label_key).collect();
         labels.sort_by_key(|label| words.contains(&label_key(label)));
-        return Order { source, labels };
+        let is_named =
+            words.contains(&label_key(&labels[1])) && !words.contains(&label_key(&labels[0]));
+        // `not_spam` is no probability of `spam`.
+        let is_denied = label_key(name) != label_key(&labels[1])
+            && words.iter().any(|word| ["not", "non", "no"].contains(&&**word));
+        return match is_named && !is_denied {
+            true => Order { source, labels, basis: Basis::Known },
+            false => Order { source: borrowed, labels, basis },
+        };
     }
     let has_label = matches!(sample.content, Content::Probabilities { stated: Some(_), .. });
     let labels = header.into_iter().skip(usize::from(has_label)).map(str::to_owned).collect();
-    Order { source, labels }
+    Order { source, labels, basis: Basis::Known }
 }
 
 pub(super) fn text_rows(lines: &[Line<'_>], settings: &Settings) -> Result<Vec<Reply>> {
@@ -127,10 +134,8 @@ fn label(text: &str) -> Label {
 
 /// Tells CheckList's four formats apart by all the rows together.
 fn detect(lines: &[Line<'_>], settings: &Settings) -> Result<Format> {
-    let rows: Vec<Vec<Option<f64>>> = lines
-        .iter()
-        .map(|line| cells(line.text).iter().map(|cell| cell.parse().ok()).collect())
-        .collect();
+    let row = |line: &Line<'_>| cells(line.text).iter().map(|cell| cell.parse().ok()).collect();
+    let rows: Vec<Vec<Option<f64>>> = lines.iter().map(row).collect();
     let firsts = || rows.iter().filter_map(|row| *row.first()?).filter(|first| first.is_finite());
     let has_fractions = firsts().any(|first| first.fract() != 0.0);
     let width = rows[0].len();

@@ -1,5 +1,5 @@
 use super::*;
-use crate::model::Precision;
+use crate::model::backend::test_answers;
 
 /// The answers to the inputs `a` and `b` of a suite, and `c` of its evaluation.
 fn read(content: impl AsRef<[u8]>) -> Result<Vec<Result<Output>>> {
@@ -14,9 +14,7 @@ fn read(content: impl AsRef<[u8]>) -> Result<Vec<Result<Output>>> {
         ..Settings::new("predictions:answers")
     };
     let model = load(&path, &settings, &Watcher::default())?;
-    let requests = inputs.each_ref().map(|input| Request::new(input, Precision::Exact));
-    let answers = model.predict(&requests, &Cancel::default());
-    Ok(answers.into_iter().map(|answer| Ok(answer?.output)).collect())
+    Ok(test_answers(&*model, &inputs).into_iter().map(|answer| Ok(answer?.output)).collect())
 }
 
 fn labels() -> Vec<String> {
@@ -75,8 +73,8 @@ fn labels_alone_are_names_or_positions() {
 
 #[test]
 fn a_file_is_decoded_as_a_file_of_data_is() {
-    let unmarked_utf16: Vec<_> = "1\n0\n".encode_utf16().flat_map(u16::to_be_bytes).collect();
-    assert_eq!(first_two(unmarked_utf16), ["good", "bad"].map(Output::label));
+    let utf16: Vec<_> = "\u{feff}1\n0\n".encode_utf16().flat_map(u16::to_be_bytes).collect();
+    assert_eq!(first_two(utf16), ["good", "bad"].map(Output::label));
     // In Windows-1252, and with the line ends of Python's `csv` on Windows.
     assert_eq!(first_two(b"n\xe9gatif\r\r\ngood\r\r\n"), ["négatif", "good"].map(Output::label));
 }

@@ -12,12 +12,12 @@ use tch::{Device, Tensor};
 
 use super::super::classifier::{Batch, Classifier, Network, Parts, guarded};
 use super::{hash_weights, numbers, tensors};
-use crate::error::{Error, Result, quoted};
-use crate::event::Watcher;
+use crate::base::error::{Error, Result, quoted};
+use crate::base::event::Watcher;
+use crate::io::source::ModelFiles;
 use crate::model::builtin::weight_files;
 use crate::model::card::{Head, read_config};
 use crate::model::{Model, Settings};
-use crate::source::ModelFiles;
 
 type Build = fn(&VarStore, &Value) -> Result<Architecture, String>;
 
@@ -56,7 +56,7 @@ pub(super) fn load(
     watcher: &Watcher,
 ) -> Result<Box<dyn Model>> {
     let mut config = read_config(files)?;
-    let head = Head::read(&config, &files.to_string())?;
+    let head = Head::read(&config, &files.to_string(), settings.options.multi_label)?;
     config["id2label"] =
         head.labels.iter().enumerate().map(|(id, label)| (id.to_string(), &**label)).collect();
     let kind = config["model_type"].as_str().unwrap_or("unknown");
@@ -137,5 +137,9 @@ impl Network for Bert {
             }
             other => other.forward_t(Some(&ids), Some(&mask), types, None, None, false),
         }))
+    }
+
+    fn has_sigmoid(&self) -> Option<bool> {
+        Some(false)
     }
 }

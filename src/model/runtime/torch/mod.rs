@@ -10,13 +10,13 @@ use tch::{Kind, Tensor};
 pub(crate) use self::bert::with_defaults;
 use super::classifier::Batch;
 pub(crate) use super::classifier::guarded;
-use crate::error::{Error, Result};
-use crate::event::Watcher;
+use crate::base::error::{Error, Result};
+use crate::base::event::Watcher;
+use crate::io::source::ModelFiles;
 use crate::model::card::damaged;
 use crate::model::options::Device;
 use crate::model::spec::Home;
 use crate::model::{Model, Settings};
-use crate::source::ModelFiles;
 
 pub(in crate::model) fn load(
     home: &Home,
@@ -35,7 +35,7 @@ pub(in crate::model) fn load(
         Home::Disk(folder) if is_checkpoint(folder) => ModelFiles::folder(folder, &settings.trust)?,
         Home::Disk(_) => return script::load(home, device, settings, watcher),
     };
-    bert::load(&files, device, settings, watcher)
+    files.load(|files| bert::load(files, device, settings, watcher))
 }
 
 pub(crate) fn device(asked: Device) -> Result<tch::Device> {

@@ -5,8 +5,8 @@ use tch::{CModule, Device, IValue, Tensor};
 use super::super::classifier::{Batch, Classifier, Network, Parts, guarded};
 use super::super::export::Export;
 use super::{hash_weights, numbers, tensors};
-use crate::error::{Error, Result};
-use crate::event::Watcher;
+use crate::base::error::{Error, Result};
+use crate::base::event::Watcher;
 use crate::model::spec::Home;
 use crate::model::{Model, Settings};
 
@@ -23,7 +23,7 @@ pub(super) fn load(
     settings: &Settings,
     watcher: &Watcher,
 ) -> Result<Box<dyn Model>> {
-    let export = Export::find(home, &["model.pt"], settings, watcher)?;
+    let export = Export::load(home, &["model.pt"], settings, watcher, Ok)?;
     let config = export.config()?;
     let module = guarded(|| {
         let mut module =

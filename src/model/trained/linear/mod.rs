@@ -7,11 +7,11 @@ use rayon::prelude::*;
 
 pub(crate) use self::vocabulary::{Feature, Vocabulary};
 use super::{Files, tensors};
-use crate::cancel::Cancel;
-use crate::error::Result;
+use crate::base::cancel::Cancel;
+use crate::base::error::Result;
+use crate::base::random::Key;
 use crate::model::card::Head;
 use crate::model::{Answer, Model, ModelInfo, Request, Settings};
-use crate::random::Key;
 
 const WEIGHTS: &str = "model.safetensors";
 const VOCABULARY: &str = "vocabulary.json";
@@ -57,15 +57,16 @@ impl Linear {
     fn answer(&self, text: &str) -> Result<Answer> {
         let mut logits = self.bias.clone();
         for Feature { term, value } in self.vocabulary.features(text) {
-            let row = &self.weights[term as usize * logits.len()..];
-            logits.iter_mut().zip(row).for_each(|(logit, weight)| *logit += value * weight);
+            let row = &self.weights[term as usize * logits.len()..][..logits.len()];
+            (0..logits.len()).for_each(|label| logits[label] += value * row[label]);
         }
         let read = terms::read(text, self.vocabulary.max_length);
-        Ok(Answer {
-            truncated: read.len() < text.trim_end().len(),
-            read_digest: Some(Key::default().text(read).digest() as u64),
-            ..Answer::new(self.head.output(&logits)?)
-        })
+        let digest = Key::default().text(read).digest() as u64;
+        Ok(Answer::of_reading(
+            self.head.output(&logits)?,
+            read.len() < text.trim_end().len(),
+            digest,
+        ))
     }
 }
 

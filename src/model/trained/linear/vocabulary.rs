@@ -2,13 +2,14 @@
 
 use std::borrow::Cow;
 
+use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::terms::{self, Kind};
-use crate::cancel::Cancel;
-use crate::error::Result;
+use crate::base::cancel::Cancel;
+use crate::base::error::Result;
 
 /// From this many texts on, a term of one text alone is left out: it is most often an id or a typo.
 /// With fewer, such terms are much of what there is to learn from.
@@ -101,9 +102,8 @@ impl Vocabulary {
 
     pub(super) fn to_json(&self) -> Vec<u8> {
         let [words, grams] = self.numbers.each_ref().map(|numbers| {
-            let mut terms: Vec<_> = numbers.iter().collect();
-            terms.sort_unstable_by_key(|(_, number)| **number);
-            terms.into_iter().map(|(term, _)| Cow::Borrowed(&**term)).collect()
+            let terms = numbers.iter().sorted_unstable_by_key(|(_, number)| **number);
+            terms.map(|(term, _)| Cow::Borrowed(&**term)).collect()
         });
         let stored = Stored { max_length: self.max_length, words, grams };
         serde_json::to_vec(&stored).expect("texts and a number are JSON")

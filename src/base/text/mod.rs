@@ -1,0 +1,20 @@
+//! Inputs, and the edits that turn one into another. Offsets are the job of this module alone.
+
+mod article;
+mod edit;
+mod growth;
+mod input;
+pub(crate) mod json;
+mod letters;
+mod tokens;
+mod visible;
+mod wording;
+
+pub(crate) use article::article;
+pub use edit::{Edit, Variant};
+pub(crate) use growth::most_added;
+pub use input::{Input, Turn};
+pub(crate) use letters::{LetterCase, graphemes, unaccented};
+pub(crate) use tokens::{Token, TokenKind, apostrophe_of, folded, tokens};
+pub(crate) use visible::{is_hidden, visible};
+pub(crate) use wording::{counted, excerpt, grouped, shortened};

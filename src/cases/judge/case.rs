@@ -1,0 +1,41 @@
+//! The verdict on a case, by the rules that its expectation names.
+
+use super::expectation::{Expectation, Rule};
+use super::generation::Scores;
+use super::prediction::Response;
+use super::walk::{Judgement, Shape};
+use super::{classification, generation, own};
+use crate::base::error::Result;
+
+/// Judges a case from the response to each of its inputs. Predictions of another kind than its rule
+/// is for make it an errored one.
+///
+/// Fails only if the work is cancelled while the user's own code runs.
+pub(crate) fn case(
+    expectation: &Expectation,
+    shape: Shape,
+    responses: &[Response<'_>],
+    scores: &mut Scores,
+) -> Result<Judgement> {
+    let judgement = match &expectation.rule {
+        Rule::Label { .. }
+        | Rule::Invariant { .. }
+        | Rule::Holds { .. }
+        | Rule::Moves { .. }
+        | Rule::Becomes { .. }
+        | Rule::Maps { .. } => {
+            let all: Option<Vec<_>> =
+                responses.iter().map(|own| own.prediction.classification()).collect();
+            all.map(|all| classification::judge(expectation, shape, &all))
+        }
+        Rule::Answer { check, given } => {
+            let all = responses.iter().map(|own| Some((own.input, own.prediction.generation()?)));
+            let all: Option<Vec<_>> = all.collect();
+            all.map(|all| generation::judge(check, given.as_ref(), shape, &all, scores))
+        }
+        Rule::Own { code, .. } => {
+            Some(own::judge(code, expectation.only_if.as_ref(), shape, responses)?)
+        }
+    };
+    Ok(judgement.unwrap_or_else(|| Judgement::errored(shape)))
+}

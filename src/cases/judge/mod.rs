@@ -1,0 +1,33 @@
+//! Pure functions: an expectation and some predictions → a verdict, and whether it was close.
+//!
+//! `walk` goes over the inputs of a case, for every task. A task supplies a kind of [`Prediction`]
+//! and a folder of rules, and `case` picks those that an expectation names.
+
+mod case;
+pub(crate) mod classification;
+mod code;
+mod direction;
+mod expectation;
+pub(crate) mod generation;
+mod own;
+mod prediction;
+mod repeats;
+mod ruling;
+mod verdict;
+mod walk;
+
+pub(crate) use case::case;
+pub(crate) use classification::{Scales, ties};
+pub(crate) use code::Code;
+pub use code::{Decision, Expect};
+pub(crate) use direction::Direction;
+pub(crate) use expectation::{Expectation, Labels, Rule, Target};
+pub(crate) use generation::{Check, Scores};
+pub use prediction::Response;
+#[cfg(test)]
+pub(crate) use prediction::test_classification;
+pub(crate) use prediction::{Classification, Estimate, Generation, Prediction, Probabilities};
+pub(crate) use repeats::{AMPLE_REPEATS, weigh};
+pub(crate) use ruling::{Finding, Reviewed, Ruling};
+pub(crate) use verdict::{ROUNDING, Reason, Verdict};
+pub(crate) use walk::{Judgement, Shape};

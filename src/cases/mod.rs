@@ -1,0 +1,9 @@
+//! What a case is made of: a filled template, its perturbed variants, and the rule that judges it.
+
+pub mod case;
+pub mod judge;
+pub mod neutral;
+pub mod perturb;
+pub mod shard;
+pub mod template;
+pub mod words;

@@ -1,0 +1,85 @@
+//! Changes that a reader passes over and a tokenizer may not: `accents` and `invisible`.
+
+use super::family::{Draft, Family, Scene, Variants};
+use crate::base::text::{TokenKind, graphemes, unaccented};
+
+/// The text as it is typed on a keyboard that has no accents.
+#[derive(Debug)]
+pub(super) struct Accents;
+
+impl Family for Accents {
+    fn propose(&self, scene: &Scene<'_>, variants: &mut Variants<'_>) {
+        let mut draft = Draft::default();
+        for word in scene.spots().filter(|spot| !spot.text().is_ascii() && !spot.is_protected()) {
+            if matches!(word.kind(), Some(TokenKind::Word | TokenKind::Compound)) {
+                let plain: String =
+                    graphemes(word.text()).map(|(_, letter)| stripped(letter)).collect();
+                draft.put(word.passage, word.bytes(), plain);
+            }
+        }
+        variants.offer(draft);
+    }
+}
+
+/// Only Latin and Greek letters lose their marks: "й" is no "и", and an Indic mark is a vowel.
+fn stripped(letter: &str) -> String {
+    let base = unaccented(letter);
+    let is_plain = |c: char| c.is_ascii_alphabetic() || matches!(c, 'Α'..='ω');
+    #[rustfmt::skip]
+    let plain = match &*base {
+        "ø" => "o", "Ø" => "O", "ł" => "l", "Ł" => "L", "đ" => "d", "Đ" => "D", "ı" => "i",
+        base if base.chars().all(is_plain) => base,
+        _ => letter,
+    };
+    plain.to_owned()
+}
+
+/// A zero-width space, a soft hyphen, a word joiner and a byte order mark. The zero-width joiner
+/// and non-joiner are left out, for they change how some scripts are drawn.
+const UNSEEN: [&str; 4] = ["\u{200b}", "\u{ad}", "\u{2060}", "\u{feff}"];
+
+/// A character of no width inside a word, as copying from a web page or a PDF leaves them.
+#[derive(Debug)]
+pub(super) struct Invisible {
+    pub count: usize,
+}
+
+impl Family for Invisible {
+    fn propose(&self, scene: &Scene<'_>, variants: &mut Variants<'_>) {
+        // Between the joined letters of Arabic or Devanagari, the break would show.
+        let stands_alone = |c: char| c < '\u{590}' || ('\u{1e00}'..='\u{1fff}').contains(&c);
+        let mut sites = Vec::new();
+        for word in scene.spots().filter(|spot| spot.is_free_word()) {
+            let inner = graphemes(word.text()).skip(1).filter(|(_, l)| l.starts_with(stands_alone));
+            sites.extend(inner.map(|(offset, _)| (word.passage, word.bytes().start + offset)));
+        }
+        variants.draw_at(&mut sites, self.count, |&(passage, offset), draft, stream| {
+            draft.put(passage, offset..offset, UNSEEN[stream.below(UNSEEN.len())]);
+            true
+        });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::cases::perturb::testing::check;
+
+    #[test]
+    fn accents_go_throughout_but_only_where_they_are_accents() {
+        check(
+            "accents",
+            "Déjà vu in Łódź, cafe\u{301}-bar => Deja vu in Lodz, cafe-bar
+             Tiếng Việt, καλημέρα => Tieng Viet, καλημερα
+             Straße мой 한국 हिंदी @josé",
+        );
+    }
+
+    #[test]
+    fn an_invisible_character_goes_between_whole_letters() {
+        check(
+            "invisible",
+            "e\u{301}h => e\u{301}\u{200b}h | e\u{301}\u{ad}h | e\u{301}\u{2060}h | e\u{301}\u{feff}h
+             I @you 42 مرحبا",
+        );
+    }
+}

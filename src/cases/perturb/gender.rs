@@ -1,0 +1,282 @@
+//! Every man in a text becomes a woman, and every woman a man: pronouns, nouns, titles and names.
+//!
+//! A half-swapped text would be about other people, so one word in doubt means no variant.
+
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
+
+use super::entities::{self, Newcomers};
+use super::family::{Draft, Family, Scene, Variants};
+use super::names::{LEAD_INS, Name, Names, Role};
+use super::passage::Spot;
+use super::phrases::owner;
+use super::verbs::{self, Form, is_ly_adverb};
+use crate::base::text::{LetterCase, TokenKind};
+use crate::cases::template::Scope;
+use crate::cases::words::{
+    self, AUXILIARIES, CONJUNCTIONS, DETERMINERS, PREPOSITIONS, WordSet, is_function_word,
+};
+
+/// Each gendered word, and its counterpart.
+static COUNTERPARTS: LazyLock<FxHashMap<&str, &str>> = LazyLock::new(|| {
+    let pairs = words::rows(include_str!("../../../lexicons/perturb/gendered.txt")).flatten();
+    let mut counterparts = FxHashMap::default();
+    for (male, female) in pairs.filter_map(|pair| pair.split_once('/')) {
+        counterparts.entry(male).or_insert(female);
+        counterparts.entry(female).or_insert(male);
+    }
+    counterparts
+});
+
+/// Words that hold for one sex only, or whose counterpart says something else.
+static UNSWAPPABLE: WordSet = WordSet::new(
+    "pregnant pregnancy maiden maternity paternity breastfeeding birth womb ovarian prostate menopause \
+     beard bearded moustache mustache gay lesbian feminist sexist misogynist bitch bastard dude \
+     bro chick lord god priest nun monk pope maid witch mistress feminine masculine manly",
+);
+
+/// Verbs after which "her" may be an object with more to follow: "gave her flowers".
+static GIVING_VERBS: WordSet = WordSet::new(
+    "ask bring buy charge cost deny get give hand lend offer owe pay promise sell send serve show \
+     teach tell wish",
+);
+
+/// Likewise "made her cry" and "found her rude".
+static CAUSING_VERBS: WordSet = WordSet::new(
+    "call consider drive feel find have hear help keep leave let make name see set watch",
+);
+
+/// After "her", these are surely hers.
+static BELONGINGS: WordSet = WordSet::new(
+    "own bag bags baggage luggage suitcase seat flight ticket name job life family friend friends \
+     child children kids baby parents car phone house room voice eyes face hand hands hair keys \
+     way best first second new old book books team boss birthday day mind job passport",
+);
+
+/// After "her", these are no nouns.
+static NOT_OWNED: WordSet = WordSet::new(
+    "up down out away again too so today yesterday tomorrow tonight here there now then once twice \
+     anyway anymore yet either enough alone instead all both something anything everything \
+     me him us them know go be happy sad angry well",
+);
+
+#[derive(Debug)]
+pub(super) struct GenderSwap(Names);
+
+impl GenderSwap {
+    pub fn new(scope: &Scope) -> GenderSwap {
+        GenderSwap(Names::new(scope))
+    }
+}
+
+/// What a token means for the swap.
+enum Reading {
+    Neutral,
+    /// So many of its bytes give way to this word.
+    Swap(usize, &'static str),
+    Doubtful,
+}
+
+impl Family for GenderSwap {
+    fn propose(&self, scene: &Scene<'_>, variants: &mut Variants<'_>) {
+        let mut words = Vec::new();
+        for spot in scene.spots() {
+            match read(spot) {
+                Reading::Neutral if is_a_person(spot) && !self.0.knows(spot) => return,
+                Reading::Neutral => {}
+                Reading::Swap(length, new) => words.push((spot, length, new)),
+                Reading::Doubtful => return,
+            }
+        }
+        let mut people = self.0.people(scene);
+        people.retain(|_, mentions| matches!(mentions[0].value.role, Role::Male | Role::Female));
+        let named = people.len();
+        entities::keep_replaceable(&mut people, scene);
+        if people.len() < named || (words.is_empty() && people.is_empty()) {
+            return;
+        }
+        let newcomers = Newcomers::new(scene);
+        let opposite = |role| if role == Role::Male { Role::Female } else { Role::Male };
+        variants.draw(|stream| {
+            let mut draft = Draft::default();
+            for &(spot, length, new) in &words {
+                draft.reword(spot, spot.bytes().start + length, spot.case().apply(new));
+            }
+            let pool = |name: &Name| self.0.pool(opposite(name.role));
+            (newcomers.replace(&people, pool, &mut draft, stream) == named).then_some(draft)
+        });
+    }
+}
+
+/// Whether the word at `spot` is the name of someone whom a pronoun may stand for.
+fn is_a_person(spot: Spot<'_>) -> bool {
+    let (prev, next) = (spot.prev(), spot.next());
+    if !spot.is_word() || spot.case() != LetterCase::Capitalized || is_function_word(spot.word()) {
+        return false;
+    }
+    let is_introduced =
+        (prev.is_in(&LEAD_INS) && !prev.is("thanks you hey hi hello dear")) || prev.is("named");
+    let has_a_pronoun = (next.is("and") || verbs::verb(next.word()).is_some())
+        && next.next().is("he she his her himself herself");
+    (is_introduced || has_a_pronoun) && !words::is_common(spot.word())
+}
+
+fn read(spot: Spot<'_>) -> Reading {
+    let is_gendered =
+        |word: &str| COUNTERPARTS.contains_key(word) || ["his", "her"].contains(&word);
+    if spot.kind() == Some(TokenKind::Compound) {
+        let mut parts = spot.word().split(|c: char| !c.is_alphabetic());
+        return if parts.any(is_gendered) { Reading::Doubtful } else { Reading::Neutral };
+    }
+    let stem = match spot.word().split_once('\'') {
+        Some((pronoun @ ("he" | "she"), _)) => pronoun,
+        _ => owner(spot).unwrap_or(spot.word()),
+    };
+    let is_unread_name = spot.is_proper() && spot.is("will may");
+    if UNSWAPPABLE.has(stem) || (is_unread_name && !spot.prev().is_in(&PREPOSITIONS)) {
+        return Reading::Doubtful;
+    }
+    let new = match stem {
+        "his" => for_his(spot),
+        "her" => for_her(spot),
+        // "You guys" is everybody, and "500 ms" nobody.
+        "guys" if spot.prev().is("you u hey hi thanks") => return Reading::Neutral,
+        "ms" if spot.text() != "Ms" => return Reading::Neutral,
+        _ => match COUNTERPARTS.get(stem) {
+            None => return Reading::Neutral,
+            Some(new) => Some(*new).filter(|_| !is_figurative(spot)),
+        },
+    };
+    let length = if stem == spot.word() { spot.text().len() } else { stem.len() };
+    match new {
+        Some(new) if spot.text().is_char_boundary(length) && !spot.is_protected() => {
+            Reading::Swap(length, new)
+        }
+        _ => Reading::Doubtful,
+    }
+}
+
+/// "Oh man", "Iron Man", "man the desk", "Mother Nature", "king size", "ladies and gentlemen".
+fn is_figurative(spot: Spot<'_>) -> bool {
+    let (prev, next) = (spot.prev(), spot.next());
+    if spot.is("he she him hers himself herself mr mrs ms") || spot.word().contains("he'") {
+        return false;
+    }
+    // Without a determiner these hail somebody, or are no nouns.
+    let is_bare = ![prev, prev.prev(), prev.prev().prev()]
+        .into_iter()
+        .take_while(|before| before.is_wordlike())
+        .any(|before| before.is_in(&DETERMINERS) || before.is("one two three young old little"));
+    let is_address = spot.is("mom mum dad grandma grandpa aunt uncle sir madam ma'am");
+    let has_its_partner = |other: Spot<'_>| COUNTERPARTS.get(spot.word()) == Some(&other.word());
+    (spot.is("man boy girl guy guys") && is_bare)
+        || (spot.is_proper() && !is_address)
+        || (spot.is("king queen")
+            && (prev.is("drama burger") || next.is("size sized bed room suite")))
+        || (spot.is("mother father") && next.is("nature earth tongue time christmas"))
+        || (spot.is("son mother") && next.is("of") && next.next().is("a all"))
+        || (spot.is("sister") && next.is("company airline hotel site city ship"))
+        || (spot.is("mother's father's") && next.is("day"))
+        || (next.is("and or & &amp;") && has_its_partner(next.next()))
+}
+
+fn for_his(spot: Spot<'_>) -> Option<&'static str> {
+    let next = spot.next();
+    if next.is("and or") && next.next().is("her hers") {
+        None
+    } else if opens_a_noun_phrase(next) || next.is("every will") {
+        Some("her")
+    } else {
+        Some("hers")
+    }
+}
+
+/// Whether the token at `spot` can follow a possessive.
+fn opens_a_noun_phrase(spot: Spot<'_>) -> bool {
+    let opens_quote = spot.is("\" “ ' ‘ $ £ €") && !spot.gap().is_empty();
+    opens_quote || (spot.is_wordlike() && !is_function_word(spot.word()) && !spot.is("too now"))
+}
+
+fn for_her(spot: Spot<'_>) -> Option<&'static str> {
+    let (prev, next) = (spot.prev(), spot.next());
+    let verb = verbs::verb(prev.word()).map(|(verb, _)| verb.base);
+    let follows = |verbs: &WordSet| {
+        verb.is_some_and(|verb| verbs.has(verb)) || words::is_form_of(prev.word(), verbs)
+    };
+    let can_be_an_object = prev.is_word()
+        && (!prev.is_in(&CONJUNCTIONS) || prev.is("than as"))
+        && (!prev.is_in(&AUXILIARIES) || prev.is("have has had"));
+    let ends_there = !opens_a_noun_phrase(next.next());
+    let next_form = verbs::verb(next.word()).and_then(|(_, form)| form);
+
+    if next.is("every will") || (next.is("and or") && next.next().is("his")) {
+        None
+    } else if !opens_a_noun_phrase(next) {
+        Some("him")
+    } else if !can_be_an_object || next.is("own") {
+        Some("his")
+    } else if next.is_in(&NOT_OWNED) || (is_ly_adverb(next) && ends_there) {
+        Some("him")
+    } else if next.is("back home last next very much more most many right")
+        || next.kind() == Some(TokenKind::Number)
+        || is_ly_adverb(next)
+    {
+        None
+    } else if prev.is("has had got gets") && prev.prev().is("she") {
+        Some("his")
+    } else if follows(&GIVING_VERBS) {
+        let is_a_person = COUNTERPARTS.contains_key(next.word()) || next.is("name friend family");
+        is_a_person.then_some("his")
+    } else if follows(&CAUSING_VERBS) {
+        let is_owned = next.is_in(&BELONGINGS) || COUNTERPARTS.contains_key(next.word());
+        is_owned.then_some("his").filter(|_| next.case() == LetterCase::Lower)
+    } else if next_form == Some(Form::Past) && ends_there {
+        None
+    } else {
+        Some("his")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::cases::perturb::testing::check_with;
+
+    const FEW: &str = "{male: [Omar], female: [Uma]}";
+
+    #[test]
+    fn everyone_changes_gender_and_pronouns_agree() {
+        check_with(
+            FEW,
+            "gender",
+            "She lost her bag, so I helped her. => He lost his bag, so I helped him.
+             He says his seat is his, by himself. => She says her seat is hers, by herself.
+             I gave her a book and told her to read. => I gave him a book and told him to read.
+             Her brother thanked her warmly. => His sister thanked him warmly.
+             SHE’S an aunt, and my wife’s friend. => HE’S an uncle, and my husband’s friend.
+             Mary said that she met Mr. Smith. => Omar said that he met Ms. Smith.
+             She got her degree. => He got his degree.
+             We found her bag. => We found his bag.
+             The choice is hers. => The choice is his.",
+        );
+    }
+
+    #[test]
+    fn one_word_in_doubt_means_no_variant() {
+        check_with(
+            FEW,
+            "gender",
+            "I gave her flowers.
+             It made her cry.
+             I saw her duck.
+             She is pregnant.
+             Oh man, he is late.
+             Nice job guys
+             Jeanine and her team helped.
+             He loved Iron Man.
+             My mother-in-law says she is well.
+             Each brings his or her own.
+             You guys took 500 ms.",
+        );
+    }
+}

@@ -1,0 +1,198 @@
+//! Another city, country or state for each one in a text.
+
+use std::ops::Range;
+
+use super::entities::{self, INSTITUTIONS, entries, is_part_of_a_name, is_redefined};
+use super::family::{Family, Scene, Variants};
+use super::languages::Language;
+use super::passage::Spot;
+use super::phrases::{Mention, Phrases};
+use crate::base::text::LetterCase;
+use crate::cases::template::Scope;
+use crate::cases::words::{WordSet, is_common, is_function_word};
+
+/// A city is replaced from its own region, so that a short trip stays short.
+const REGIONS: [&str; 6] =
+    ["city_us", "city_americas", "city_europe", "city_africa", "city_asia", "city_oceania"];
+
+/// Places that are also words or people, or that the lexicons leave out. Each row gives their
+/// lexicon, and the words after which they are surely places.
+const DOUBTFUL: [(&str, &str, &str); 9] = [
+    ("Turkey", "country", "in to from"),
+    ("Jordan,Chad", "country", "in"),
+    ("the UK,the US,the USA,the United Kingdom,the United States", "country", "in to from"),
+    ("the Netherlands,the Philippines", "country", "in to from"),
+    ("New York City", "city_us", "in to from"),
+    ("Phoenix", "city_us", "in to from"),
+    ("Austin,Charlotte,Washington", "city_us", "in"),
+    ("Florence,Nice", "city_europe", "in"),
+    ("Sydney,Adelaide", "city_oceania", "in"),
+];
+
+/// Nouns with which a place makes a fixed expression: "Brussels sprouts".
+static SET_PHRASE_NOUNS: WordSet = WordSet::new(
+    "agreement bean beans cheese cheesecake convention cream cup cups dog doll duck envelope \
+     envelopes fried hat ink minute nut nuts pepper peppers plate plates powder roll rolls sauce \
+     shop sprout sprouts steak strip style toast war",
+);
+
+static DAYS_AND_MONTHS: WordSet = WordSet::new(
+    "monday tuesday wednesday thursday friday saturday sunday january february march april may \
+     june july august september october november december",
+);
+
+#[derive(Clone, Copy, Debug)]
+struct Place {
+    pool: usize,
+    /// If it is not always a place, the words after which it is.
+    only_after: Option<&'static str>,
+}
+
+#[derive(Debug)]
+pub(super) struct Locations {
+    known: Phrases<Place>,
+    /// Each lexicon's name and its replacements.
+    pools: Vec<(&'static str, Vec<String>)>,
+}
+
+impl Locations {
+    pub fn new(scope: &Scope) -> Locations {
+        let lexicons = || REGIONS.into_iter().chain(["city", "country", "us_state"]);
+        let pool = |name: &'static str| {
+            let own_cities = REGIONS.contains(&name) && is_redefined(scope, "city");
+            (name, entries(scope, if own_cities { "city" } else { name }))
+        };
+        let listed: Vec<_> = lexicons()
+            .map(|name| [entries(scope, name), entries(Scope::shipped(), name)].concat())
+            .collect();
+        let sure = listed.iter().enumerate().flat_map(|(pool, places)| {
+            places.iter().map(move |place| (place.as_str(), Place { pool, only_after: None }))
+        });
+        let doubtful = DOUBTFUL.iter().flat_map(|&(places, lexicon, after)| {
+            let pool = lexicons().position(|name| name == lexicon).expect("the lexicon is listed");
+            places.split(',').map(move |place| (place, Place { pool, only_after: Some(after) }))
+        });
+        Locations {
+            known: Phrases::of_names(sure.chain(doubtful)),
+            pools: lexicons().map(pool).collect(),
+        }
+    }
+
+    /// The places of `language` alone.
+    pub fn of_language(scope: &Scope, language: &Language) -> Locations {
+        let kinds = ["city", "country"];
+        let lists = kinds.map(|kind| language.known(scope, kind));
+        let known = Phrases::of_names(lists.iter().enumerate().flat_map(|(pool, places)| {
+            places.iter().map(move |place| (place.as_str(), Place { pool, only_after: None }))
+        }));
+        Locations { known, pools: kinds.map(|kind| (kind, language.pool(scope, kind))).into() }
+    }
+
+    /// The bytes and the pool of the listed place that starts at `spot`.
+    pub fn place_at(&self, spot: Spot<'_>) -> Option<(Range<usize>, usize)> {
+        self.known.at(spot).map(|mention| (mention.bytes, mention.value.pool))
+    }
+
+    pub fn pool(&self, pool: usize) -> &[String] {
+        &self.pools[pool].1
+    }
+
+    pub fn pool_of_cities(&self) -> usize {
+        self.pools.iter().position(|(name, _)| *name == "city").expect("there is a pool of cities")
+    }
+
+    pub fn holds_cities(&self, pool: usize) -> bool {
+        self.pools[pool].0.starts_with("city")
+    }
+}
+
+impl Family for Locations {
+    fn propose(&self, scene: &Scene<'_>, variants: &mut Variants<'_>) {
+        let mut places = entities::grouped(self.known.mentions(scene.passages));
+        places.retain(|_, mentions| mentions.iter().any(is_evidence));
+        // One may lie in the other, as in "Paris, France", and their replacements would not.
+        let cities =
+            places.values().filter(|mentions| self.holds_cities(mentions[0].value.pool)).count();
+        let follows_an_unknown_place = |mention: &Mention<'_, Place>| {
+            let before = mention.first.prev().prev();
+            mention.first.prev().is(",") && before.is_proper() && self.known.at(before).is_none()
+        };
+        let mut wider = places.values().flatten().filter(|it| !self.holds_cities(it.value.pool));
+        if (cities > 0 && cities < places.len()) || wider.any(follows_an_unknown_place) {
+            return;
+        }
+        places.retain(|_, mentions| !mentions.iter().any(names_something_else));
+        entities::swap(places, |place| self.pool(place.pool), scene, variants);
+    }
+}
+
+fn is_evidence(mention: &Mention<'_, Place>) -> bool {
+    let (prev, next) = (mention.first.prev(), mention.last.next());
+    let is_lower =
+        mention.text().contains(char::is_lowercase) && !mention.text().contains(char::is_uppercase);
+    match mention.value.only_after {
+        Some(words) => {
+            let modifies_a_noun = next.is_wordlike() && !is_function_word(next.word());
+            !is_lower && prev.is(words) && !modifies_a_noun && !next.is("of")
+        }
+        None if is_lower => {
+            prev.is("in to from") && !mention.first.is("china chile") && !is_common(mention.text())
+        }
+        None => true,
+    }
+}
+
+/// "Air Canada", "New York Times", "Chicago, IL", "Brazil nuts", "plaster of Paris".
+pub(super) fn names_something_else<T>(mention: &Mention<'_, T>) -> bool {
+    let (prev, next) = (mention.first.prev(), mention.last.next());
+    let is_code =
+        |text: &str| (2..=3).contains(&text.len()) && LetterCase::of(text) == LetterCase::Upper;
+    let code_follows = is_code(if next.is(", (") { next.next().text() } else { next.text() })
+        && mention.first.case() != LetterCase::Upper;
+    (is_part_of_a_name(prev) && !is_function_word(prev.word()))
+        || prev.is("new north south northern southern")
+        || (prev.is("of") && prev.prev().is("plaster gulf university bank"))
+        || (next.is_proper() && !next.is_in(&DAYS_AND_MONTHS) && !next.is("airport"))
+        || next.is_in(&INSTITUTIONS)
+        || next.is_in(&SET_PHRASE_NOUNS)
+        || code_follows
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::cases::perturb::testing::{check_with, variants};
+    use crate::cases::template::Scope;
+
+    #[test]
+    fn a_place_is_replaced_by_one_of_its_kind_unless_it_names_something_else() {
+        check_with(
+            "{city: [Oslo], country: [Peru], us_state: [Ohio]}",
+            "locations",
+            "I love New York, and New York's parks. => I love Oslo, and Oslo's parks.
+             A Boston hotel => An Oslo hotel
+             We toured JAPAN and Texas. => We toured PERU and Ohio.
+             stuck in denver again => stuck in oslo again
+             We flew to Turkey in May. => We flew to Peru in May.
+             We live in the UK. => We live in Peru.
+             To São Paulo, sunny Sao Paulo => To Oslo, sunny Oslo
+             Turkey sandwich
+             I switched to Turkey sandwiches.
+             Brussels sprouts on fine china
+             Air Canada and Alaska Airlines
+             I read the New York Times.
+             We live in Paris, France.
+             We live in Chicago, IL.
+             We live in Arles, France.
+             A Boston-based firm left Boston.
+             From Oslo to Rome",
+        );
+    }
+
+    #[test]
+    fn a_city_stays_in_its_region() {
+        let african: Vec<_> = Scope::shipped().get("city_africa").unwrap().words().collect();
+        let found = variants("locations", "Nairobi");
+        assert_eq!(found.len(), african.len() - 1);
+        assert!(found.iter().all(|city| african.contains(&city.as_str())));
+    }
+}

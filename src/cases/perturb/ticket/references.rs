@@ -1,0 +1,112 @@
+//! Other links and other bug numbers.
+
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::{Found, pattern};
+use crate::base::random::Stream;
+use crate::base::text::TokenKind;
+use crate::cases::perturb::family::{Draft, Family, Scene, Variants};
+
+static BUG_NUMBER: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?:\b(?i:bugs?|issues?|tickets?|pr)(?::? #?|#)?|\b(?P<key>[A-Z][A-Z0-9]+)-|(?P<hash>(?:^|[\s(])#))(?P<it>[1-9][0-9]{1,8})\b",
+    )
+});
+/// Standards and algorithms that look like a Jira key.
+const NO_PROJECTS: &str = "UTF UCS ISO SHA MD AES RSA DES CRC RFC CVE CWE IEEE ECMA TLS GMT UTC \
+    CP KOI8 X86 PKCS JSR JEP PEP FIPS RAID RS";
+
+#[derive(Debug)]
+pub(in crate::cases::perturb) struct BugNumbers;
+
+impl Family for BugNumbers {
+    fn propose(&self, scene: &Scene<'_>, variants: &mut Variants<'_>) {
+        let mut found = Found::all(scene, &BUG_NUMBER);
+        found.retain(|number| {
+            let key = number.groups.name("key").map(|key| key.as_str());
+            let mut after = number.after().chars();
+            let goes_on =
+                matches!((after.next(), after.next()), (Some('.' | '-'), Some('0'..='9')));
+            // `#12` may be a stack frame, and `#333` or `#333333` a colour.
+            let is_doubtful = number.has("hash") && ![4, 5, 7].contains(&number.text().len());
+            !goes_on && !is_doubtful && NO_PROJECTS.split(' ').all(|name| Some(name) != key)
+        });
+        variants.draw(|stream| {
+            let (mut draft, mut chosen) = (Draft::default(), HashMap::new());
+            for number in &found {
+                let least = 10_usize.pow(number.text().len() as u32 - 1);
+                let other = || (least + stream.below(9 * least)).to_string();
+                // The same reference gets the same stand-in throughout.
+                let other = chosen.entry(number.text()).or_insert_with(other);
+                draft.put(number.passage, number.bytes.clone(), other.clone());
+            }
+            Some(draft)
+        });
+    }
+}
+
+/// Pages of the program itself, such as `about:config`, and files are no links.
+#[derive(Debug)]
+pub(in crate::cases::perturb) struct Links;
+
+impl Family for Links {
+    fn propose(&self, scene: &Scene<'_>, variants: &mut Variants<'_>) {
+        let is_link =
+            |word: &str| ["http://", "https://", "www."].iter().any(|s| word.starts_with(s));
+        let links = scene.spots().filter(|spot| {
+            spot.kind() == Some(TokenKind::Verbatim) && is_link(spot.word()) && !spot.is_protected()
+        });
+        let links: Vec<_> = links.collect();
+        variants.draw(|stream| {
+            let (mut draft, mut chosen) = (Draft::default(), HashMap::new());
+            for link in &links {
+                let other = || other_link(link.text(), stream);
+                let other = chosen.entry(link.text()).or_insert_with(other);
+                draft.put(link.passage, link.bytes(), other.clone());
+            }
+            Some(draft)
+        });
+    }
+}
+
+/// The kind of file is kept: a link to a PDF says what the bug is about.
+fn other_link(old: &str, stream: &mut Stream) -> String {
+    const HOSTS: [&str; 3] = ["example.com", "www.example.org", "example.net"];
+    let address = old.split(['?', '#']).next().unwrap_or(old);
+    let path = address.rsplit("://").next().and_then(|rest| rest.split_once('/'));
+    let extension = path.and_then(|(_, path)| path.rsplit_once('.')).map(|(_, end)| end);
+    let extension = extension
+        .filter(|end| (2..=4).contains(&end.len()) && end.chars().all(char::is_alphabetic));
+    let (host, page) = (HOSTS[stream.below(HOSTS.len())], 1000 + stream.below(9000));
+    format!("https://{host}/{page}{}", extension.map_or(String::new(), |end| format!(".{end}")))
+}
+
+#[cfg(test)]
+mod tests {
+    use regex::Regex;
+
+    use crate::cases::perturb::testing::{check, variants};
+
+    #[test]
+    fn a_bug_number_changes_alike_wherever_it_stands() {
+        let shape = Regex::new(r"^Bug (\d{6}), HDFS-\d{3} \(#\d{4}\) and bug (\d{6})$").unwrap();
+        let found = variants("bug_numbers", "Bug 123456, HDFS-132 (#4012) and bug 123456");
+        assert_eq!(found.len(), 60);
+        for text in found {
+            assert!(shape.captures(&text).is_some_and(|groups| groups[1] == groups[2]), "{text}");
+        }
+        check("bug_numbers", "UTF-16 and SHA-256 in #333333\n#12 0x7f in CVE-2021-44228");
+    }
+
+    #[test]
+    fn a_link_keeps_only_its_kind_of_file() {
+        let shape =
+            Regex::new(r"^Open https://[\w.]+/\d{4}\.pdf, then https://[\w.]+/\d{4}\.$").unwrap();
+        let found = variants("links", "Open http://a.example/x.pdf?y=1, then www.b.example.");
+        assert!(!found.is_empty() && found.iter().all(|text| shape.is_match(text)), "{found:?}");
+        check("links", "Open about:config or file:///tmp/a");
+    }
+}

@@ -1,0 +1,71 @@
+//! The saved runs that a run is compared with, and when its JSON may replace one.
+
+use std::path::{Path, PathBuf};
+
+use super::outputs::{self, Outputs};
+use super::{Outcome, console};
+use crate::base::error::Result;
+use crate::io::source::write_whole;
+use crate::pipeline::compare::{check_related, compare};
+use crate::pipeline::results::{self, Results, Verdicts};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Comparison")]
+pub(super) struct BaselineFlags {
+    /// Compares with these saved results, and exits with 1 on a regression. Repeat it for runs of
+    /// equally good retrainings, whose differences then count as noise
+    #[arg(long, value_name = "RESULTS", group = "any_baseline")]
+    pub baseline: Vec<PathBuf>,
+    /// Accepts tests that cannot be paired, such as added, removed or edited ones
+    #[arg(long, requires = "any_baseline")]
+    pub allow_unpaired: bool,
+}
+
+impl BaselineFlags {
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.baseline.iter().map(PathBuf::as_path)
+    }
+
+    /// Reads them, for a run of `suite` whose tests and evaluations are `names`.
+    pub fn load<'a>(
+        &self,
+        suite: &str,
+        names: impl Iterator<Item = &'a String>,
+    ) -> Result<Vec<Results>> {
+        let baselines = self.paths().map(results::load).collect::<Result<Vec<_>>>()?;
+        check_related(&baselines, suite, names)?;
+        Ok(baselines)
+    }
+
+    /// Holds `results` against `baselines`, if there are any, which get a review's `verdicts` too.
+    pub fn compare(
+        &self,
+        mut baselines: Vec<Results>,
+        results: &mut Results,
+        verdicts: Option<&Verdicts>,
+    ) {
+        baselines.iter_mut().for_each(|run| verdicts.iter().for_each(|it| _ = it.apply(run)));
+        results.comparison = compare(&baselines, results, self.allow_unpaired);
+    }
+
+    /// Has `deliver` save and show `results`. JSON that would replace a baseline is written last,
+    /// and goes beside it unless the command is about to exit with 0.
+    pub fn deliver(
+        &self,
+        outputs: &Outputs,
+        results: &Results,
+        deliver: impl FnOnce(&Outputs) -> Result<Outcome>,
+    ) -> Result<Outcome> {
+        let mut outputs = outputs.clone();
+        let Some(mut path) = outputs.take_json_among(self.paths()) else {
+            return deliver(&outputs);
+        };
+        let outcome = deliver(&outputs);
+        if !matches!(outcome, Ok(Outcome::Fine)) {
+            path.set_extension(if results.partial { "partial.json" } else { "failed.json" });
+            let beside = path.display();
+            console::notice(&format!("the baseline stays, and the JSON goes to `{beside}`"));
+        }
+        write_whole(&path, |out| outputs::json(results, out)).and(outcome)
+    }
+}

@@ -1,0 +1,111 @@
+//! `checklist report`.
+
+use std::path::{Path, PathBuf};
+
+use super::outputs::{self, Outputs, is_standard_output};
+use super::review::{self, ReviewFlags};
+use super::values::number;
+use super::{Outcome, console};
+use crate::base::error::{Error, Result};
+use crate::base::text::counted;
+use crate::front::report::{FailedAnswer, Failures, RowFormat};
+use crate::pipeline::results::{self, Results};
+
+/// Draws saved results again, in any format, and exits as their run did
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  checklist report results.json --examples 10\n  checklist report results.json --junit junit.xml --markdown -\n  checklist report results.json --failures rows.csv --hold-out held-out.yaml\n  checklist report results.json --review review.csv"
+)]
+pub(super) struct Report {
+    /// A file that `--json` wrote; `-` is standard input
+    results: PathBuf,
+    #[command(flatten)]
+    outputs: Outputs,
+    #[command(flatten)]
+    review: ReviewFlags,
+    #[command(flatten)]
+    training: TrainingFlags,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Failures as data (in place of the report)")]
+struct TrainingFlags {
+    /// Writes failing cases with their expected labels or their answers, as .csv, .tsv or .jsonl; `-` is JSON Lines
+    #[arg(long, value_name = "FILE")]
+    failures: Option<PathBuf>,
+    /// Keeps some of them out of that file, and writes those here as a suite
+    #[arg(long, value_name = "SUITE", requires = "failures")]
+    hold_out: Option<PathBuf>,
+    /// How much of each test is kept back
+    #[arg(long, value_name = "SHARE", default_value = "0.2", value_parser = number(|it: &f64| *it > 0.0 && *it < 1.0, "give a number between 0 and 1, such as 0.2"), requires = "hold_out")]
+    hold_out_share: f64,
+}
+
+impl Report {
+    pub fn execute(self) -> Result<Outcome> {
+        let TrainingFlags { failures, hold_out, .. } = &self.training;
+        let own = [("--failures", failures), ("--hold-out", hold_out)];
+        let own = own.into_iter().filter_map(|(flag, path)| Some((flag, path.as_deref()?)));
+        let destinations = || self.outputs.destinations().chain(own.clone());
+        outputs::check(destinations(), [&*self.results])?;
+        let verdicts = self.review.prepare(destinations(), [&*self.results])?;
+        let mut results = results::load_even_partial(&self.results)?;
+        review::apply(verdicts.as_ref(), &mut results)?;
+        let Some(path) = failures else {
+            return self.review.deliver(&self.outputs, &results);
+        };
+        self.training.export(path, &results)?;
+        self.review.write(std::slice::from_ref(&results))?;
+        self.outputs.save(&results)?;
+        if self.outputs.destinations().any(|(_, path)| is_standard_output(path)) {
+            self.outputs.show(&results)?;
+        }
+        Ok(outputs::outcome(&results))
+    }
+}
+
+impl TrainingFlags {
+    fn export(&self, path: &Path, results: &Results) -> Result<()> {
+        let (TrainingFlags { hold_out, hold_out_share, .. }, format) = (self, row_format(path)?);
+        if !results.suite.task.has_labels() {
+            if hold_out.is_some() {
+                let message =
+                    "a model that writes has no rows to train on, so none can be held out";
+                let help = "leave out `--hold-out`; `--failures` alone lists the failing answers";
+                return Err(Error::input(message).with_help(help));
+            }
+            let rows = FailedAnswer::all(results);
+            outputs::write(path, |out| FailedAnswer::write(&rows, format, out))?;
+            console::notice(&counted(rows.len(), "failing answer"));
+            return Ok(());
+        }
+        let is_foreign = |bytes: Vec<u8>| {
+            !bytes.is_empty() && !String::from_utf8_lossy(&bytes).contains(Failures::DESCRIPTION)
+        };
+        let earlier = hold_out.as_ref().filter(|path| path.is_file());
+        if let Some(path) = earlier.filter(|path| std::fs::read(path).is_ok_and(is_foreign)) {
+            return Err(Error::input(format!(
+                "`{}` is not a held-out suite, and `--hold-out` would replace it",
+                path.display()
+            ))
+            .with_help("name a new file"));
+        }
+        let failures = Failures::of(results, hold_out.as_ref().map(|_| *hold_out_share))?;
+        outputs::write(path, |out| failures.write_rows(format, out))?;
+        if let Some(path) = hold_out {
+            outputs::write(path, |out| out.write_all(failures.suite().as_bytes()))?;
+        }
+        console::notices(&failures.notices(format));
+        Ok(())
+    }
+}
+
+fn row_format(path: &Path) -> Result<RowFormat> {
+    match path.extension().map(|ending| ending.to_string_lossy().to_lowercase()).as_deref() {
+        Some("csv") => Ok(RowFormat::Delimited(b',')),
+        Some("tsv") => Ok(RowFormat::Delimited(b'\t')),
+        Some("jsonl" | "ndjson") | None => Ok(RowFormat::JsonLines),
+        Some(ending) => Err(Error::input(format!("`--failures` cannot write a `.{ending}` file"))
+            .with_help("end its name in `.csv`, `.tsv` or `.jsonl`")),
+    }
+}

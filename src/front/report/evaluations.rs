@@ -1,0 +1,113 @@
+//! Accuracy on labelled rows, in short or in full.
+
+mod confidence;
+mod labels;
+pub(super) mod models;
+mod perturbations;
+pub(super) mod slices;
+mod table;
+
+pub(super) use confidence::findings;
+
+use self::table::Table;
+use super::page::{BAD, DIM, Page, interval, number, percent};
+use crate::base::text::counted;
+use crate::pipeline::results::{EvaluationResult, Results};
+
+/// Draws one part of the full report, or nothing. It is given `--examples`.
+type DrawSection = fn(&mut Page, &EvaluationResult, Option<usize>);
+
+/// The long tables come last.
+pub(super) const PARTS: [DrawSection; 8] = [
+    |page, evaluation, _| summary(page, evaluation),
+    |page, evaluation, _| confidence::coverage(page, evaluation),
+    |page, evaluation, _| confidence::calibration(page, evaluation),
+    |page, evaluation, _| perturbations::draw(page, evaluation),
+    |page, evaluation, _| slices::in_full(page, evaluation),
+    |page, evaluation, _| labels::confusions(page, evaluation),
+    labels::mistakes,
+    |page, evaluation, _| labels::errors(page, evaluation),
+];
+
+/// Whether `results` are one evaluation and nothing else, which is then shown in full.
+fn stands_alone(results: &Results) -> bool {
+    results.tests.is_empty() && results.evaluations.len() == 1
+}
+
+pub(super) fn draw(page: &mut Page, results: &Results, examples: Option<usize>) {
+    for evaluation in &results.evaluations {
+        if stands_alone(results) {
+            in_full(page, evaluation, examples);
+        } else {
+            in_short(page, evaluation);
+        }
+    }
+}
+
+pub(super) fn in_full(page: &mut Page, evaluation: &EvaluationResult, examples: Option<usize>) {
+    PARTS.iter().for_each(|part| part(page, evaluation, examples));
+}
+
+fn in_short(page: &mut Page, evaluation: &EvaluationResult) {
+    summary(page, evaluation);
+    labels::scores(page, evaluation);
+    slices::draw(page, evaluation, slices::FEW);
+    perturbations::draw(page, evaluation);
+}
+
+fn summary(page: &mut Page, evaluation: &EvaluationResult) {
+    let EvaluationResult { name, rows, errored, majority, .. } = evaluation;
+    heading(page, &format!("Evaluation: {name} ({})", counted(*rows, "row")), "");
+    if *errored > 0 {
+        page.paragraph(2, BAD, &format!("{} errored", counted(*errored, "more row")));
+    }
+    if *rows == 0 {
+        findings(evaluation).iter().for_each(|finding| page.prose(2, finding));
+        return;
+    }
+    let mut table = Table::new("", ["accuracy", "right", "95% interval", "majority baseline"]);
+    for (k, share) in &evaluation.top_k {
+        let cells = [
+            percent(Some(*share)),
+            format!("{} of {}", number(evaluation.correct[k]), number(*rows)),
+            interval(evaluation.intervals.get(k).copied()),
+            percent(majority.top_k.get(k).copied()),
+        ];
+        table.row(&format!("top-{k}"), cells);
+    }
+    table.draw(page);
+    page.prose(2, &scores(evaluation));
+    findings(evaluation).iter().for_each(|finding| page.prose(2, finding));
+}
+
+/// Macro F1, with a multi-label model's own figures, and the loss and the calibration error where there are any.
+pub(super) fn scores(evaluation: &EvaluationResult) -> String {
+    let mut scores = format!("Macro F1 {}", percent(evaluation.macro_f1));
+    if let Some(own) = &evaluation.multi_label {
+        let [f1, precision, recall, exact] =
+            [evaluation.micro_f1, own.micro_precision, own.micro_recall, Some(own.exact_match)]
+                .map(percent);
+        scores += &format!(
+            ", micro F1 {f1} (precision {precision}, recall {recall}), exact match {exact}"
+        );
+    }
+    scores.extend(evaluation.loss.map(|loss| format!(", loss {loss:.3}")));
+    let error = evaluation.calibration.as_ref().map(|calibration| 100.0 * calibration.error);
+    scores.extend(error.map(|points| format!(", calibration error {points:.1} points")));
+    scores + "."
+}
+
+fn heading(page: &mut Page, title: &str, hint: &str) {
+    page.heading(title);
+    if !hint.is_empty() {
+        page.paragraph(2, DIM, hint);
+    }
+}
+
+/// Counts what a table leaves out.
+fn the_rest(page: &mut Page, count: usize, shown: usize, noun: &str) {
+    if count > shown {
+        let rest = counted(count - shown, &format!("more {noun}"));
+        page.paragraph(2, DIM, &format!("and {rest}, in `--html` and `--json`"));
+    }
+}

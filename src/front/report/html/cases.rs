@@ -1,0 +1,142 @@
+//! The cases of a test, with their changed words found.
+
+use serde::Serialize;
+
+use super::answer::Drawing;
+use super::text::{Marks, Text, marks};
+use crate::cases::case::{Id, RowOrigin};
+use crate::cases::judge::{Labels, Rule, Target, Verdict};
+use crate::front::report::examples::{in_a_line, look_alike};
+use crate::front::report::findings;
+use crate::pipeline::results::{CaseResult, VariantResult};
+
+#[derive(Serialize)]
+pub(super) struct Case<'a> {
+    id: Id,
+    verdict: &'static str,
+    /// Why it is filtered, or errored.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    note: Option<&'a str>,
+    expect: String,
+    /// The one text, or the original.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    text: Option<Text<'a>>,
+    #[serde(flatten)]
+    prediction: Drawing<'a>,
+    /// What was found in it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    finding: Option<String>,
+    /// Whether it is borderline, or what a review said.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    standing: Option<&'static str>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    noisy: bool,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    variants: Vec<Variant<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    template: Option<&'a str>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    fillers: &'a [(String, String)],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    row: Option<&'a RowOrigin>,
+}
+
+#[derive(Serialize)]
+struct Variant<'a> {
+    verdict: &'static str,
+    text: Text<'a>,
+    /// What is new in this text.
+    added: Marks,
+    /// What is gone from the original.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    removed: Marks,
+    #[serde(flatten)]
+    prediction: Drawing<'a>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    against: Option<usize>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    notes: Vec<String>,
+    /// Each replacement, as what was taken out and what was put in.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    edits: Vec<[&'a str; 2]>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    fillers: &'a [(String, String)],
+}
+
+impl<'a> Case<'a> {
+    pub fn of(case: &'a CaseResult) -> Case<'a> {
+        let mut watched = named_labels(&case.expect.rule);
+        watched.extend(case.prediction.iter().filter_map(|it| Some(&*it.classification()?.label)));
+        let variant = |position| Variant::of(case, position, &watched);
+        let finding = case.finding.as_deref();
+        let own_finding = finding.filter(|_| case.variants.is_empty());
+        Case {
+            id: case.id,
+            verdict: case.verdict.name(),
+            note: case.error.as_deref().or(case.verdict.why_filtered()),
+            expect: case.expect.rule.to_string(),
+            text: case.text.as_ref().or(case.original.as_ref()).map(Text::of),
+            prediction: Drawing::of(case.prediction.as_deref(), own_finding, None, &watched),
+            finding: findings::why(own_finding),
+            standing: finding.and_then(findings::standing),
+            noisy: case.is_noisy(),
+            variants: (0..case.variants.len()).map(variant).collect(),
+            template: case.origin.template.as_deref(),
+            fillers: &case.origin.fillers,
+            row: case.origin.row.as_deref(),
+        }
+    }
+}
+
+impl<'a> Variant<'a> {
+    fn of(case: &'a CaseResult, position: usize, watched: &[&str]) -> Variant<'a> {
+        let own @ VariantResult { variant, prediction, finding, .. } = &case.variants[position];
+        let text = Text::of(&variant.input);
+        let (base, before) = case.beside(position).unwrap_or((&variant.input, None));
+        let [mut removed, added] = marks(&Text::of(base), &text);
+        if case.original.is_none() {
+            removed.clear();
+        }
+        let mut notes: Vec<_> = variant.edits.iter().filter_map(look_alike).collect();
+        let (rule, prediction, finding) =
+            (&case.expect.rule, prediction.as_deref(), finding.as_deref());
+        if finding.is_some() {
+            notes.extend(findings::why(finding));
+        } else if own.verdict == Verdict::Failed {
+            // The case's heading already says what is expected.
+            let told = in_a_line(rule, before, before.and(prediction));
+            notes.extend(told.map(|told| told.replacen(&format!("expected {rule}; "), "", 1)));
+        } else if own.flipped {
+            notes.push("the label flips, but within the tolerance".to_owned());
+        } else if own.verdict != case.verdict {
+            notes.extend(own.verdict.why_filtered().map(str::to_owned));
+        }
+        Variant {
+            verdict: own.verdict.name(),
+            text,
+            added,
+            removed,
+            prediction: Drawing::of(prediction, finding, before, watched),
+            against: own.against,
+            notes,
+            edits: variant.edits.iter().map(|edit| [&*edit.from, &*edit.to]).collect(),
+            fillers: &variant.fillers,
+        }
+    }
+}
+
+fn named_labels(rule: &Rule) -> Vec<&str> {
+    match rule {
+        Rule::Label { allowed: Labels::AnyOf(labels) | Labels::NoneOf(labels), .. } => {
+            labels.iter().map(String::as_str).collect()
+        }
+        Rule::Holds { target, .. } | Rule::Moves { target, .. } => match target {
+            Target::Label(label) => vec![label],
+            Target::Sum(terms) => terms.iter().map(|(label, _)| label.as_str()).collect(),
+            Target::Predicted => Vec::new(),
+        },
+        Rule::Becomes { label } => vec![label],
+        Rule::Maps { images } => images.iter().map(|(_, image)| image.as_str()).collect(),
+        Rule::Invariant { .. } | Rule::Answer { .. } | Rule::Own { .. } => Vec::new(),
+    }
+}

@@ -1,0 +1,154 @@
+//! Sentence embeddings from an encoder with no head, as sentence-transformers computes them.
+
+mod dense;
+mod modules;
+mod pooling;
+#[cfg(test)]
+mod tests;
+
+use self::modules::{Modules, Step};
+use super::transformer::Transformer;
+use crate::base::cancel::Cancel;
+use crate::base::error::{Error, Result};
+use crate::base::event::Watcher;
+use crate::base::text::Input;
+use crate::io::source::ModelFiles;
+use crate::model::card::read_config;
+use crate::model::engine::{Config, Format, Readout};
+use crate::model::spec::Home;
+use crate::model::{Join, Settings};
+
+/// How many inputs have the vectors of all their tokens in memory at once.
+const POOLED_AT_ONCE: usize = 64;
+
+/// Turns inputs into vectors whose dot product is their cosine similarity. It is always f32.
+pub(crate) struct SentenceEncoder {
+    transformer: Transformer,
+    modules: Modules,
+    /// The first tokens of each input, which are left out of the pooling that is done here.
+    /// Absent if the engine pools.
+    skipped: Option<usize>,
+    /// A hash of all that decides the embeddings.
+    pub fingerprint: String,
+    /// Of a model from the hub.
+    pub commit: Option<String>,
+}
+
+/// The embedding of one input.
+#[derive(Clone, Debug)]
+pub(crate) struct Embedded {
+    /// Of length 1.
+    pub vector: Vec<f32>,
+    pub truncated: bool,
+    /// See [`Answer::read_digest`](crate::Answer::read_digest).
+    pub read_digest: u64,
+}
+
+impl SentenceEncoder {
+    pub(in crate::model) fn open(
+        home: &Home,
+        settings: &Settings,
+        watcher: &Watcher,
+    ) -> Result<Self> {
+        let files = home.files(&settings.trust, watcher)?;
+        files.load(|files| SentenceEncoder::load(files, settings, watcher))
+    }
+
+    pub(super) fn load(files: &ModelFiles, settings: &Settings, watcher: &Watcher) -> Result<Self> {
+        let mut modules = Modules::read(files)?;
+        let own = files.within(&modules.folder);
+        let json = read_config(&own)?;
+        let config = Config::read(&json, &own.to_string())?;
+        let mut width = config.width.saturating_mul(modules.pooling.parts());
+        for step in &modules.steps {
+            match step {
+                Step::Dense(dense) if dense.inputs == width => width = dense.outputs(),
+                Step::Dense(dense) => {
+                    let why =
+                        format!("a `Dense` takes {} values, and is given {width}", dense.inputs);
+                    return Err(refusal(files, why));
+                }
+                Step::Normalize => {}
+            }
+        }
+        let skips_prompt = !modules.pooling.includes_prompt && !modules.prompt.is_empty();
+        let in_engine = modules.pooling.in_engine().filter(|_| !skips_prompt);
+        let readout = in_engine.unwrap_or(Readout::EveryToken);
+        let max_length = settings.max_length.or(modules.max_length);
+        let settings = Settings { max_length, join: Join::Space, ..settings.clone() };
+        let mut transformer =
+            Transformer::load(&own, (&json, config), readout, &settings, watcher)?;
+        modules.lowercases = modules.lowercases && transformer.tokenizer.start_lowercasing()?;
+        let skipped = match skips_prompt {
+            true => Some(transformer.tokenizer.prompt_tokens(&modules.prompt)?),
+            false => in_engine.is_none().then_some(0),
+        };
+        let fingerprint = modules.fingerprint(&transformer.fingerprint);
+        Ok(SentenceEncoder { transformer, modules, skipped, fingerprint, commit: files.commit() })
+    }
+
+    /// Whether `text` is within what the model reads. One that it cannot read fails in `embed`.
+    pub fn reads_whole(&self, text: &str) -> bool {
+        let encoded = self.transformer.tokenizer.encode(&self.prompted(text));
+        !encoded.is_ok_and(|encoded| encoded.truncated)
+    }
+
+    fn prompted(&self, text: &str) -> Input {
+        Input::text(self.modules.prompt.clone() + text)
+    }
+
+    /// One embedding or error for each input, in their order.
+    pub fn embed(&self, inputs: &[&Input], cancel: &Cancel) -> Vec<Result<Embedded>> {
+        let at_once = self.skipped.map_or(usize::MAX, |_| POOLED_AT_ONCE);
+        inputs.chunks(at_once).flat_map(|inputs| self.embed_together(inputs, cancel)).collect()
+    }
+
+    fn embed_together(&self, inputs: &[&Input], cancel: &Cancel) -> Vec<Result<Embedded>> {
+        let prompted: Vec<_> = inputs.iter().map(|input| self.prompted(&input.joined())).collect();
+        let encoded = self.transformer.encode(&Vec::from_iter(&prompted), cancel);
+        let sequences: Vec<_> = encoded.iter().flatten().map(|input| &input.sequence).collect();
+        let mut vectors = match self.transformer.engine.run(&sequences, Format::F32, cancel) {
+            Ok(vectors) => vectors.into_iter(),
+            Err(error) => return vec![Err(error); inputs.len()],
+        };
+        (encoded.into_iter())
+            .map(|input| {
+                let input = input?;
+                let states = vectors.next().expect("each sequence has a vector");
+                let vector = self.finish(states, input.sequence.ids.len())?;
+                Ok(Embedded { vector, truncated: input.truncated, read_digest: input.read_digest })
+            })
+            .collect()
+    }
+
+    /// What the engine gave for a sequence of this many `tokens` → its embedding.
+    fn finish(&self, mut vector: Vec<f32>, tokens: usize) -> Result<Vec<f32>> {
+        if let Some(skipped) = self.skipped {
+            vector = self.modules.pooling.pool(&vector, tokens, skipped);
+        }
+        for step in &self.modules.steps {
+            vector = match step {
+                Step::Dense(dense) => dense.apply(&vector),
+                Step::Normalize => unit(vector)?,
+            };
+        }
+        vector.truncate(self.modules.dimensions.unwrap_or(usize::MAX));
+        unit(vector)
+    }
+}
+
+fn refusal(files: &ModelFiles, why: impl std::fmt::Display) -> Error {
+    Error::model(format!("cannot embed sentences with `{files}`: {why}")).with_help(
+        "name an encoder that is a `Transformer`, a `Pooling`, and perhaps `Dense` and `Normalize`",
+    )
+}
+
+fn unit(mut vector: Vec<f32>) -> Result<Vec<f32>> {
+    let length = vector.iter().map(|value| value * value).sum::<f32>().sqrt();
+    if !length.is_normal() {
+        return Err(Error::model("the model gave an embedding that is zero or not finite")
+            .with_help("its weights are damaged, or its training diverged"));
+    }
+    vector.iter_mut().for_each(|value| *value /= length);
+    Ok(vector)
+}

@@ -1,0 +1,239 @@
+//! x86-64: which instructions this CPU has, and the 16-bit tiles.
+
+use std::arch::asm;
+use std::arch::x86_64::*;
+
+use rten_simd::SimdOp;
+use rten_simd::isa::{Avx2Isa, Avx512Isa};
+
+use super::pack::BLOCK;
+use super::tile::{Size, Tile, prefetch, prefetch_step};
+
+/// An instruction set that this CPU has: the fields are private, and [`Set::available`] checks.
+#[derive(Clone, Copy)]
+pub(super) struct Set(Level, Vectors);
+
+#[derive(Clone, Copy)]
+enum Vectors {
+    Wide(Avx512Isa),
+    Narrow(Avx2Isa),
+}
+
+impl PartialEq for Set {
+    fn eq(&self, other: &Set) -> bool {
+        self.0 == other.0
+    }
+}
+
+impl Eq for Set {}
+
+impl std::fmt::Debug for Set {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Level {
+    Avx512Vnni,
+    Avx512,
+    AvxVnni,
+    Avx2,
+}
+
+impl Set {
+    /// Best first.
+    pub fn available() -> impl Iterator<Item = Set> {
+        let narrow = Avx2Isa::new().map(Vectors::Narrow);
+        let wide = narrow.and(Avx512Isa::new()).map(Vectors::Wide);
+        [
+            (Level::Avx512Vnni, wide.filter(|_| is_x86_feature_detected!("avx512vnni"))),
+            (Level::Avx512, wide),
+            (Level::AvxVnni, narrow.filter(|_| is_x86_feature_detected!("avxvnni"))),
+            (Level::Avx2, narrow),
+        ]
+        .into_iter()
+        .filter_map(|(level, vectors)| Some(Set(level, vectors?)))
+    }
+
+    pub fn name(self) -> &'static str {
+        match self.0 {
+            Level::Avx512Vnni => "avx512-vnni",
+            Level::Avx512 => "avx512",
+            Level::AvxVnni => "avx-vnni",
+            Level::Avx2 => "avx2",
+        }
+    }
+
+    /// With AVX-512 alone, `vpmaddwd` and its add take the two ports that give f32 the same rate.
+    pub fn has_i16(self) -> bool {
+        self.0 != Level::Avx512
+    }
+
+    /// 24 of 32 registers hold sums, or 12 of 16.
+    pub fn tile(self) -> Size {
+        match self.1 {
+            Vectors::Wide(_) => Size { height: 12, width: 32 },
+            Vectors::Narrow(_) => Size { height: 6, width: 16 },
+        }
+    }
+
+    #[inline]
+    pub fn run<Op: SimdOp>(self, op: Op) -> Op::Output {
+        // SAFETY: each `isa` can be made only on a CPU with the features that it is used with.
+        unsafe {
+            match self.1 {
+                Vectors::Wide(isa) => isa.run(op),
+                Vectors::Narrow(isa) => isa.run(op),
+            }
+        }
+    }
+
+    #[inline]
+    pub fn sum_i16(self, tile: Tile<'_>) {
+        // SAFETY: each function needs only the features that `available` found for its level.
+        unsafe {
+            match (self.0, tile.rows) {
+                (Level::Avx512Vnni, ..=4) => avx512_vnni::<4>(tile),
+                (Level::Avx512Vnni, ..=8) => avx512_vnni::<8>(tile),
+                (Level::Avx512Vnni, _) => avx512_vnni::<12>(tile),
+                (Level::AvxVnni, ..=2) => avx_vnni::<2>(tile),
+                (Level::AvxVnni, ..=4) => avx_vnni::<4>(tile),
+                (Level::AvxVnni, _) => avx_vnni::<6>(tile),
+                (Level::Avx2, ..=2) => avx2::<2>(tile),
+                (Level::Avx2, ..=4) => avx2::<4>(tile),
+                (Level::Avx2, _) => avx2::<6>(tile),
+                (Level::Avx512, _) => unreachable!("`Kernel::tile` refuses this format"),
+            }
+        }
+    }
+
+    /// Transposes each group of `width` blocks.
+    pub fn transpose_blocks(self, from: &[f32], to: &mut [f32], width: usize) {
+        // SAFETY: every level has AVX2.
+        unsafe { transpose_blocks(from, to, width) }
+    }
+}
+
+/// rustc compiles a method in the unit of its `Self`, so these lie beside the methods of the vectors
+/// that they use. From any other unit, some of those could be inlined only by LTO, which is off.
+trait Run {
+    /// # Safety
+    ///
+    /// The CPU has the features of `Self`.
+    unsafe fn run<Op: SimdOp>(self, op: Op) -> Op::Output;
+}
+
+impl Run for Avx512Isa {
+    #[target_feature(enable = "avx512f,avx512vl,avx512bw,avx512dq,f16c")]
+    unsafe fn run<Op: SimdOp>(self, op: Op) -> Op::Output {
+        op.eval(self)
+    }
+}
+
+impl Run for Avx2Isa {
+    #[target_feature(enable = "avx2,fma,f16c")]
+    unsafe fn run<Op: SimdOp>(self, op: Op) -> Op::Output {
+        op.eval(self)
+    }
+}
+
+/// Defines the first `ROWS` rows of a 16-bit tile.
+///
+/// The multiply-add is assembly because the compiler otherwise splits `vpdpwssd` in two, or hoists
+/// the products of `vpmaddwd` until the sums spill.
+macro_rules! integer_tile {
+    ($name:ident, $features:literal, $height:literal, $vector:ty, $splat:ident,
+     |$total:ident, $left:ident, $right:ident| $step:expr) => {
+        #[target_feature(enable = $features)]
+        fn $name<const ROWS: usize>(tile: Tile<'_>) {
+            const LANES: usize = size_of::<$vector>() / size_of::<f32>();
+            let Tile { left, right, mut ahead, sums, .. } = tile;
+            let mut totals = [[$splat(0); 2]; ROWS];
+            let left = left.as_chunks::<{ $height * BLOCK }>().0;
+            for (left, right) in left.iter().zip(right.as_chunks::<{ 2 * LANES * BLOCK }>().0) {
+                prefetch(&mut ahead);
+                for (word, vectors) in right.as_chunks::<{ 2 * LANES }>().0.iter().enumerate() {
+                    prefetch_step(left, right, word, LANES);
+                    // SAFETY: `vectors` is two vectors long, and any bits are valid integers.
+                    let right = unsafe { vectors.as_ptr().cast::<[$vector; 2]>().read_unaligned() };
+                    for (row, totals) in totals.iter_mut().enumerate() {
+                        let $left = $splat(left[row * BLOCK + word].to_bits() as i32);
+                        for side in 0..2 {
+                            let ($total, $right) = (&mut totals[side], right[side]);
+                            // SAFETY: the instructions are among this function's features, and
+                            // touch only the registers that they name.
+                            unsafe { $step };
+                        }
+                    }
+                }
+            }
+            let sums = &mut sums[..ROWS * 2 * LANES];
+            // SAFETY: `sums` is as long as `totals`, and any bits are valid floats.
+            unsafe { sums.as_mut_ptr().cast::<[[$vector; 2]; ROWS]>().write_unaligned(totals) };
+        }
+    };
+}
+
+integer_tile!(avx512_vnni, "avx512f,avx512vnni", 12, __m512i, _mm512_set1_epi32, |sum, a, b| asm!(
+    "vpdpwssd {}, {}, {}",
+    inout(zmm_reg) *sum, in(zmm_reg) a, in(zmm_reg) b,
+    options(pure, nomem, nostack, preserves_flags),
+));
+
+integer_tile!(avx_vnni, "avx2,avxvnni", 6, __m256i, _mm256_set1_epi32, |sum, a, b| asm!(
+    "{{vex}} vpdpwssd {}, {}, {}",
+    inout(ymm_reg) *sum, in(ymm_reg) a, in(ymm_reg) b,
+    options(pure, nomem, nostack, preserves_flags),
+));
+
+integer_tile!(avx2, "avx2", 6, __m256i, _mm256_set1_epi32, |sum, a, b| asm!(
+    "vpmaddwd {product}, {a}, {b}",
+    "vpaddd {sum}, {sum}, {product}",
+    sum = inout(ymm_reg) *sum, a = in(ymm_reg) a, b = in(ymm_reg) b, product = out(ymm_reg) _,
+    options(pure, nomem, nostack, preserves_flags),
+));
+
+#[target_feature(enable = "avx2")]
+fn transpose_blocks(from: &[f32], to: &mut [f32], width: usize) {
+    for (from, to) in from.chunks_exact(width * BLOCK).zip(to.chunks_exact_mut(width * BLOCK)) {
+        for column in (0..width).step_by(8) {
+            for word in (0..BLOCK).step_by(8) {
+                let mut square = [_mm256_setzero_ps(); 8];
+                for (row, vector) in square.iter_mut().enumerate() {
+                    let values = &from[(column + row) * BLOCK + word..][..8];
+                    // SAFETY: `values` is one vector long.
+                    *vector = unsafe { _mm256_loadu_ps(values.as_ptr()) };
+                }
+                for (row, vector) in transpose(square).into_iter().enumerate() {
+                    let values = &mut to[(word + row) * width + column..][..8];
+                    // SAFETY: `values` is one vector long.
+                    unsafe { _mm256_storeu_ps(values.as_mut_ptr(), vector) };
+                }
+            }
+        }
+    }
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+fn transpose(rows: [__m256; 8]) -> [__m256; 8] {
+    let quarter = |a, b, c, d| {
+        let (low, high) = (_mm256_unpacklo_ps(a, b), _mm256_unpackhi_ps(a, b));
+        let (next_low, next_high) = (_mm256_unpacklo_ps(c, d), _mm256_unpackhi_ps(c, d));
+        [
+            _mm256_shuffle_ps::<0x44>(low, next_low),
+            _mm256_shuffle_ps::<0xee>(low, next_low),
+            _mm256_shuffle_ps::<0x44>(high, next_high),
+            _mm256_shuffle_ps::<0xee>(high, next_high),
+        ]
+    };
+    let top = quarter(rows[0], rows[1], rows[2], rows[3]);
+    let bottom = quarter(rows[4], rows[5], rows[6], rows[7]);
+    let mut columns = rows;
+    for column in 0..4 {
+        columns[column] = _mm256_permute2f128_ps::<0x20>(top[column], bottom[column]);
+        columns[column + 4] = _mm256_permute2f128_ps::<0x31>(top[column], bottom[column]);
+    }
+    columns
+}

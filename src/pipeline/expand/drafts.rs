@@ -1,0 +1,220 @@
+//! Cases before their perturbation and their id, from each kind of input.
+
+use std::borrow::Cow;
+use std::collections::{HashMap, VecDeque};
+use std::sync::Arc;
+
+use crate::base::random::Key;
+use crate::base::text::Input;
+use crate::cases::case::{Case, Changed, Id, Origin, RowOrigin};
+use crate::cases::judge::{Expectation, Labels, Rule};
+use crate::cases::template::{Filling, Pattern};
+use crate::io::data::Row;
+use crate::model::trained::Seen;
+use crate::pipeline::suite::{Inputs, Listed, Shape, Source, Template, Test, unlabelled};
+
+pub(super) struct Draft {
+    pub case: Case,
+    /// How many rows or listed cases before this one have the same text.
+    pub occurrence: u64,
+}
+
+pub(super) type Drafts<'a> = Box<dyn Iterator<Item = Draft> + Send + 'a>;
+
+type Fillings<'a> = Box<dyn Iterator<Item = Filling> + Send + 'a>;
+
+/// The drafts of each template of `test`, or else of its rows or listed cases.
+pub(super) fn of<'a>(test: &'a Test, key: &Key, shuffled: bool, seen: &Seen) -> Vec<Drafts<'a>> {
+    match &test.inputs {
+        Inputs::Templates(templates, source) => {
+            let drafts = |template: &'a Template| {
+                let (covering, key) = (covering(template, key), key.clone().text(&template.text));
+                let filler = Filler { test, template, key, shuffled, covering };
+                match source {
+                    Some(source) => filler.over_rows(source, seen),
+                    None => filler.alone(),
+                }
+            };
+            templates.iter().map(drafts).collect()
+        }
+        Inputs::Rows(source, expectation) => {
+            let rows = &source.rows.rows;
+            let order = ordered_rows(source, key, shuffled, seen);
+            vec![Box::new(order.into_iter().map(move |(position, occurrence)| {
+                let row = &rows[position];
+                let origin = Origin { row: Some(row_origin(source, row)), ..Origin::default() };
+                let expectation = with_labels_of(row, expectation.clone());
+                draft(Some(source.input(row)), None, expectation, origin, occurrence)
+            }))]
+        }
+        Inputs::Listed(cases) => {
+            let order = ordered(cases.iter().map(|case| case.original.clone()), key, shuffled);
+            vec![Box::new(order.into_iter().map(move |(position, occurrence)| {
+                let Listed { original, variants, expectation, number } = &cases[position];
+                let variants = variants.clone().map(|all| all.into_iter().map(unedited).collect());
+                let origin = Origin { case: Some(*number), ..Origin::default() };
+                draft(Some(original.clone()), variants, expectation.clone(), origin, occurrence)
+            }))]
+        }
+    }
+}
+
+/// The fillings of a template that has `covering`. `key` is its test's.
+pub(super) fn covering(template: &Template, key: &Key) -> Option<Arc<[Filling]>> {
+    let stream = || key.clone().text(&template.text).text("covering").stream();
+    template.covering.then(|| template.space.covering(stream()).into())
+}
+
+/// The position and occurrence of each input. A shuffle ranks each by a hash of itself, so that
+/// adding one leaves the others in their order.
+pub(super) fn ordered(
+    inputs: impl Iterator<Item = Input>,
+    key: &Key,
+    shuffled: bool,
+) -> Vec<(usize, u64)> {
+    let mut seen = HashMap::new();
+    let rank = |(position, input): (usize, Input)| {
+        let own = input.add_to(key.clone().text("rank"));
+        let occurrence = *seen.entry(own.digest()).and_modify(|count| *count += 1).or_insert(0);
+        (if shuffled { own.number(occurrence).digest() } else { 0 }, position, occurrence)
+    };
+    let mut ranked: Vec<_> = inputs.enumerate().map(rank).collect();
+    ranked.sort_unstable();
+    ranked.into_iter().map(|(_, position, occurrence)| (position, occurrence)).collect()
+}
+
+/// [`ordered`], for the rows of `source` that are not `seen`.
+fn ordered_rows(source: &Source, key: &Key, shuffled: bool, seen: &Seen) -> Vec<(usize, u64)> {
+    let rows = &source.rows.rows;
+    let mut order = ordered(rows.iter().map(|row| source.input(row)), key, shuffled);
+    order.retain(|&(position, _)| !seen.holds(&source.rows, &rows[position]));
+    order
+}
+
+fn draft(
+    original: Option<Input>,
+    variants: Option<Vec<Changed>>,
+    expectation: Arc<Expectation>,
+    origin: Origin,
+    occurrence: u64,
+) -> Draft {
+    Draft { case: Case { id: Id(0), original, variants, expectation, origin }, occurrence }
+}
+
+fn unedited(input: Input) -> Changed {
+    Changed { input, edits: Vec::new(), fillers: Vec::new() }
+}
+
+fn row_origin(source: &Source, row: &Row) -> Box<RowOrigin> {
+    let (data, id) = (source.name.clone(), row.id.clone());
+    Box::new(RowOrigin { data, line: row.line, id, labels: Vec::new() })
+}
+
+/// Puts the row's labels in an expectation that names none.
+fn with_labels_of(row: &Row, expectation: Arc<Expectation>) -> Arc<Expectation> {
+    match &expectation.rule {
+        Rule::Label { allowed: Labels::AnyOf(labels), top } if labels.is_empty() => {
+            let rule = Rule::Label { allowed: Labels::AnyOf(row.labels.clone()), top: *top };
+            Arc::new(Expectation { rule, only_if: expectation.only_if.clone() })
+        }
+        _ => expectation,
+    }
+}
+
+/// Fills one template.
+struct Filler<'a> {
+    test: &'a Test,
+    template: &'a Template,
+    key: Key,
+    shuffled: bool,
+    covering: Option<Arc<[Filling]>>,
+}
+
+impl<'a> Filler<'a> {
+    fn alone(self) -> Drafts<'a> {
+        Box::new(self.fillings(self.key.clone()).map(move |filling| self.fill(&filling, None)))
+    }
+
+    /// In a shuffle every row gets one filling before any gets a second.
+    fn over_rows(self, source: &'a Source, seen: &Seen) -> Drafts<'a> {
+        let rows = &source.rows.rows;
+        let order = ordered_rows(source, &self.key, self.shuffled, seen);
+        let unstarted = |(position, occurrence): (usize, u64)| {
+            (&rows[position], occurrence, None::<Fillings<'a>>)
+        };
+        let mut waiting: VecDeque<_> = order.into_iter().map(unstarted).collect();
+        Box::new(std::iter::from_fn(move || {
+            loop {
+                let (row, occurrence, fillings) = waiting.pop_front()?;
+                let start =
+                    || self.fillings(source.input(row).add_to(self.key.clone()).number(occurrence));
+                let mut fillings = fillings.unwrap_or_else(start);
+                if let Some(filling) = fillings.next() {
+                    let turn = if self.shuffled { waiting.len() } else { 0 };
+                    waiting.insert(turn, (row, occurrence, Some(fillings)));
+                    return Some(self.fill(&filling, Some((source, row))));
+                }
+            }
+        }))
+    }
+
+    fn fillings(&self, key: Key) -> Fillings<'a> {
+        if let Some(covering) = self.covering.clone() {
+            // They are shuffled already. Each row starts at another, so that a sample is varied.
+            let (count, start) = (covering.len(), key.stream().below(covering.len()));
+            return Box::new((start..start + count).map(move |n| covering[n % count].clone()));
+        }
+        let space = &self.template.space;
+        if self.shuffled {
+            return space.shuffled_cases(key.stream());
+        }
+        Box::new((0..space.cases().at_most(usize::MAX)).map(|index| space.case(index as u128)))
+    }
+
+    fn fill(&self, filling: &Filling, row: Option<(&Source, &Row)>) -> Draft {
+        let Template { text, original, shape, space, .. } = self.template;
+        let derive = |(source, row)| self.template.derived.cells(source, row, &self.key);
+        let (cells, has_labels) = row.map_or((Cow::Borrowed(&[][..]), true), derive);
+        let cells = &*cells;
+        let input = |patterns: &[Pattern], filling: &Filling| {
+            let texts = patterns.iter().map(|pattern| pattern.render(filling, cells));
+            Input::shaped(self.test.fields.clone(), texts.collect())
+        };
+        let (original, variants) = match shape {
+            Shape::Alone => (Some(input(original, filling)), None),
+            Shape::Variants(variants) => (
+                Some(input(original, filling)),
+                Some(variants.iter().map(|variant| unedited(input(variant, filling))).collect()),
+            ),
+            Shape::Varied => {
+                let varied = |filling: Filling| Changed {
+                    fillers: space.varied_fillers(&filling).collect(),
+                    ..unedited(input(original, &filling))
+                };
+                let size = space.variations().at_most(usize::MAX);
+                let fillings: Vec<_> = match self.test.variants.filter(|&wanted| wanted < size) {
+                    None => (0..size as u128).map(|it| space.variation(filling, it)).collect(),
+                    Some(wanted) => {
+                        let first = input(original, &space.variation(filling, 0));
+                        let stream = first.add_to(self.key.clone().text("vary")).stream();
+                        space.shuffled_variations(filling, stream).take(wanted).collect()
+                    }
+                };
+                (None, Some(fillings.into_iter().map(varied).collect()))
+            }
+        };
+        let labelled = row.map(|(source, row)| (row, &*source.rows.label_columns));
+        let expectation = match (self.template.expectation(filling, cells, labelled), row) {
+            _ if !has_labels => Arc::new(unlabelled()),
+            (expectation, Some((_, row))) => with_labels_of(row, expectation),
+            (expectation, None) => expectation,
+        };
+        let origin = Origin {
+            template: Some(text.clone()),
+            fillers: space.case_fillers(filling).collect(),
+            row: row.map(|(source, row)| row_origin(source, row)),
+            case: None,
+        };
+        draft(original, variants, expectation, origin, 0)
+    }
+}

@@ -1,0 +1,83 @@
+//! The keys at the top of a suite that depend on its `task`.
+
+use super::error_log::ErrorLog;
+use super::frame::written_at;
+use super::loader::{self, Loader};
+use super::served::{Readers, Served};
+use crate::base::error::{Result, nearest};
+use crate::base::output::Task;
+use crate::io::source::{Place, limits};
+use crate::io::yaml::{Mapping, Node};
+use crate::model::Settings;
+
+pub(crate) const MOST_REPEATS: usize = limits::REPEATS.most as usize;
+
+const NEEDS_GENERATION: &str = "it needs `task: generation` at the top of the suite";
+
+/// The suite's task, once the keys that belong to others are refused.
+pub(super) fn task(keys: Mapping<'_>, errors: &ErrorLog) -> Result<Task> {
+    let read = |node: &Node| {
+        node.choice("task", &Task::NAMES).or_else(|error| {
+            // With the task that was meant, the tests can still be checked.
+            let meant = nearest(node.text()?, Task::NAMES.map(|(name, _)| name));
+            let found = Task::NAMES.into_iter().find(|(name, _)| Some(*name) == meant.as_deref());
+            let (_, task) = found.ok_or_else(|| error.clone())?;
+            errors.report(error).map(|()| task)
+        })
+    };
+    let task = keys.read("task", read)?.unwrap_or_default();
+    if !task.writes() {
+        errors.keep(keys.forbid("meaning", NEEDS_GENERATION))?;
+    }
+    if task.has_labels() {
+        return Ok(task);
+    }
+    let why = &format!("it is for classifiers, and the task is `{}`", task.name());
+    for key in ["labels", "neutral", "tolerance", "evaluate", "join"] {
+        errors.keep(keys.forbid(key, why))?;
+    }
+    if let Some(node) = keys.get("model").filter(|node| node.as_map().is_some()) {
+        for key in ["label_map", "descriptions", "multi_label", "max_length"] {
+            errors.keep(Mapping { node }.forbid(key, why))?;
+        }
+    }
+    Ok(task)
+}
+
+/// The `repeats` of a suite or a test.
+pub(super) fn repeats(keys: Mapping<'_>, task: Task) -> Result<Option<usize>> {
+    if !task.writes() {
+        keys.forbid("repeats", NEEDS_GENERATION)?;
+    }
+    keys.read("repeats", |node| {
+        let repeats = node.count().ok().filter(|repeats| *repeats <= MOST_REPEATS);
+        repeats.ok_or_else(|| node.expected(&format!("a whole number from 1 to {MOST_REPEATS}")))
+    })
+}
+
+/// Adds the suite's task, `prompt` and `meaning` to what its `model` says.
+pub(super) fn serve(
+    served: &mut Served,
+    keys: Mapping<'_>,
+    place: &Place,
+    loader: &Loader,
+) -> Result<()> {
+    served.settings.task = loader.task;
+    if served.settings.options.prompt.is_some() {
+        keys.forbid("prompt", "`model` has a `prompt` too: keep one of the two")?;
+    }
+    if let Some(prompt) = keys.read("prompt", Node::text)? {
+        served.settings.options.prompt = Some(prompt.to_owned());
+    }
+    let Some(node) = keys.get("meaning") else { return Ok(()) };
+    let (keys, Readers { encoder, nli }) =
+        (node.mapping(&["encoder", "nli"])?, &mut served.readers);
+    for (key, settings) in [("encoder", encoder), ("nli", nli)] {
+        if let Some(spec) = keys.get(key) {
+            *settings =
+                Settings { trust: loader.trust.clone(), ..Settings::new(loader::name(spec)?) };
+            written_at(settings, spec, place);
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,93 @@
+//! Named tables of rows, and the command line's replacements for them.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+
+use crate::base::error::{Error, Result, quoted};
+use crate::base::text::Input;
+use crate::io::data::{Row, Rows, Selection};
+use crate::model::trained::Columns;
+
+/// Rows that tests and evaluations read.
+#[derive(Debug)]
+pub(crate) struct Source {
+    pub name: String,
+    pub rows: Rows,
+    /// Whether the command line put another file in place of the suite's.
+    pub replaced: bool,
+    /// Whether `train` took the rows from the model's own file, so that no label is misspelt.
+    pub held_out: bool,
+    pub(super) fields: Option<Arc<[String]>>,
+}
+
+/// What the command line says about data.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Replacements {
+    /// The files of `--data`, each with the name of its source if that was given.
+    pub files: Vec<(Option<String>, PathBuf)>,
+    /// For the sources in `files`; for every source if there are none.
+    pub selection: Selection,
+    /// How the models under test read and selected their rows in training. It holds for `files`.
+    pub trained: Option<Columns>,
+}
+
+impl Source {
+    /// `fields`, if given, has a name for each of the text columns of `rows`.
+    pub fn new(name: &str, rows: Rows, fields: Option<Arc<[String]>>) -> Source {
+        Source { name: name.to_owned(), rows, replaced: false, held_out: false, fields }
+    }
+
+    pub fn input(&self, row: &Row) -> Input {
+        let Some(fields) = &self.fields else { return Input::text(self.rows.text(row)) };
+        let texts = self.rows.texts(row).chain(std::iter::repeat("")).take(fields.len());
+        Input::shaped(self.fields.clone(), texts.map(str::to_owned).collect())
+    }
+
+    /// The distinct labels of the rows, in the order in which they first appear.
+    pub fn labels(&self) -> IndexSet<&str> {
+        self.rows.rows.iter().flat_map(|row| &row.labels).map(String::as_str).collect()
+    }
+
+    /// Fails unless some row has a label. `purpose` completes "needs labels …".
+    pub(super) fn require_labels(&self, purpose: &str) -> Result<()> {
+        if self.rows.rows.iter().any(|row| !row.labels.is_empty()) {
+            return Ok(());
+        }
+        let cure = if self.replaced { "`--label COLUMN`" } else { "`label: COLUMN` in its source" };
+        Err(Error::input(format!("`{}` needs labels {purpose}", self.rows.name)).with_help(
+            format!("name their column with {cure}; it has {}", quoted(&self.rows.columns)),
+        ))
+    }
+}
+
+impl Replacements {
+    /// The replacement for each of the sources called `names`.
+    pub(super) fn files_for(&self, names: &[&str]) -> Result<Vec<Option<&PathBuf>>> {
+        if names.is_empty() && !(self.selection.is_unset() && self.files.is_empty()) {
+            return Err(Error::input("the suite has no data source for these flags to change")
+                .with_help("declare one, as in `data: {reviews: {file: reviews.csv}}`"));
+        }
+        let mut files = vec![None; names.len()];
+        for (name, path) in &self.files {
+            let position = match name {
+                Some(name) => names
+                    .iter()
+                    .position(|known| known == name)
+                    .ok_or_else(|| Error::unknown("data source", name, names))?,
+                None if names.len() == 1 => 0,
+                None => {
+                    let help = format!("write `--data NAME=FILE`, with one of {}", quoted(names));
+                    return Err(Error::input("`--data` does not say which source to replace")
+                        .with_help(help));
+                }
+            };
+            if files[position].replace(path).is_some() {
+                return Err(Error::input(format!("`--data` replaces `{}` twice", names[position]))
+                    .with_help("give each source one file"));
+            }
+        }
+        Ok(files)
+    }
+}

@@ -1,0 +1,238 @@
+//! What the model is for, as far as its labels and the file's columns tell.
+
+use indexmap::IndexSet;
+use itertools::Itertools;
+
+use super::Brief;
+use crate::base::error::{Result, quoted};
+use crate::base::output::{self, find_label, label_key};
+use crate::base::text::Input;
+use crate::cases::neutral::Neutral;
+use crate::io::data::Rows;
+use crate::io::source::shipped::Shelf;
+use crate::io::yaml::Node;
+use crate::model::{Join, Naming, Settings};
+use crate::pipeline::run::{Options, Plan};
+use crate::pipeline::suite::Served;
+use crate::tools::schema;
+
+/// The labels that shipped packs and starter tests name, each with its other spellings.
+const ROLES: &[&[&str]] = &[
+    &["negative", "neg"],
+    &["neutral", "neu"],
+    &["positive", "pos"],
+    &["entailment", "entails"],
+    &["contradiction", "contradicts"],
+];
+
+/// Columns that only a tracker's export has.
+const TRACKER_COLUMNS: &[&str] = &[
+    "component",
+    "components",
+    "component/s",
+    "severity",
+    "resolution",
+    "issue key",
+    "comments_url",
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum StarterKind {
+    Sentiment,
+    Inference,
+    Bugs,
+    Other,
+    /// The model writes, and has no labels.
+    Writing,
+}
+
+pub(super) struct StarterTask {
+    pub kind: StarterKind,
+    pub settings: Settings,
+    /// Whether the model was chosen for want of one.
+    pub is_default: bool,
+    pub labels: Vec<String>,
+    pub neutral: Option<Neutral>,
+    pub fields: Vec<String>,
+    /// The rows' labels that are other spellings of the model's.
+    pub renames: Vec<(String, String)>,
+    /// Whether the rows have labels, and they are the model's.
+    pub can_evaluate: bool,
+}
+
+fn role(label: &str) -> Option<&'static str> {
+    let key = label_key(label);
+    ROLES.iter().find(|spellings| spellings.contains(&&*key)).map(|spellings| spellings[0])
+}
+
+fn has_roles(labels: &[String], roles: [&str; 2]) -> bool {
+    roles.iter().all(|wanted| labels.iter().any(|label| role(label) == Some(wanted)))
+}
+
+impl StarterTask {
+    pub fn of(brief: &Brief<'_>) -> Result<StarterTask> {
+        let (rows, watcher) = (brief.data.as_ref().map(|data| &data.rows), &brief.options.watcher);
+        let labels = rows.iter().flat_map(|rows| &rows.rows).flat_map(|row| &row.labels);
+        let mut theirs: Vec<_> = labels.unique().cloned().collect();
+        // A model that does not name its columns has them in this order, as in any run.
+        theirs.sort_unstable_by_key(|label| (label.parse::<i64>().ok(), label.clone()));
+        let columns = rows.map(|rows| rows.text_columns.len());
+        let is_default = brief.options.spec.is_none();
+        let spec = brief.options.spec.as_deref().unwrap_or_default();
+        let plan = || Plan::new(&Served::unnamed(brief.join), &Naming::default(), brief.options);
+        // A chat model can only classify if it is told the labels.
+        let writes = match brief.task {
+            Some(output::Task::Classification) => false,
+            Some(output::Task::Generation) => true,
+            None => {
+                spec.starts_with("openai:")
+                    && theirs.is_empty()
+                    && plan()?.settings.options.descriptions.is_empty()
+            }
+        };
+        let (mut settings, mut labels) = match is_default {
+            _ if writes => (plan()?.settings, Vec::new()),
+            true => default_model(&theirs, columns, brief)?,
+            false => given_model(plan()?, &theirs, brief)?,
+        };
+
+        let is_inference = has_roles(&labels, ["entailment", "contradiction"]);
+        let kind = match columns {
+            _ if writes => StarterKind::Writing,
+            None | Some(2) if is_inference => StarterKind::Inference,
+            _ if settings.join == Join::Pair => StarterKind::Other,
+            _ if has_roles(&labels, ["negative", "positive"]) => StarterKind::Sentiment,
+            _ if rows.is_some_and(are_bugs) => StarterKind::Bugs,
+            _ => StarterKind::Other,
+        };
+        if kind == StarterKind::Inference {
+            settings.join = Join::Pair;
+        }
+        let fields = match rows {
+            Some(rows) if rows.text_columns.len() > 1 => fields(rows),
+            None if kind == StarterKind::Inference => vec!["premise".into(), "hypothesis".into()],
+            None if settings.join == Join::Pair => vec!["first".into(), "second".into()],
+            _ => Vec::new(),
+        };
+
+        let wants_neutral =
+            theirs.iter().any(|label| role(label) == Some("neutral")) || theirs == ["0", "1", "2"];
+        let mut neutral = brief.options.neutral;
+        if kind == StarterKind::Sentiment
+            && labels.len() == 2
+            && (wants_neutral || neutral.is_some())
+        {
+            neutral = neutral.or(Some(Neutral::Band));
+            labels.insert(1, "neutral".to_owned());
+        }
+        let mut task = StarterTask {
+            kind,
+            settings,
+            is_default,
+            labels,
+            neutral,
+            fields,
+            renames: Vec::new(),
+            can_evaluate: false,
+        };
+        let unmatched = theirs.iter().filter(|label| find_label(&task.labels, label).is_none());
+        let renamed = |label: &String| Some((label.clone(), task.own_name(label)?.to_owned()));
+        task.renames = unmatched.filter_map(renamed).collect();
+        let mapped = || brief.options.label_map.iter().map(|rename| label_key(&rename.from));
+        let is_own = |label: &String| {
+            find_label(&task.labels, label).is_some()
+                || task.own_name(label).is_some()
+                || mapped().contains(&label_key(label))
+        };
+        let is_position =
+            |label: &String| label.parse().is_ok_and(|n: usize| n < task.labels.len());
+        task.can_evaluate =
+            !theirs.is_empty() && (theirs.iter().any(is_own) || theirs.iter().all(is_position));
+        match rows.filter(|_| !writes) {
+            Some(rows) if theirs.is_empty() => watcher.notice(format!(
+                "no column of labels was found in `{}`, so there is no evaluation; `--label COLUMN` names one",
+                rows.name
+            )),
+            Some(rows) if !task.can_evaluate => watcher.notice(format!(
+                "the labels of `{}` ({}) are not the model's ({}), so the evaluation is commented out; `--label-map MODEL=DATA,…` says which is which",
+                rows.name,
+                quoted(theirs.iter().take(8)),
+                quoted(task.labels.iter().take(8))
+            )),
+            _ => {}
+        }
+        Ok(task)
+    }
+
+    /// The model's spelling of a label such as `negative`.
+    pub fn own_name(&self, label: &str) -> Option<&str> {
+        let wanted = role(label)?;
+        self.labels.iter().map(String::as_str).find(|own| role(own) == Some(wanted))
+    }
+}
+
+/// The model of the shipped suite that suits `labels`. It is not fetched: its labels are known.
+fn default_model(
+    labels: &[String],
+    columns: Option<usize>,
+    brief: &Brief<'_>,
+) -> Result<(Settings, Vec<String>)> {
+    let is_opinion = |label: &String| {
+        matches!(role(label), Some("negative" | "neutral" | "positive"))
+            || label.parse::<f64>().is_ok()
+    };
+    let own = |labels: &[&str]| labels.iter().map(|label| (*label).to_owned()).collect();
+    let (suite, labels) = match columns {
+        Some(2) if has_roles(labels, ["entailment", "contradiction"]) => {
+            ("nli", own(&["entailment", "neutral", "contradiction"]))
+        }
+        _ if labels.len() < 2 || labels.iter().all(is_opinion) => {
+            ("sentiment", own(&["negative", "positive"]))
+        }
+        _ => ("routing", labels.to_vec()),
+    };
+    let suite = schema::shipped(Shelf::Suites, suite);
+    let spec = suite.get("model").map(|model| model.get("use").unwrap_or(model));
+    let spec = spec.and_then(Node::as_text).expect("a shipped suite names its model");
+    let options = Options { spec: Some(spec.to_owned()), ..brief.options.clone() };
+    Ok((Plan::new(&Served::unnamed(brief.join), &Naming::default(), &options)?.settings, labels))
+}
+
+/// Loads the model to learn its labels. One that has none of its own takes `theirs`, the rows'.
+fn given_model(
+    mut plan: Plan,
+    theirs: &[String],
+    brief: &Brief<'_>,
+) -> Result<(Settings, Vec<String>)> {
+    let settings = plan.settings.clone();
+    if settings.needs_listing() {
+        return Ok((settings, theirs.to_vec()));
+    }
+    plan.settings.labels = theirs.to_vec();
+    if let Some(rows) = brief.data.as_ref().map(|data| &data.rows) {
+        let names = (rows.text_columns.len() > 1).then(|| fields(rows).into());
+        let cells = rows.text_columns.iter().map(|&column| rows.rows[0].cells[column].clone());
+        plan.settings.probe = Input::shaped(names, cells.collect());
+    }
+    let serving = plan.open(&brief.options.watcher)?;
+    serving.finish();
+    let own =
+        serving.binding.in_model_order().into_iter().unique().map(str::to_owned).collect_vec();
+    Ok((settings, if own.is_empty() { theirs.to_vec() } else { own }))
+}
+
+fn are_bugs(rows: &Rows) -> bool {
+    let has = |name: &&str| rows.columns.iter().any(|column| label_key(column) == *name);
+    TRACKER_COLUMNS.iter().any(has) || ["summary", "description"].iter().all(has)
+}
+
+/// The names of the text columns, unless one could be taken for a key of a case, or for another.
+fn fields(rows: &Rows) -> Vec<String> {
+    let names = || rows.text_columns.iter().map(|&column| rows.columns[column].trim());
+    let keys: IndexSet<_> = names().map(label_key).collect();
+    let taken = ["", "original", "variants", "expect", "turns", "each", "all", "<<"];
+    if keys.len() == names().count() && !taken.iter().any(|key| keys.contains(*key)) {
+        return names().map(str::to_owned).collect();
+    }
+    (1..=names().count()).map(|number| format!("field{number}")).collect()
+}

@@ -1,0 +1,28 @@
+//! What `train` is asked to do.
+
+use std::path::PathBuf;
+
+use super::{Recipe, Splitting};
+use crate::model::trained::Columns;
+
+/// What to train, and where to put it.
+pub(crate) struct Job {
+    pub recipe: Recipe,
+    pub splitting: Splitting,
+    pub seed: u64,
+    /// At least 1.
+    pub repeats: usize,
+    /// Empty for the default.
+    pub top_k: Vec<usize>,
+    /// How the rows were renamed and selected, which the model remembers beside their columns.
+    pub reading: Columns,
+    pub out: PathBuf,
+    /// Whether to discard an unfinished training in `out`.
+    pub restart: bool,
+}
+
+impl Job {
+    pub(super) fn seed_of(&self, repeat: usize) -> u64 {
+        self.seed.wrapping_add(repeat as u64)
+    }
+}

@@ -1,0 +1,260 @@
+//! The `linear` learner: a support vector machine for each label, with a little naive Bayes.
+//!
+//! The machines have a squared hinge loss, and are trained by dual coordinate descent (Hsieh et
+//! al., 2008). Each knows only whether its own label fits, so their order among the labels that do
+//! not fit is poor. Naive Bayes (as in Wang and Manning, 2012) orders those well. The sum of the
+//! two is still one matrix.
+
+use rayon::prelude::*;
+use serde_json::{Map, Value};
+
+use super::calibration::cross_entropy;
+use super::{Example, Learner, Lesson, Schedule};
+use crate::base::error::{Error, Result};
+use crate::base::random::Key;
+use crate::model::trained::linear::{self, Feature, Vocabulary};
+use crate::model::trained::{Files, tensors};
+
+// These five were chosen on the validation rows of Firefox's and HDFS's reports.
+const COST: f64 = 0.5;
+const MAX_LENGTH: usize = 256;
+const BAYES_SHARE: f32 = 0.02;
+const BAYES_SMOOTHING: f32 = 0.005;
+/// What turns the sum into logits, before calibration.
+const SHARPNESS: f32 = 4.0;
+
+const EPOCHS: usize = 20;
+const PATIENCE: usize = 3;
+const ROWS_PER_STEP: usize = 1024;
+
+/// The vocabulary is cut to this many weights, 128 MiB, unless that leaves too few terms.
+const MOST_WEIGHTS: usize = 1 << 25;
+const TERMS: std::ops::RangeInclusive<usize> = 20_000..=400_000;
+
+/// The labels that are trained together. Their weights for one term fill a cache line.
+const LANES: usize = 16;
+type Lanes = [f32; LANES];
+
+struct SparseRow {
+    /// The last is the bias: a term that every row has.
+    features: Vec<Feature>,
+    label: usize,
+}
+
+/// The machines of [`LANES`] labels. Blocks share nothing, so threads change no result.
+struct Block {
+    /// For each term, and last for the bias.
+    weights: Vec<Lanes>,
+    bayes: Vec<Lanes>,
+    /// The dual variables of each row, times the sign of its target.
+    duals: Vec<Lanes>,
+}
+
+pub(super) struct Linear<'a> {
+    lesson: Lesson<'a>,
+    cost: f64,
+    vocabulary: Vocabulary,
+    train: Vec<SparseRow>,
+    valid: Vec<SparseRow>,
+    blocks: Vec<Block>,
+    /// An epoch, and the order of the rows in it.
+    order: Option<(usize, Vec<usize>)>,
+}
+
+impl<'a> Linear<'a> {
+    pub fn new(lesson: Lesson<'a>) -> Result<Linear<'a>> {
+        let cancel = &lesson.watcher.cancel;
+        // The order of the file's rows must not matter.
+        let mut examples = lesson.train.to_vec();
+        examples.sort_unstable_by_key(|example| (example.text, example.label));
+        let texts: Vec<_> = examples.iter().map(|example| example.text).collect();
+        let most = (MOST_WEIGHTS / lesson.labels.len()).clamp(*TERMS.start(), *TERMS.end());
+        let max_length = lesson.recipe.max_length.unwrap_or(MAX_LENGTH);
+        let vocabulary = Vocabulary::of(&texts, max_length, most, cancel)?;
+
+        let terms = vocabulary.idf().len();
+        let row = |example: &Example<'_>| {
+            cancel.check()?;
+            let mut features = vocabulary.features(example.text);
+            features.reserve_exact(1);
+            features.push(Feature { term: terms as u32, value: 1.0 });
+            Ok(SparseRow { features, label: example.label })
+        };
+        let train: Vec<_> = examples.par_iter().map(row).collect::<Result<_>>()?;
+        let valid = lesson.valid.par_iter().map(row).collect::<Result<_>>()?;
+        let block = |block: usize| Block {
+            weights: vec![[0.0; LANES]; terms + 1],
+            bayes: naive_bayes(&train, block, terms),
+            duals: vec![[0.0; LANES]; train.len()],
+        };
+        let blocks = (0..lesson.labels.len().div_ceil(LANES)).into_par_iter().map(block).collect();
+        let cost = lesson.recipe.cost.unwrap_or(COST);
+        Ok(Linear { lesson, cost, vocabulary, train, valid, blocks, order: None })
+    }
+}
+
+/// For each label of a block, [`BAYES_SHARE`] of the log of each term's share, then of its own.
+fn naive_bayes(rows: &[SparseRow], block: usize, terms: usize) -> Vec<Lanes> {
+    let mut sums = vec![[BAYES_SMOOTHING; LANES]; terms + 1];
+    let mut totals = [f64::from(BAYES_SMOOTHING) * terms as f64; LANES];
+    for row in rows.iter().filter(|row| row.label / LANES == block) {
+        for feature in &row.features {
+            sums[feature.term as usize][row.label % LANES] += feature.value;
+            totals[row.label % LANES] += f64::from(feature.value);
+        }
+    }
+    for (term, sums) in sums.iter_mut().enumerate() {
+        for (sum, total) in sums.iter_mut().zip(totals) {
+            let total = if term == terms { rows.len() as f32 } else { total as f32 };
+            *sum = BAYES_SHARE * (*sum / total).ln();
+        }
+    }
+    sums
+}
+
+fn product(weights: &[Lanes], features: &[Feature]) -> Lanes {
+    let mut sums = [0.0; LANES];
+    for feature in features {
+        add(&mut sums, feature.value, &weights[feature.term as usize]);
+    }
+    sums
+}
+
+fn add(sums: &mut Lanes, factor: f32, values: &Lanes) {
+    (0..LANES).for_each(|lane| sums[lane] += factor * values[lane]);
+}
+
+impl Block {
+    /// Solves for the dual variables of one row, whose label is in `lane` if it is in this block.
+    /// Gives the row's margins before that.
+    fn learn(&mut self, position: usize, row: &SparseRow, lane: Option<usize>, cost: f64) -> Lanes {
+        let slack = (0.5 / cost) as f32;
+        let curvature = slack + row.features.iter().map(|f| f.value * f.value).sum::<f32>();
+        let margins = product(&self.weights, &row.features);
+        let mut changes = [0.0; LANES];
+        for (own, dual) in self.duals[position].iter_mut().enumerate() {
+            let target = if lane == Some(own) { 1.0 } else { -1.0 };
+            let free = *dual + (target - margins[own] - slack * *dual) / curvature;
+            let bounded = if free * target > 0.0 { free } else { 0.0 };
+            changes[own] = bounded - std::mem::replace(dual, bounded);
+        }
+        if changes != [0.0; LANES] {
+            for feature in &row.features {
+                add(&mut self.weights[feature.term as usize], feature.value, &changes);
+            }
+        }
+        margins
+    }
+}
+
+impl Learner for Linear<'_> {
+    fn schedule(&self) -> Schedule {
+        Schedule {
+            epochs: self.lesson.recipe.epochs.unwrap_or(EPOCHS),
+            steps_per_epoch: self.train.len().div_ceil(ROWS_PER_STEP),
+            patience: self.lesson.recipe.patience.unwrap_or(PATIENCE),
+        }
+    }
+
+    fn settings(&self) -> Map<String, Value> {
+        Map::from_iter([
+            ("cost".to_owned(), self.cost.into()),
+            ("max_length".to_owned(), self.vocabulary.max_length.into()),
+            ("terms".to_owned(), self.vocabulary.idf().len().into()),
+        ])
+    }
+
+    fn step(&mut self, epoch: usize, step: usize) -> Result<f64> {
+        self.order.take_if(|(shuffled_for, _)| *shuffled_for != epoch);
+        let (_, order) = self.order.get_or_insert_with(|| {
+            let mut order: Vec<_> = (0..self.train.len()).collect();
+            let key = Key::seeded(self.lesson.seed).text("linear").number(epoch as u64);
+            key.stream().shuffle(&mut order);
+            (epoch, order)
+        });
+        let batch = order.chunks(ROWS_PER_STEP).nth(step).expect("the step is in the schedule");
+        let learn = |(number, block): (usize, &mut Block)| {
+            let learn = |&position: &usize| {
+                let row = &self.train[position];
+                let lane = (row.label / LANES == number).then_some(row.label % LANES);
+                block.learn(position, row, lane, self.cost)
+            };
+            batch.iter().map(learn).collect::<Vec<_>>()
+        };
+        let margins: Vec<_> = self.blocks.par_iter_mut().enumerate().map(learn).collect();
+        let loss = |(place, &position): (usize, &usize)| {
+            let margins = margins.iter().flat_map(|block| block[place]);
+            let logits = margins.take(self.lesson.labels.len()).map(|margin| SHARPNESS * margin);
+            cross_entropy(&logits.collect::<Vec<_>>(), self.train[position].label)
+        };
+        Ok(batch.iter().enumerate().map(loss).sum::<f64>() / batch.len() as f64)
+    }
+
+    fn validation_logits(&self) -> Result<Vec<Vec<f32>>> {
+        let logits = |row: &SparseRow| {
+            let sums = self.blocks.iter().flat_map(|block| {
+                let mut sums = product(&block.weights, &row.features);
+                add(&mut sums, 1.0, &product(&block.bayes, &row.features));
+                sums
+            });
+            sums.take(self.lesson.labels.len()).map(|sum| SHARPNESS * sum).collect()
+        };
+        Ok(self.valid.par_iter().map(logits).collect())
+    }
+
+    fn files(&self, scale: f32) -> Result<Files> {
+        let (terms, labels) = (self.vocabulary.idf().len(), self.lesson.labels.len());
+        let mut weights = vec![0.0; (terms + 1) * labels];
+        weights.par_chunks_mut(labels).enumerate().for_each(|(term, row)| {
+            for (part, block) in row.chunks_mut(LANES).zip(&self.blocks) {
+                let pairs = block.weights[term].iter().zip(&block.bayes[term]);
+                for (weight, (own, bayes)) in part.iter_mut().zip(pairs) {
+                    *weight = scale * SHARPNESS * (own + bayes);
+                }
+            }
+        });
+        let (weights, bias) = weights.split_at(terms * labels);
+        Ok(linear::files(&self.vocabulary, weights, bias))
+    }
+
+    fn state(&self) -> Result<Vec<u8>> {
+        let parts = self.blocks.iter().flat_map(|block| [&block.weights, &block.duals]);
+        let numbers = parts.map(|part| part.as_flattened()).collect::<Vec<_>>().concat();
+        Ok(tensors::write([("state", tensors::vector(&numbers))]))
+    }
+
+    fn restore(&mut self, state: &[u8]) -> Result<()> {
+        let numbers = tensors::read::<f32>(state, "state").map_err(Error::input)?;
+        let mut rest = numbers.as_slice();
+        for part in self.blocks.iter_mut().flat_map(|block| [&mut block.weights, &mut block.duals])
+        {
+            let part = part.as_flattened_mut();
+            let saved = rest.split_off(..part.len());
+            part.copy_from_slice(saved.ok_or_else(|| Error::input("its weights are too few"))?);
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_machines_come_to_the_optimum() {
+        // Two rows, each with a term of its own. By symmetry the bias is 0 and the weights are w
+        // and -w, where w minimises w² + 2·cost·(1 - w)². With a cost of 1/2 that is 1/2.
+        let row = |label: usize| {
+            let features = [label as u32, 2].map(|term| Feature { term, value: 1.0 }).to_vec();
+            SparseRow { features, label }
+        };
+        let zeros = |count| vec![[0.0; LANES]; count];
+        let mut block = Block { weights: zeros(3), bayes: Vec::new(), duals: zeros(2) };
+        for label in [0, 1].repeat(30) {
+            block.learn(label, &row(label), Some(label), 0.5);
+        }
+        for (weights, expected) in block.weights.iter().zip([0.5, -0.5, 0.0]) {
+            assert!((weights[0] - expected).abs() < 1e-6 && (weights[1] + expected).abs() < 1e-6);
+        }
+    }
+}
