@@ -231,7 +231,14 @@ impl Binding {
             None => (self.bare_label(label)?, None),
         };
         let (&Answer { truncated, read_digest, .. }, multi_label) = (answer, self.multi_label);
-        Ok(Classification { label, probabilities, multi_label, truncated, read_digest })
+        Ok(Classification {
+            label,
+            probabilities,
+            abridged: None,
+            multi_label,
+            truncated,
+            read_digest,
+        })
     }
 
     fn bare_label(&self, label: &str) -> Result<String, String> {

@@ -42,6 +42,27 @@ def router(texts):
     return [scores(text) for text in texts]
 
 
+def backward(texts):
+    """As `router`, but with the team before in second place."""
+
+    def scores(text):
+        first = int(text.split()[-1])
+        weights = {TEAMS[first]: 0.65, TEAMS[first - 1]: 0.264}
+        return {team: weights.get(team, 0.002) for team in TEAMS}
+
+    return [scores(text) for text in texts]
+
+
+def few(texts):
+    """Says which of four teams a text's last number names."""
+    return [{team: 0.7 if team[-1] == text[-1] else 0.1 for team in TEAMS[:4]} for text in texts]
+
+
+def literal(texts):
+    """A text is its own probability."""
+    return [{"negative": 1 - float(text), "positive": float(text)} for text in texts]
+
+
 def writer(inputs: list[str | list[dict[str, str]]]) -> list[str | list[str]]:
     """Lists cars, rolls dice, or ends a long answer with what it was asked."""
 

@@ -1,5 +1,7 @@
 """The page by keyboard, on a phone, and in both themes."""
 
+import json
+
 import pytest
 from playwright.sync_api import expect
 
@@ -50,6 +52,19 @@ def test_the_theme_follows_the_system_until_it_is_switched(visit, report):
     expect(page.locator("body")).to_have_css("background-color", "rgb(19, 21, 25)")
     page.get_by_role("button", name="Switch between light and dark").click()
     expect(page.locator("body")).to_have_css("background-color", "rgb(246, 245, 242)")
+    page.reload()
+    page.wait_for_selector("main[aria-busy=false]")
+    expect(page.locator("body")).to_have_css("background-color", "rgb(246, 245, 242)")
+
+
+def test_the_name_of_a_capability_is_not_broken_on_a_phone(visit, make):
+    names = ["Environment", "Coreference", "Vocabulary/Intensifiers"]
+    test = {"type": "mft", "cases": ["bad"], "expect": "positive"}
+    tests = [test | {"name": name, "capability": name} for name in names]
+    files = {"suite.yaml": json.dumps({"labels": ["negative", "positive"], "tests": tests})}
+    path = make("run", "suite.yaml", models=[("--model", "careful")], files=files, exits=0)
+    shown = visit(path, viewport={"width": 360, "height": 740}).locator(".heat th > bdi")
+    assert shown.evaluate_all("all => all.map((it) => it.getClientRects().length)") == [1] * 4
 
 
 def test_the_keyboard_alone_reaches_a_case(visit, report):

@@ -51,7 +51,8 @@ def test_any_address_gives_a_page(visit, report):
         ("test=praise&q=(%5B*\\", "[role=status]", "No case matches."),
         ("test=praise&page=999&show=all", "[role=status]", "26–40 of 40"),
         ("change=x", "h1", "Not found"),
-        ("%E0%A4%A&model=9&constructor=1&type=__proto__", "[role=status]", "0 tests"),
+        ("model=2", "main", "no model named “2”"),
+        ("%E0%A4%A&constructor=1&type=__proto__", "[role=status]", "0 tests"),
     ]:
         page.goto(f"{report.as_uri()}#{address}")
         expect(page.locator(selector)).to_contain_text(words)

@@ -59,8 +59,8 @@ def test_a_search_covers_every_test(visit, report):
     page = visit(report)
     link(page, "Search").click()
     page.get_by_role("searchbox", name="Search every case").fill("nurse")
-    expect(page.locator("h2")).to_have_text(["jobs"])
-    expect(page.get_by_role("status")).to_have_text("10 found.")
+    expect(page.locator(".hit .who")).to_have_text(["jobs"] * 10)
+    expect(page.locator(".lead")).to_have_text("10 found, of which 10 failed.")
 
 
 def test_a_test_says_why_it_fails(visit, report):

@@ -1,6 +1,7 @@
 //! A run against a baseline, and several models side by side.
 
 mod noise;
+mod several;
 
 use serde_json::{Value, json};
 use unicode_width::UnicodeWidthStr;
@@ -212,7 +213,7 @@ fn compare_exits_on_what_changed_and_not_on_what_both_runs_share() {
     ] {
         project.run(&["compare", old, new]).exits(code).shows(shown);
     }
-    let ran = run(&project, "missed", &["--baseline", "missed.json"]).exits(1);
+    let ran = run(&project, "missed", &["--baseline", "missed.json", "--full"]).exits(1);
     assert!(ran.stdout.ends_with("2.5 points over the limit of 10.0%\n"), "{}", ran.stdout);
 }
 
@@ -287,7 +288,6 @@ fn several_models_stand_side_by_side_with_the_cases_on_which_they_disagree() {
     let disputed = saved_both["disagreements"][0]["cases"].as_array().unwrap();
     assert_eq!(each(disputed.iter().map(|case| &case[1]), "text"), ["case 0", "case 4", "case 5"]);
     assert!(project.path("cases.1.csv").is_file() && project.path("cases.2.csv").is_file());
-    project.run(&["report", "both.json"]).exits(2).says("several models");
     both(&["--baseline", "old.json"]).exits(2).says("one `--model`");
     both(&["--csv", "-"]).exits(2).says("a file for each");
     for command in [&["validate", "suite.yaml"], &["predict", "text"]] {

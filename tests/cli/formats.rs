@@ -57,7 +57,9 @@ fn csv_has_a_row_for_each_variant() {
 fn report_draws_byte_for_byte_what_the_run_did() {
     let project = example();
     let flags = |name| {
-        format!("--json {name}.json --junit {name}.xml --markdown {name}.md --csv {name}.csv")
+        format!(
+            "--full --json {name}.json --junit {name}.xml --markdown {name}.md --csv {name}.csv"
+        )
     };
     let ran = run(&project, &format!("run suite.yaml {}", flags("a"))).exits(1);
     let drawn = run(&project, &format!("report a.json {}", flags("b"))).exits(1);
@@ -102,8 +104,8 @@ fn a_file_that_is_not_whole_results_is_explained() {
         (r#"{"name": "other"}"#.to_owned(), "does not hold results"),
         ("{\"test\": 1}\n{\"test\": 2}".to_owned(), "does not hold results"),
         (SAVED[..SAVED.len() / 2].to_owned(), "is cut short"),
-        (edited("/format", json!(2)), "upgrade checklist"),
-        (r#"{"format": 2, "all": "new"}"#.to_owned(), "has format 2"),
+        (edited("/format", json!(3)), "upgrade checklist"),
+        (r#"{"format": 3, "all": "new"}"#.to_owned(), "has format 3"),
         (edited("/tests/0/type", json!("xyz")), "unknown variant `xyz`"),
         (edited("/tests/0/failed", json!(u64::MAX)), "failed, but holds"),
         (edited("/tests/0/failure_rate", json!(0.0)), "another rate"),

@@ -34,7 +34,10 @@ fn rows_whose_label_the_model_lacks_are_reported_apart_in_every_format() {
     assert_eq!(evaluation["apart"], json!({"mixed": 1}));
     project.write("r.json", results.to_string());
     let apart = "Set apart, and in no figure: 1 row whose label the model lacks";
-    run(&project, "report r.json").exits(0).shows("2 of 3").shows(apart);
+    run(&project, "report r.json")
+        .exits(0)
+        .shows("3 rows, top-1 66.7%; the model lacks the labels of 1 more");
+    run(&project, "report r.json --full").exits(0).shows("2 of 3").shows(apart);
     for format in ["markdown", "html", "junit"] {
         run(&project, &format!("report r.json --{format} -")).exits(0).shows(apart);
     }

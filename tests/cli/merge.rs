@@ -229,7 +229,8 @@ fn a_generation_suite_merges_with_its_usage_and_counts_the_calls_that_were_made(
 fn merge_writes_every_report_as_run_does_and_compares_with_a_baseline() {
     let project = project();
     let files = shards(&project, 2, &[]);
-    let written = ["--markdown", "a.md", "--csv", "a.csv", "--junit", "a.xml", "--html", "a.html"];
+    let written =
+        ["--full", "--markdown", "a.md", "--csv", "a.csv", "--junit", "a.xml", "--html", "a.html"];
     let read =
         || ["a.md", "a.csv"].map(|name| std::fs::read_to_string(project.path(name)).unwrap());
     let merged = (merge(&project, &files, &written).exits(1).stdout, read());

@@ -1,6 +1,8 @@
 //! What a run shows, and what it saves.
 
 mod derived;
+mod many_labels;
+mod short;
 
 use serde_json::Value;
 use unicode_width::UnicodeWidthStr;
@@ -17,6 +19,11 @@ fn project() -> Project {
 
 #[test]
 fn the_report_gives_the_matrix_the_tests_the_examples_and_the_gates() {
+    insta::assert_snapshot!(project().run(&["run", "suite.yaml", "--full"]).exits(1).stdout);
+}
+
+#[test]
+fn by_default_it_ends_on_the_worst_findings_the_gates_and_the_next_step() {
     insta::assert_snapshot!(project().run(&["run", "suite.yaml"]).exits(1).stdout);
 }
 

@@ -157,6 +157,25 @@ impl<L> Target<L> {
     }
 }
 
+impl Rule {
+    /// The labels that it names.
+    pub fn labels(&self) -> Vec<&str> {
+        match self {
+            Rule::Label { allowed: Labels::AnyOf(labels) | Labels::NoneOf(labels), .. } => {
+                labels.iter().map(String::as_str).collect()
+            }
+            Rule::Holds { target, .. } | Rule::Moves { target, .. } => match target {
+                Target::Label(label) => vec![label],
+                Target::Sum(terms) => terms.iter().map(|(label, _)| label.as_str()).collect(),
+                Target::Predicted => Vec::new(),
+            },
+            Rule::Becomes { label } => vec![label],
+            Rule::Maps { images } => images.iter().map(|(_, image)| image.as_str()).collect(),
+            Rule::Invariant { .. } | Rule::Answer { .. } | Rule::Own { .. } => Vec::new(),
+        }
+    }
+}
+
 /// Completes "expected …".
 impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -1,5 +1,6 @@
 //! A model's answer, once it is found valid and put in the run's terms. Each task has its kind.
 
+use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
 use indexmap::IndexMap;
@@ -24,6 +25,9 @@ pub(crate) struct Classification {
     pub label: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub probabilities: Option<Probabilities>,
+    /// Only in results, where `probabilities` then lacks the improbable labels.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub abridged: Option<Box<Abridged>>,
     /// Whether each label is predicted on its own, by a probability of 1/2 or more.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub multi_label: bool,
@@ -32,6 +36,16 @@ pub(crate) struct Classification {
     /// See [`Answer::read_digest`](crate::Answer::read_digest).
     #[serde(skip)]
     pub read_digest: Option<u64>,
+}
+
+/// What a prediction keeps in place of the probabilities that it has dropped.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Abridged {
+    /// It has this many of the most probable labels.
+    pub top: usize,
+    /// The place, from 1, of each further label that it has.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub ranks: BTreeMap<String, usize>,
 }
 
 /// What a generating model wrote for one input.
@@ -49,6 +63,7 @@ pub(crate) struct Generation {
 struct SavedPrediction {
     label: String,
     probabilities: Option<Probabilities>,
+    abridged: Option<Box<Abridged>>,
     multi_label: bool,
     truncated: bool,
     output: Option<Written>,
@@ -127,13 +142,21 @@ impl Prediction {
 
 impl From<SavedPrediction> for Prediction {
     fn from(saved: SavedPrediction) -> Prediction {
-        let SavedPrediction { label, probabilities, multi_label, truncated, output, repeats } =
-            saved;
+        let SavedPrediction {
+            label,
+            probabilities,
+            abridged,
+            multi_label,
+            truncated,
+            output,
+            repeats,
+        } = saved;
         match output {
             Some(output) => Prediction::Generation(Generation { output, repeats }),
             None => Prediction::Classification(Classification {
                 label,
                 probabilities,
+                abridged,
                 multi_label,
                 truncated,
                 read_digest: None,
@@ -199,6 +222,31 @@ impl Classification {
             (b.0 == self.label).cmp(&(a.0 == self.label)).then(b.1.total_cmp(&a.1))
         });
         ranked
+    }
+
+    /// The place, from 1, of the best-placed of `labels` among all of the model's.
+    pub fn rank(&self, labels: &[String]) -> Option<usize> {
+        let mut ranked = (1..).zip(self.ranked());
+        let (place, (label, _)) = ranked.find(|(_, (own, _))| labels.iter().any(|it| it == own))?;
+        Some(self.abridged.as_ref().and_then(|it| it.ranks.get(label)).map_or(place, |rank| *rank))
+    }
+
+    /// With only its `top` and the `wanted` labels. They keep their order, which settles ties.
+    pub fn abridged(&self, top: usize, wanted: &HashSet<&str>) -> Classification {
+        let mut ranked = (1..).zip(self.ranked()).map(|(place, (label, _))| (label, place));
+        let first: HashSet<_> = ranked.by_ref().take(top).map(|(label, _)| label).collect();
+        let further = ranked.filter(|(label, _)| wanted.contains(label));
+        let ranks = further.map(|(label, place)| (label.to_owned(), place)).collect();
+        let kept = |all: &Probabilities| {
+            let kept = all.iter().filter(|(own, _)| first.contains(own) || wanted.contains(own));
+            IndexMap::from_iter(kept.map(|(label, value)| (label.to_owned(), value))).into()
+        };
+        Classification {
+            label: self.label.clone(),
+            probabilities: self.probabilities.as_ref().map(kept),
+            abridged: Some(Box::new(Abridged { top, ranks })),
+            ..*self
+        }
     }
 
     /// Whether the model read the same text for both, because they differ only past truncation.

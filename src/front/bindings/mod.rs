@@ -51,6 +51,7 @@ pub fn amended(
         baselines.iter_mut().chain([&mut results]).for_each(|run| _ = verdicts.apply(run));
     }
     check_related(&baselines, &results.suite.name, results.names())?;
+    let baselines = Vec::from_iter(&baselines);
     results.comparison = compare(&baselines, &results, allow_unpaired).or(results.comparison);
     Ok(results)
 }

@@ -26,26 +26,33 @@ impl BaselineFlags {
         self.baseline.iter().map(PathBuf::as_path)
     }
 
-    /// Reads them, for a run of `suite` whose tests and evaluations are `names`.
+    /// Reads the runs of each file, for a run of `suite` whose tests and evaluations are `names`.
     pub fn load<'a>(
         &self,
         suite: &str,
         names: impl Iterator<Item = &'a String>,
-    ) -> Result<Vec<Results>> {
-        let baselines = self.paths().map(results::load).collect::<Result<Vec<_>>>()?;
-        check_related(&baselines, suite, names)?;
-        Ok(baselines)
+    ) -> Result<Vec<Vec<Results>>> {
+        let files = self.paths().map(|path| results::load_runs(path)?.finished(path));
+        let files = files.collect::<Result<Vec<_>>>()?;
+        check_related(files.iter().flatten(), suite, names)?;
+        Ok(files)
     }
 
-    /// Holds `results` against `baselines`, if there are any, which get a review's `verdicts` too.
+    /// Holds each of `runs` against its baselines in `files`, which get a review's `verdicts` too.
     pub fn compare(
         &self,
-        mut baselines: Vec<Results>,
-        results: &mut Results,
+        files: &mut [Vec<Results>],
+        runs: &mut [Results],
         verdicts: Option<&Verdicts>,
     ) {
-        baselines.iter_mut().for_each(|run| verdicts.iter().for_each(|it| _ = it.apply(run)));
-        results.comparison = compare(&baselines, results, self.allow_unpaired);
+        for baseline in files.iter_mut().flatten() {
+            verdicts.iter().for_each(|verdicts| _ = verdicts.apply(baseline));
+        }
+        for position in 0..runs.len() {
+            let baselines = files.iter().flat_map(|file| counterparts(file, runs, position));
+            let baselines: Vec<_> = baselines.collect();
+            runs[position].comparison = compare(&baselines, &runs[position], self.allow_unpaired);
+        }
     }
 
     /// Has `deliver` save and show `results`. JSON that would replace a baseline is written last,
@@ -67,5 +74,19 @@ impl BaselineFlags {
             console::notice(&format!("the baseline stays, and the JSON goes to `{beside}`"));
         }
         write_whole(&path, |out| outputs::json(results, out)).and(outcome)
+    }
+}
+
+/// Those runs of one `file` that are baselines of `runs[position]`: the one of the same model; or
+/// where both sides have as many models and share none, the one in the same place; or else all.
+fn counterparts<'a>(file: &'a [Results], runs: &[Results], position: usize) -> Vec<&'a Results> {
+    let same =
+        |run: &Results| Vec::from_iter(file.iter().filter(|it| it.model.spec == run.model.spec));
+    match same(&runs[position]) {
+        own if own.len() == 1 => own,
+        _ if file.len() == runs.len() && runs.iter().all(|run| same(run).len() != 1) => {
+            vec![&file[position]]
+        }
+        _ => file.iter().collect(),
     }
 }

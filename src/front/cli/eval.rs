@@ -101,7 +101,7 @@ impl Eval {
         }
         let specs: Vec<_> = self.model.model.iter().map(Some).collect();
         let runs = several::run_each(&suite, &options, &specs)?;
-        several::deliver(runs, specs.len(), &self.outputs)
+        several::deliver(&several::side_by_side(runs, specs.len()), &self.outputs)
     }
 
     fn suite(&self) -> Result<Suite> {

@@ -42,10 +42,10 @@ impl Merge {
         });
         let mut results =
             results::merge(shards.collect::<Result<_>>()?, !self.against.baseline.is_empty())?;
-        let baselines = self.against.load(&results.suite.name, results.names())?;
+        let mut baselines = self.against.load(&results.suite.name, results.names())?;
         console::notices(&results.notices);
         review::apply(verdicts.as_ref(), &mut results)?;
-        self.against.compare(baselines, &mut results, verdicts.as_ref());
+        self.against.compare(&mut baselines, std::slice::from_mut(&mut results), verdicts.as_ref());
         let deliver = |outputs: &Outputs| self.review.deliver(outputs, &results);
         self.against.deliver(&self.outputs, &results, deliver)
     }

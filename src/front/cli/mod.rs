@@ -5,6 +5,7 @@ mod baseline;
 mod cache;
 mod calls;
 mod choices;
+mod command_line;
 mod compare;
 mod completions;
 mod console;
@@ -109,10 +110,11 @@ pub fn main() -> ExitCode {
 /// It takes over Ctrl-C and the global thread pool, so a process calls it once.
 pub fn execute(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     let words = Vec::from_iter(arguments);
+    command_line::remember(&words);
     let code = match Arguments::try_parse_from(&words) {
         Ok(arguments) => {
             let code = dispatch(arguments);
-            resume::offer(&words);
+            resume::offer();
             code
         }
         Err(refusal) => {

@@ -4,9 +4,9 @@ use std::collections::HashMap;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use super::{Outcome, console};
+use super::{Outcome, command_line, console};
 use crate::base::error::{Error, Result};
-use crate::front::report::{self, Draw};
+use crate::front::report::{self, Draw, Next};
 use crate::io::source::{cause, folder_of, write_whole};
 use crate::pipeline::results::Results;
 
@@ -29,7 +29,10 @@ pub(super) struct Outputs {
     /// Writes a table with a row for each variant
     #[arg(long, value_name = "PATH", num_args = 0..=1, default_missing_value = "-")]
     csv: Option<PathBuf>,
-    /// How many failing cases to show for each test
+    /// Prints every test with its failing cases, not only the worst findings
+    #[arg(long)]
+    full: bool,
+    /// The same, with this many failing cases for each test
     #[arg(long, value_name = "N")]
     pub examples: Option<usize>,
 }
@@ -97,7 +100,38 @@ impl Outputs {
 
     /// Prints the report, or the format that takes its place.
     pub fn show(&self, results: &Results) -> Result<()> {
-        self.show_as(results, |examples| report::terminal(results, examples))
+        self.show_as(results, |examples| match self.is_full() {
+            true => report::terminal(results, examples),
+            false => report::short(results, &self.next(results)),
+        })
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.full || self.examples.is_some()
+    }
+
+    /// Saved results need no second run. A narrower run must not replace the files of this one.
+    fn next(&self, results: &Results) -> Next {
+        let mut words = command_line::words();
+        if let Some(program) = words.first_mut().filter(|word| Path::new(word).is_absolute()) {
+            *program = "checklist";
+        }
+        let saved = self.json.as_deref().filter(|path| path.is_file()).and_then(Path::to_str);
+        if let Some((program, path)) = words.first().zip(saved) {
+            words = vec![program, "report", path];
+        }
+        // After `--` no flag is read, and standard input is not there twice.
+        let can_repeat = !words.contains(&"--") && !words.contains(&"-");
+        let writes =
+            words.iter().any(|word| word.starts_with("--json") || word.starts_with("--review"));
+        Next {
+            command: command_line::joined(&words).filter(|_| can_repeat),
+            can_narrow: words.get(1) == Some(&"run")
+                && results.options.only.is_empty()
+                && self.chosen().next().is_none()
+                && !writes,
+            page: self.html.as_ref().map(|path| path.display().to_string()),
+        }
     }
 
     /// The same with another report, which is given `--examples`.

@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 use super::outputs::{self, Outputs, is_standard_output};
 use super::review::{self, ReviewFlags};
 use super::values::number;
-use super::{Outcome, console};
+use super::{Outcome, console, several};
 use crate::base::error::{Error, Result};
 use crate::base::text::counted;
 use crate::front::report::{FailedAnswer, Failures, RowFormat};
-use crate::pipeline::results::{self, Results};
+use crate::pipeline::compare::SideBySide;
+use crate::pipeline::results::{self, Results, Saved};
 
 /// Draws saved results again, in any format, and exits as their run did
 #[derive(clap::Args)]
@@ -49,24 +50,52 @@ impl Report {
         let destinations = || self.outputs.destinations().chain(own.clone());
         outputs::check(destinations(), [&*self.results])?;
         let verdicts = self.review.prepare(destinations(), [&*self.results])?;
-        let mut results = results::load_even_partial(&self.results)?;
-        review::apply(verdicts.as_ref(), &mut results)?;
-        let Some(path) = failures else {
-            return self.review.deliver(&self.outputs, &results);
-        };
-        self.training.export(path, &results)?;
-        self.review.write(std::slice::from_ref(&results))?;
-        self.outputs.save(&results)?;
-        if self.outputs.destinations().any(|(_, path)| is_standard_output(path)) {
-            self.outputs.show(&results)?;
+        let Saved { mut runs, partial, is_side_by_side } = results::load_runs(&self.results)?;
+        runs.iter_mut().try_for_each(|run| review::apply(verdicts.as_ref(), run))?;
+        let is_shown = self.outputs.destinations().any(|(_, path)| is_standard_output(path));
+        if is_side_by_side {
+            return self.of_several(&SideBySide::new(runs, partial), is_shown);
         }
-        Ok(outputs::outcome(&results))
+        let Some(path) = failures else {
+            return self.review.deliver(&self.outputs, &runs[0]);
+        };
+        self.training.export(path, hold_out.as_deref(), &runs[0])?;
+        self.review.write(&runs)?;
+        self.outputs.save(&runs[0])?;
+        if is_shown {
+            self.outputs.show(&runs[0])?;
+        }
+        Ok(outputs::outcome(&runs[0]))
+    }
+
+    /// `is_shown` says that some format goes to standard output.
+    fn of_several(&self, models: &SideBySide, is_shown: bool) -> Result<Outcome> {
+        self.review.check_several()?;
+        several::check(&self.outputs, models.runs.len(), [&*self.results])?;
+        let Some(path) = &self.training.failures else {
+            return self.review.deliver_all(&self.outputs, models);
+        };
+        for (number, run) in (1..).zip(&models.runs) {
+            let path = several::own_file("--failures", path, number)?;
+            let hold_out = self.training.hold_out.as_deref();
+            let hold_out =
+                hold_out.map(|it| several::own_file("--hold-out", it, number)).transpose()?;
+            outputs::check([("--failures", &*path)], [&*self.results])?;
+            self.training.export(&path, hold_out.as_deref(), run)?;
+            console::notice(&format!("the failures of model {number} are in `{}`", path.display()));
+        }
+        self.review.write(&models.runs)?;
+        several::save(models, &self.outputs)?;
+        if is_shown {
+            several::show(models, &self.outputs, String::new)?;
+        }
+        Ok(several::outcome(models))
     }
 }
 
 impl TrainingFlags {
-    fn export(&self, path: &Path, results: &Results) -> Result<()> {
-        let (TrainingFlags { hold_out, hold_out_share, .. }, format) = (self, row_format(path)?);
+    fn export(&self, path: &Path, hold_out: Option<&Path>, results: &Results) -> Result<()> {
+        let format = row_format(path)?;
         if !results.suite.task.has_labels() {
             if hold_out.is_some() {
                 let message =
@@ -82,7 +111,7 @@ impl TrainingFlags {
         let is_foreign = |bytes: Vec<u8>| {
             !bytes.is_empty() && !String::from_utf8_lossy(&bytes).contains(Failures::DESCRIPTION)
         };
-        let earlier = hold_out.as_ref().filter(|path| path.is_file());
+        let earlier = hold_out.filter(|path| path.is_file());
         if let Some(path) = earlier.filter(|path| std::fs::read(path).is_ok_and(is_foreign)) {
             return Err(Error::input(format!(
                 "`{}` is not a held-out suite, and `--hold-out` would replace it",
@@ -90,7 +119,7 @@ impl TrainingFlags {
             ))
             .with_help("name a new file"));
         }
-        let failures = Failures::of(results, hold_out.as_ref().map(|_| *hold_out_share))?;
+        let failures = Failures::of(results, hold_out.map(|_| self.hold_out_share))?;
         outputs::write(path, |out| failures.write_rows(format, out))?;
         if let Some(path) = hold_out {
             outputs::write(path, |out| out.write_all(failures.suite().as_bytes()))?;

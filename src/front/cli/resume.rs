@@ -1,15 +1,12 @@
 //! The command that takes up an unfinished run.
 
-use std::ffi::OsString;
-
-use super::console;
+use super::{command_line, console};
 use crate::base::text::counted;
-use crate::io::source::server::shown;
 
-/// Ends a command whose run is unfinished. `words` are its arguments, the program's name first.
-pub(super) fn offer(words: &[OsString]) {
-    let answers = console::unfinished();
-    if answers == 0 || words.iter().any(|word| word == "--watch") {
+/// Ends a command whose run is unfinished.
+pub(super) fn offer() {
+    let (answers, words) = (console::unfinished(), command_line::words());
+    if answers == 0 || words.contains(&"--watch") {
         return;
     }
     let how = match command(words) {
@@ -23,23 +20,13 @@ pub(super) fn offer(words: &[OsString]) {
     ));
 }
 
-/// As a shell reads it. Nothing, if it holds a secret or cannot be shown as it is.
-fn command(words: &[OsString]) -> Option<String> {
-    let mut words = words.iter().map(|word| word.to_str()).collect::<Option<Vec<_>>>()?;
-    let has_secret = |word: &str| {
-        word.match_indices("://").any(|(at, _)| {
-            let url = format!("http{}", &word[at..]);
-            shown(&url) != url
-        })
-    };
-    if words.iter().any(|word| has_secret(word) || crate::base::text::visible(word) != *word) {
-        return None;
-    }
+fn command(mut words: Vec<&str>) -> Option<String> {
+    words.first()?;
     let end = words.iter().position(|word| *word == "--").unwrap_or(words.len());
     if !words[..end].contains(&"--resume") {
         words.insert(end, "--resume");
     }
-    shlex::try_join(words).ok()
+    command_line::joined(&words)
 }
 
 #[cfg(test)]
@@ -57,8 +44,7 @@ mod tests {
             (&["c", "http://host/?key=made-up"], None),
             (&["c", "two\nlines"], None),
         ] {
-            let words: Vec<_> = words.iter().map(OsString::from).collect();
-            let found = command(&words).map(|line| shlex::split(&line));
+            let found = command(words.to_vec()).map(|line| shlex::split(&line));
             assert_eq!(found, expected.map(shlex::split), "{words:?}");
         }
     }

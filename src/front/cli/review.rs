@@ -3,12 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use super::outputs::{self, Destination, Outputs, is_standard_output};
-use super::{Outcome, console};
+use super::{Outcome, console, several};
 use crate::base::error::{Error, Result};
 use crate::base::text::counted;
 use crate::front::report::Review;
 use crate::io::data::{Table, read_table};
 use crate::io::source::{Place, write_whole};
+use crate::pipeline::compare::SideBySide;
 use crate::pipeline::results::{Results, Verdicts};
 
 #[derive(clap::Args)]
@@ -67,7 +68,7 @@ impl ReviewFlags {
     }
 
     /// Whether the sheet takes the place of the report.
-    pub fn is_shown(&self) -> bool {
+    fn is_shown(&self) -> bool {
         self.review.as_deref().is_some_and(is_standard_output)
     }
 
@@ -78,6 +79,20 @@ impl ReviewFlags {
         let written = self.write(std::slice::from_ref(results));
         let shown = if self.is_shown() { Ok(()) } else { outputs.show(results) };
         saved.and(written).and(shown).map(|()| outputs::outcome(results))
+    }
+
+    /// Fails if the sheet is to be shown, as that of several models cannot be.
+    pub fn check_several(&self) -> Result<()> {
+        if !self.is_shown() {
+            return Ok(());
+        }
+        Err(Error::input("with several models, `--review` writes a file")
+            .with_help("give it a path"))
+    }
+
+    /// [`several::deliver`], with the sheet.
+    pub fn deliver_all(&self, outputs: &Outputs, models: &SideBySide) -> Result<Outcome> {
+        self.write(&models.runs).and(several::deliver(models, outputs))
     }
 
     pub fn write(&self, runs: &[Results]) -> Result<()> {

@@ -93,27 +93,31 @@ impl Run {
             let specs: Vec<_> = self.model.model.iter().map(Some).collect();
             let mut runs = several::run_each(suite, &options, &specs)?;
             runs.iter_mut().try_for_each(apply)?;
-            let written = self.review.write(&runs);
-            let outcome = several::deliver(runs, specs.len(), &self.outputs);
-            return written.and(outcome);
+            return self
+                .review
+                .deliver_all(&self.outputs, &several::side_by_side(runs, specs.len()));
         }
-        let (baselines, mut results) = match &self.baseline_model {
+        let (mut baselines, mut results) = match &self.baseline_model {
             Some(spec) => {
                 let specs = [Some(spec), options.spec.as_ref()];
                 let mut runs = several::run_each(suite, &options, &specs)?;
                 // With only the baseline's run, there is nothing to show of the model.
                 let results = runs.split_off(1).pop().ok_or_else(Error::interrupted)?;
-                (runs, results)
+                (vec![runs], results)
             }
             None => (self.saved_baselines(suite, &options)?, run(suite, &options)?),
         };
         apply(&mut results)?;
         if !results.partial {
-            let ran = baselines.iter().filter(|_| self.baseline_model.is_some());
+            let ran = baselines.iter().flatten().filter(|_| self.baseline_model.is_some());
             let errors = (ran.flat_map(Results::errors))
                 .map(|(cause, count)| (format!("of the baseline model: {cause}"), count))
                 .collect();
-            self.against.compare(baselines, &mut results, verdicts.as_ref());
+            self.against.compare(
+                &mut baselines,
+                std::slice::from_mut(&mut results),
+                verdicts.as_ref(),
+            );
             if let Some(comparison) = &mut results.comparison {
                 comparison.baseline.errors = errors;
             }
@@ -137,19 +141,19 @@ impl Run {
                 Err(Error::input("a baseline is compared with one `--model`, not with several")
                     .with_help("run each model against the baseline on its own"))
             }
-            _ if self.review.is_shown() => {
-                Err(Error::input("with several models, `--review` writes a file")
-                    .with_help("give it a path"))
+            models => {
+                self.review.check_several().and(several::check(&self.outputs, models, inputs))
             }
-            models => several::check(&self.outputs, models, inputs),
         }
     }
 
-    fn saved_baselines(&self, suite: &Suite, options: &Options) -> Result<Vec<Results>> {
+    fn saved_baselines(&self, suite: &Suite, options: &Options) -> Result<Vec<Vec<Results>>> {
         let tests = suite.tests.iter().map(|test| &test.name);
         let evaluations = suite.evaluations.iter().map(|evaluation| &evaluation.name);
         let baselines = self.against.load(&suite.name, tests.chain(evaluations))?;
-        if let Some(other) = baselines.iter().find(|it| it.seed != options.sampling(suite).seed) {
+        if let Some(other) =
+            baselines.iter().flatten().find(|it| it.seed != options.sampling(suite).seed)
+        {
             options.watcher.notice(format!(
                 "the baseline has another seed, so fewer cases will pair; pass `--seed {}`",
                 other.seed

@@ -54,6 +54,12 @@ pub(super) fn run_each(
     Ok(runs)
 }
 
+/// What [`run_each`] gave for this many `specs`.
+pub(super) fn side_by_side(runs: Vec<Results>, specs: usize) -> SideBySide {
+    let lacks_some = runs.len() < specs;
+    SideBySide::new(runs, lacks_some)
+}
+
 /// `watcher`, without the notices about the suite that every further run repeats.
 fn telling_once(watcher: &Watcher) -> Watcher {
     let told = Mutex::new(HashSet::new());
@@ -74,12 +80,16 @@ fn holding_all(flag: &str) -> Option<DrawAll> {
 }
 
 /// Any other format has a file for each model: `report.1.csv` and so on.
-fn numbered(path: &Path, number: usize) -> PathBuf {
+pub(super) fn own_file(flag: &str, path: &Path, number: usize) -> Result<PathBuf> {
+    if is_standard_output(path) {
+        let message = format!("with several models, `{flag}` writes a file for each");
+        return Err(Error::input(message).with_help("give it a path"));
+    }
     let mut extension = std::ffi::OsString::from(number.to_string());
     if let Some(own) = path.extension() {
         extension.extend([".".as_ref(), own]);
     }
-    path.with_extension(extension)
+    Ok(path.with_extension(extension))
 }
 
 /// [`Outputs::check`], for the files of this many models.
@@ -92,40 +102,54 @@ pub(super) fn check<'a>(
     for (flag, path) in outputs.destinations() {
         if holding_all(flag).is_some() {
             files.push((flag, path.to_owned()));
-        } else if is_standard_output(path) {
-            let message = format!("with several models, `{flag}` writes a file for each");
-            return Err(Error::input(message).with_help("give it a path"));
-        } else {
-            files.extend((1..=models).map(|number| (flag, numbered(path, number))));
+            continue;
+        }
+        for number in 1..=models {
+            files.push((flag, own_file(flag, path, number)?));
         }
     }
     outputs::check(files.iter().map(|(flag, path)| (*flag, &**path)), inputs)
 }
 
-/// Saves and shows what [`run_each`] gave for this many `specs`. The outcome is the worst of theirs.
-pub(super) fn deliver(runs: Vec<Results>, specs: usize, outputs: &Outputs) -> Result<Outcome> {
+/// Saves and shows the runs. The outcome is the worst of theirs.
+pub(super) fn deliver(models: &SideBySide, outputs: &Outputs) -> Result<Outcome> {
     console::clear();
-    let models = &SideBySide::new(runs, specs);
-    let (mut saved, mut shown) = (Ok(()), None);
-    for ((flag, path), draw) in outputs.chosen() {
-        if is_standard_output(path) {
-            shown = holding_all(flag);
-        } else if let Some(draw) = holding_all(flag) {
+    let report = || report::side_by_side(models, outputs.examples, outputs.is_full());
+    save(models, outputs).and(show(models, outputs, report)).map(|()| outcome(models))
+}
+
+pub(super) fn outcome(models: &SideBySide) -> Outcome {
+    let best = if models.partial { Outcome::Interrupted } else { Outcome::Fine };
+    models.runs.iter().map(outputs::outcome).fold(best, Ord::max)
+}
+
+/// Writes every file that can be written.
+pub(super) fn save(models: &SideBySide, outputs: &Outputs) -> Result<()> {
+    let mut saved = Ok(());
+    for ((flag, path), draw) in outputs.chosen().filter(|((_, it), _)| !is_standard_output(it)) {
+        if let Some(draw) = holding_all(flag) {
             saved = saved.and(write_whole(path, |out| draw(models, out)));
-        } else {
-            for (number, run) in (1..).zip(&models.runs) {
-                let path = numbered(path, number);
-                let written = write_whole(&path, |out| draw(run, outputs.examples, out));
-                let told =
-                    || console::notice(&format!("model {number} is in `{}`", path.display()));
-                saved = saved.and(written.map(|()| told()));
-            }
+            continue;
+        }
+        for (number, run) in (1..).zip(&models.runs) {
+            let path = own_file(flag, path, number)?;
+            let written = write_whole(&path, |out| draw(run, outputs.examples, out));
+            let told = || console::notice(&format!("model {number} is in `{}`", path.display()));
+            saved = saved.and(written.map(|()| told()));
         }
     }
-    saved.and(match shown {
+    saved
+}
+
+/// Prints `report`, or the format that takes its place.
+pub(super) fn show(
+    models: &SideBySide,
+    outputs: &Outputs,
+    report: impl FnOnce() -> String,
+) -> Result<()> {
+    let shown = outputs.destinations().find(|(_, path)| is_standard_output(path));
+    match shown.and_then(|(flag, _)| holding_all(flag)) {
         Some(draw) => outputs::print(|out| draw(models, out)),
-        None => outputs::print_styled(&report::side_by_side(models, outputs.examples)),
-    })?;
-    let best = if models.partial { Outcome::Interrupted } else { Outcome::Fine };
-    Ok(models.runs.iter().map(outputs::outcome).fold(best, Ord::max))
+        None => outputs::print_styled(&report()),
+    }
 }

@@ -19,7 +19,8 @@ const NAME_WIDTH: usize = 32;
 const FEW_REGRESSIONS: usize = 5;
 
 /// The report of `compare`, which leaves out what the run showed itself.
-pub(crate) fn alone(results: &Results, comparison: &Comparison, examples: Option<usize>) -> String {
+pub(crate) fn alone(results: &Results, examples: Option<usize>) -> String {
+    let comparison = results.comparison.as_ref().expect("there is a baseline");
     let mut page = Page::default();
     page.paragraph(0, STRONG, &results.suite.name);
     page.prose(0, &format!("model  {}", results.model.name()));
@@ -36,13 +37,40 @@ pub(crate) fn alone(results: &Results, comparison: &Comparison, examples: Option
 }
 
 pub(super) fn draw(page: &mut Page, comparison: &Comparison, examples: Option<usize>) {
-    page.heading(&format!("Compared with {}", comparison.baseline.model.name()));
-    others(comparison).iter().for_each(|others| page.prose(0, others));
-    comparison.notes.iter().for_each(|note| page.paragraph(0, WARNING, note));
+    heading(page, comparison);
     table(page, comparison);
     uncompared(page, comparison, examples);
     changed_cases(page, comparison, Shift::Failing, examples);
     changed_cases(page, comparison, Shift::Passing, examples);
+}
+
+/// With only the regressions, and a case of each.
+pub(super) fn in_short(page: &mut Page, comparison: &Comparison) {
+    heading(page, comparison);
+    let remarked: Vec<_> = comparison.changes().filter(|it| remark(it).is_some()).collect();
+    if !remarked.is_empty() {
+        let count = tally(remarked, "");
+        page.prose(0, &format!("Not compared in full: {count}, which `--full` lists."));
+    }
+    for change in regressions(comparison).into_iter().take(FEW_REGRESSIONS) {
+        if let Some(case) = change.cases_that_are(Shift::Failing).next() {
+            page.paragraph(0, STRONG, &format!("Newly failing in {}", full_title(change)));
+            examples::among(page, &[("before", &case.before), ("now", &case.after)]);
+        }
+    }
+}
+
+fn heading(page: &mut Page, comparison: &Comparison) {
+    page.heading(&format!("Compared with {}", comparison.baseline.model.name()));
+    others(comparison).iter().for_each(|others| page.prose(0, others));
+    comparison.notes.iter().for_each(|note| page.paragraph(0, WARNING, note));
+}
+
+/// From the largest.
+pub(super) fn regressions(comparison: &Comparison) -> Vec<&Change> {
+    let size = |change: &Change| change.change.unwrap_or_default().abs();
+    let regressed = comparison.changes().filter(|change| change.is_regression());
+    regressed.sorted_by(|a, b| size(b).total_cmp(&size(a))).collect()
 }
 
 /// What follows the first baseline's name, if there are more.
@@ -142,13 +170,23 @@ fn row(page: &mut Page, indent: usize, change: &Change) {
     }
 }
 
-/// Why a change that looks clear is no regression.
+/// Why a change that looks clear is neither a regression nor an improvement.
 pub(super) fn why_noise(change: &Change) -> Option<String> {
     let spread = change.spread.map(|ends| ends.map(|end| percent(Some(end))).join(" to "));
-    match (change.noise?, spread) {
-        (Noise::Retraining, Some(spread)) => Some(format!("the baselines have {spread}")),
-        _ => Some("too few templates, fillers or rows carry it".to_owned()),
-    }
+    let looks_clear = change.interval.is_some_and(|[low, high]| low > 0.0 || high < 0.0);
+    Some(match (change.noise, spread) {
+        (Some(Noise::Retraining), Some(spread)) => format!("the baselines have {spread}"),
+        (Some(_), _) => "too few templates, fillers or rows carry it".to_owned(),
+        (None, _) if looks_clear && change.status == Status::Steady => {
+            let is_worse = change.newly_failing > change.newly_passing;
+            let p = change.p_adjusted.filter(|_| is_worse).map(|p| format!(" ({})", p_value(p)));
+            format!(
+                "the interval is for this rate alone; among all that are compared, chance could move one this far{}",
+                p.unwrap_or_default()
+            )
+        }
+        (None, _) => return None,
+    })
 }
 
 /// A change of a share, in points.
@@ -256,10 +294,10 @@ pub(super) fn ending(page: &mut Page, comparison: &Comparison, gates: &[GateResu
 fn conclude(page: &mut Page, comparison: &Comparison) {
     let (style, headline) = headline(comparison);
     page.paragraph(0, style, &headline);
-    for change in comparison.changes().filter(|change| change.is_regression()) {
+    page.list(&regressions(comparison), |page, change| {
         page.item(&full_title(change));
         page.prose(4, &regression(change));
-    }
+    });
     for pool in comparison.pooled_regressions() {
         page.item(&pool.title());
         page.prose(4, &pooled_regression(pool));
@@ -281,9 +319,9 @@ fn unpaired(page: &mut Page, comparison: &Comparison) {
         return page.paragraph(0, WARNING, &format!("{what}, which `--allow-unpaired` allows."));
     }
     page.paragraph(0, BAD, &format!("{what} (`--allow-unpaired` accepts that):"));
-    for change in unchecked {
+    page.list(&unchecked, |page, change| {
         page.item(&format!("{}: {}", change.title(), change.unpaired.map_or("", why_unpaired)));
-    }
+    });
 }
 
 pub(super) fn headline(comparison: &Comparison) -> (Style, String) {

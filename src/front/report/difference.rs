@@ -65,6 +65,30 @@ impl Marked {
         }
     }
 
+    /// What fits one line of `width` columns: the first change, and the text around it.
+    pub fn within(&self, width: usize) -> Marked {
+        let shown = |stretches: &[(String, bool)]| {
+            visible(&stretches.iter().map(|(text, _)| &**text).collect::<String>()).into_owned()
+        };
+        let brackets = 2 * self.0.iter().filter(|(_, changed)| *changed).count();
+        if shown(&self.0).width() + brackets <= width {
+            return Marked(self.0.clone());
+        }
+        let Some(first) = self.0.iter().position(|(_, changed)| *changed) else {
+            return Marked::unchanged(&shortened(&shown(&self.0), width - 1, 0));
+        };
+        let change = shortened(&visible(&self.0[first].0), width / 2, 0);
+        let (before, after) = (shown(&self.0[..first]), shown(&self.0[first + 1..]));
+        // Two brackets and two ellipses take the rest.
+        let room = width - change.width().min(width / 2 + 1) - 4;
+        let left = before.width().min(room - after.width().min(room / 2));
+        let mut marked = Marked::default();
+        marked.push(&shortened(&before, 0, left), false);
+        marked.push(&change, true);
+        marked.push(&shortened(&after, room - left, 0), false);
+        marked
+    }
+
     /// Lines of at most `width` columns, with each change in brackets and in `style`.
     pub fn lines(&self, width: usize, style: Style) -> Vec<String> {
         let long = self.0.iter().map(|(text, _)| text.width()).sum::<usize>() > WHOLE;
@@ -156,6 +180,13 @@ mod tests {
     }
 
     proptest::proptest! {
+        #[test]
+        fn a_brief_text_takes_one_line(before in "[ab é日\n]{0,200}", after in "[ab é日\t]{0,200}") {
+            for side in compare(&before, &after) {
+                proptest::prop_assert_eq!(side.within(40).lines(40, Style::new()).len(), 1);
+            }
+        }
+
         #[test]
         fn any_two_texts_fit_the_width(before in "(\\PC|[ \n\t\x1b]){0,300}", after in "[a é日👍\u{301}\n]{0,300}") {
             for line in compare(&before, &after).iter().flat_map(|side| side.lines(40, Style::new())) {

@@ -48,6 +48,20 @@ pub(super) fn in_full(page: &mut Page, evaluation: &EvaluationResult, examples: 
     PARTS.iter().for_each(|part| part(page, evaluation, examples));
 }
 
+/// Its accuracy, and the rows that it leaves out.
+pub(super) fn in_a_line(page: &mut Page, evaluation: &EvaluationResult) {
+    let EvaluationResult { name, rows, top_k, apart, lacking, errored, .. } = evaluation;
+    let shares = top_k.iter().map(|(k, share)| format!(", top-{k} {}", percent(Some(*share))));
+    let mut line =
+        format!("Evaluation: {name}, {}{}", counted(*rows, "row"), String::from_iter(shares));
+    if *lacking > 0 {
+        let more = if apart.is_empty() { "of them" } else { "more" };
+        line += &format!("; the model lacks the labels of {} {more}", number(*lacking));
+    }
+    line.extend((*errored > 0).then(|| format!("; {} more errored", number(*errored))));
+    page.prose(0, &(line + "."));
+}
+
 fn in_short(page: &mut Page, evaluation: &EvaluationResult) {
     summary(page, evaluation);
     labels::scores(page, evaluation);

@@ -49,7 +49,7 @@ pub(super) fn noise(page: &mut Page, results: &Results, examples: Option<usize>)
         }
         page.heading(&format!("{}: {}", test.capability, test.name));
         let cases = test.cases.iter().filter(|case| case.is_noisy());
-        cases.take(each).for_each(|case| example(page, case));
+        cases.take(each).for_each(|case| example(page, case, lines));
     }
 }
 
@@ -60,13 +60,23 @@ pub(super) fn of_test(page: &mut Page, test: &TestResult, each: usize) {
     failed
         .step_by((test.failed / each.max(1)).max(1))
         .take(each.min(test.failures()))
-        .for_each(|case| example(page, case));
+        .for_each(|case| example(page, case, lines));
 }
 
+/// A case, with one line for each text.
+pub(super) fn briefly(page: &mut Page, case: &CaseResult) {
+    example(page, case, |page, sign, style, text| {
+        lines(page, sign, style, &text.within(WIDTH - 4))
+    });
+}
+
+/// Draws a text after its sign.
+type DrawInput = fn(&mut Page, char, Style, &Marked);
+
 /// A case: its inputs, what the model answered, and why it got its verdict.
-fn example(page: &mut Page, case: &CaseResult) {
+fn example(page: &mut Page, case: &CaseResult, input: DrawInput) {
     let position = deciding(case).unwrap_or(0);
-    exchange(page, 4, case, position, lines);
+    exchange(page, 4, case, position, input);
     let edits = case.variants.get(position).into_iter().flat_map(|it| &it.variant.edits);
     edits.filter_map(look_alike).take(1).for_each(|note| outcome(page, &note));
     let (rule, why) = (&case.expect.rule, findings::why(case.finding.as_deref()));
@@ -84,7 +94,7 @@ fn example(page: &mut Page, case: &CaseResult) {
 }
 
 /// The position of the variant that decides `case`.
-fn deciding(case: &CaseResult) -> Option<usize> {
+pub(super) fn deciding(case: &CaseResult) -> Option<usize> {
     let mut alike = (0..).zip(&case.variants).filter(|(_, it)| it.verdict == case.verdict);
     let why = |finding: &Option<Box<Finding>>| finding.as_ref().map(|it| it.why.clone());
     let same = alike.clone().find(|(_, variant)| why(&variant.finding) == why(&case.finding));
@@ -108,13 +118,7 @@ pub(super) fn in_a_line(
 
 /// The one text of `case`, or its variant at `position` after what that is held against. Each is
 /// drawn by `input`, and anything that was written for it follows.
-fn exchange(
-    page: &mut Page,
-    indent: usize,
-    case: &CaseResult,
-    position: usize,
-    input: fn(&mut Page, char, Style, &Marked),
-) {
+fn exchange(page: &mut Page, indent: usize, case: &CaseResult, position: usize, input: DrawInput) {
     let (inputs, sides, finding) = match case.variants.get(position).zip(case.beside(position)) {
         Some((own, (original, before))) => {
             let [old, new] = compare(&flat(original), &flat(&own.variant.input));

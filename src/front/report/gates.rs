@@ -16,14 +16,14 @@ pub(super) fn draw(page: &mut Page, gates: &[GateResult]) {
     if !unreached.is_empty() {
         page.paragraph(0, WARNING, "Known to fail, and so not gating:");
     }
-    for gate in unreached {
+    page.list(&unreached, |page, gate| {
         page.item(&format!("{}: {}", gate.title(), standing(gate)));
         page.paragraph(4, DIM, &format!("known: {}", gate.known.as_deref().unwrap_or_default()));
-    }
+    });
     if !reached.is_empty() {
         page.paragraph(0, GOOD, "Marked `known`, but now passing; remove `known` to keep it so:");
     }
-    reached.iter().for_each(|gate| page.item(&format!("{}: {}", gate.title(), standing(gate))));
+    page.list(&reached, |page, gate| page.item(&format!("{}: {}", gate.title(), standing(gate))));
 
     let missed: Vec<_> = gates.iter().filter(|gate| !gate.met).collect();
     if !missed.is_empty() {
@@ -32,7 +32,7 @@ pub(super) fn draw(page: &mut Page, gates: &[GateResult]) {
     } else if !gates.is_empty() {
         page.paragraph(0, GOOD, &format!("Every gate is met ({}).", gates.len()));
     }
-    missed.iter().for_each(|gate| page.item(&format!("{}: {}", gate.title(), standing(gate))));
+    page.list(&missed, |page, gate| page.item(&format!("{}: {}", gate.title(), standing(gate))));
 }
 
 /// How a gate stands to its limit, in words that follow its title.

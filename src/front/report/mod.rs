@@ -10,6 +10,7 @@ mod coverage;
 mod csv;
 mod derived;
 mod difference;
+mod digits;
 mod error;
 mod evaluations;
 mod examples;
@@ -29,10 +30,12 @@ mod profile;
 mod rates;
 mod relations;
 mod review;
+mod short;
 mod side_by_side;
 mod source_mutants;
 mod training;
 mod usage;
+mod weaknesses;
 mod why;
 
 pub(crate) use comparison::alone as comparison;
@@ -47,6 +50,7 @@ pub(crate) use page::wrapped;
 pub(crate) use profile::terminal as profile;
 pub(crate) use relations::terminal as relations;
 pub(crate) use review::Review;
+pub(crate) use short::{Next, short};
 pub(crate) use side_by_side::terminal as side_by_side;
 pub(crate) use source_mutants::terminal as source_mutants;
 
@@ -58,7 +62,7 @@ use crate::pipeline::results::Results;
 /// How many distinct causes of errored cases are shown.
 const MOST_CAUSES: usize = 3;
 
-/// The report of a run. `examples` is how many failing cases each test shows; by default, a few.
+/// The full report of a run. `examples` is how many failing cases each test shows; by default, a few.
 pub(crate) fn terminal(results: &Results, examples: Option<usize>) -> String {
     let mut page = Page::default();
     heading(&mut page, results);

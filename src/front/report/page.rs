@@ -10,6 +10,8 @@ use crate::base::text::{grouped, visible};
 use crate::pipeline::suite::capability;
 
 pub(super) const WIDTH: usize = 80;
+/// How many entries of a list a short page has.
+const MOST_ENTRIES: usize = 5;
 pub(super) const EXAMPLES_HINT: &str = "`--examples N` shows N for each test";
 
 pub(super) const PLAIN: Style = Style::new();
@@ -20,13 +22,21 @@ pub(super) const WARNING: Style = AnsiColor::Yellow.on_default();
 pub(super) const BAD: Style = AnsiColor::Red.on_default();
 
 #[derive(Default)]
-pub(super) struct Page(String);
+pub(super) struct Page {
+    text: String,
+    is_short: bool,
+}
 
 impl Page {
+    /// One whose [lists](Page::list) are cut.
+    pub fn short() -> Page {
+        Page { is_short: true, ..Page::default() }
+    }
+
     /// A line that is known to be safe and to fit.
     pub fn line(&mut self, line: &str) {
-        self.0.push_str(line.trim_end());
-        self.0.push('\n');
+        self.text.push_str(line.trim_end());
+        self.text.push('\n');
     }
 
     pub fn blank(&mut self) {
@@ -72,6 +82,20 @@ impl Page {
         }
     }
 
+    /// Has `draw` draw each of `entries` or, on a short page, the first few.
+    pub fn list<T>(&mut self, entries: &[T], mut draw: impl FnMut(&mut Page, &T)) {
+        let is_cut = self.is_short && entries.len() > MOST_ENTRIES + 1;
+        let (shown, rest) = entries.split_at(if is_cut { MOST_ENTRIES } else { entries.len() });
+        shown.iter().for_each(|entry| draw(self, entry));
+        if is_cut {
+            self.paragraph(
+                2,
+                DIM,
+                &format!("and {} more, which `--full` lists", number(rest.len())),
+            );
+        }
+    }
+
     /// A name in a column of `width`, then `cells`. A longer name gets lines of its own.
     pub fn row(&mut self, indent: usize, name: &str, width: usize, style: Style, cells: &str) {
         let mut lines = wrapped(name, WIDTH - indent);
@@ -97,11 +121,11 @@ impl Page {
 
     /// The text with no styles, and no blank line at either end.
     pub fn plain(&self) -> String {
-        anstream::adapter::strip_str(&self.0).to_string().trim_matches('\n').to_owned()
+        anstream::adapter::strip_str(&self.text).to_string().trim_matches('\n').to_owned()
     }
 
     pub fn finish(self) -> String {
-        self.0
+        self.text
     }
 }
 

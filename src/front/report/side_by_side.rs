@@ -1,7 +1,8 @@
 //! Several models on one suite: a column for each, then the cases on which they disagree.
 
 use super::page::{BAD, EXAMPLES_HINT, PLAIN, Page, STRONG, WARNING, WIDTH, nesting, percent};
-use super::{coverage, evaluations, examples, gates};
+use super::short::{self, MOST_FINDINGS};
+use super::{comparison, coverage, evaluations, examples, gates};
 use crate::base::text::counted;
 use crate::pipeline::compare::{Disagreement, SideBySide};
 use crate::pipeline::results::Results;
@@ -16,9 +17,11 @@ const FEW_TESTS: usize = 8;
 type Column<'a> = (String, &'a Results);
 
 /// The report of a run with several models. `examples` is how many disputed cases each test shows.
-pub(crate) fn terminal(models: &SideBySide, examples: Option<usize>) -> String {
+/// Unless `is_full`, a long suite has only its capabilities, and the tests with most disputes.
+pub(crate) fn terminal(models: &SideBySide, examples: Option<usize>, is_full: bool) -> String {
+    let is_full = is_full || models.runs[0].tests.len() <= short::FEW_TESTS;
     let columns: Vec<Column> = (1..).map(|number| format!("#{number}")).zip(&models.runs).collect();
-    let mut page = Page::default();
+    let mut page = if is_full { Page::default() } else { Page::short() };
     page.paragraph(0, STRONG, &models.runs[0].suite.name);
     partial(models).iter().for_each(|words| page.paragraph(0, WARNING, words));
     for (name, run) in &columns {
@@ -26,24 +29,39 @@ pub(crate) fn terminal(models: &SideBySide, examples: Option<usize>) -> String {
         page.prose(0, &format!("{name}  {}{derived}", run.model.name()));
     }
     for columns in columns.chunks(MOST_COLUMNS) {
-        failure_rates(&mut page, columns);
+        failure_rates(&mut page, columns, is_full);
     }
     evaluations::models::draw(&mut page, models);
-    disagreements(&mut page, &models.disagreements, &columns, examples);
+    let mut disputed = Vec::from_iter(&models.disagreements);
+    if !is_full {
+        disputed.sort_by_key(|disagreement| std::cmp::Reverse(disagreement.cases.len()));
+        disputed.truncate(MOST_FINDINGS);
+    }
+    disagreements(&mut page, &disputed, &columns, examples.or((!is_full).then_some(1)));
 
     page.blank();
     let cases = models.disagreements.iter().map(|disagreement| disagreement.cases.len()).sum();
     let seed = models.runs[0].seed;
     page.prose(0, &format!("The models disagree on {}; seed {seed}.", counted(cases, "case")));
+    if !is_full {
+        page.note("`--full` shows every test, and `--html report.html` writes every case.");
+    }
     for (name, run) in &columns {
         let errored: usize = run.errors().values().sum();
-        if errored > 0 || !run.gates.is_empty() || run.coverage.is_some() {
+        if errored > 0
+            || !run.gates.is_empty()
+            || run.coverage.is_some()
+            || run.comparison.is_some()
+        {
             page.heading(&format!("{name}  {}", run.model.spec));
         }
         if errored > 0 {
             page.paragraph(0, BAD, &format!("{} errored.", counted(errored, "case")));
         }
-        gates::draw(&mut page, &run.gates);
+        match &run.comparison {
+            Some(changes) => comparison::ending(&mut page, changes, &run.gates),
+            None => gates::draw(&mut page, &run.gates),
+        }
         run.coverage.iter().for_each(|measured| coverage::draw(&mut page, measured));
     }
     partial(models).iter().for_each(|words| page.paragraph(0, WARNING, words));
@@ -75,7 +93,7 @@ fn cells(columns: &[Column], share: impl Fn(&Results) -> Option<f64>) -> String 
     columns.iter().map(|(_, run)| format!("{:>COLUMN$}", percent(share(run)))).collect()
 }
 
-fn failure_rates(page: &mut Page, columns: &[Column]) {
+fn failure_rates(page: &mut Page, columns: &[Column], has_tests: bool) {
     let (first, width) = (columns[0].1, name_width(columns));
     if first.tests.is_empty() {
         return;
@@ -85,7 +103,7 @@ fn failure_rates(page: &mut Page, columns: &[Column]) {
         let rates = cells(columns, |run| run.capabilities[position].failure_rate);
         page.capability(0, &capability.name, width, STRONG, &format!("{STRONG}{rates}{STRONG:#}"));
         for (position, test) in first.tests.iter().enumerate() {
-            if test.capability == capability.name {
+            if has_tests && test.capability == capability.name {
                 let rates = cells(columns, |run| run.tests[position].failure_rate);
                 page.row(2 + nesting(&capability.name), &test.name, width, PLAIN, &rates);
             }
@@ -93,7 +111,7 @@ fn failure_rates(page: &mut Page, columns: &[Column]) {
     }
 }
 
-fn disagreements(page: &mut Page, all: &[Disagreement], columns: &[Column], each: Option<usize>) {
+fn disagreements(page: &mut Page, all: &[&Disagreement], columns: &[Column], each: Option<usize>) {
     let each = each.unwrap_or(if all.len() <= FEW_TESTS { 3 } else { 1 });
     if each == 0 || all.is_empty() {
         return;

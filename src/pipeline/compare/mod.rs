@@ -35,7 +35,7 @@ type Pairing<'a> = IndexMap<(&'a str, Measure), Paired<'a>>;
 
 /// How `current` differs from `baselines`, unless there are none.
 pub(crate) fn compare(
-    baselines: &[Results],
+    baselines: &[&Results],
     current: &Results,
     allow_unpaired: bool,
 ) -> Option<Comparison> {
@@ -44,7 +44,7 @@ pub(crate) fn compare(
         baselines.iter().map(|baseline| Comparable::of_each(current, baseline).collect()).collect();
     let mut notes = IndexSet::new();
     let pairings: Vec<_> = (baselines.iter().zip(&parts))
-        .map(|(baseline, parts)| pair_each(parts, Setting { baseline, current }, &mut notes))
+        .map(|(&baseline, parts)| pair_each(parts, Setting { baseline, current }, &mut notes))
         .collect();
     let ill_paired = pairings.iter().find_map(|pairing| ill_paired(pairing, allow_unpaired));
     let mut compared = joined(pairings);
@@ -68,7 +68,7 @@ pub(crate) fn compare(
     };
     Some(Comparison {
         baseline: summary(first),
-        other_baselines: others.iter().map(summary).collect(),
+        other_baselines: others.iter().copied().map(summary).collect(),
         alpha,
         allow_unpaired,
         notes: notes.into_iter().collect(),
@@ -168,15 +168,15 @@ fn joined(mut pairings: Vec<Pairing>) -> Vec<Compared> {
 
 /// Fails if a baseline is of another suite than `suite`, whose tests and evaluations are `names`.
 /// Nothing could then be paired, which is better known before a run than after it.
-pub(crate) fn check_related<'a>(
-    baselines: &[Results],
+pub(crate) fn check_related<'a, 'b>(
+    baselines: impl IntoIterator<Item = &'b Results>,
     suite: &str,
     names: impl Iterator<Item = &'a String>,
 ) -> Result<()> {
     let names: HashSet<_> = names.collect();
     let is_foreign =
         |it: &&Results| it.suite.name != suite && !it.names().any(|own| names.contains(own));
-    let Some(baseline) = baselines.iter().find(is_foreign) else { return Ok(()) };
+    let Some(baseline) = baselines.into_iter().find(is_foreign) else { return Ok(()) };
     Err(Error::input(format!(
         "the baseline is of `{}`, which has no test or evaluation in common with `{suite}`",
         baseline.suite.name

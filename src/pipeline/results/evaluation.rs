@@ -87,6 +87,9 @@ pub(crate) struct Asked {
     pub precisions: Vec<f64>,
     pub thresholds: Vec<f64>,
     pub perturbations: Vec<String>,
+    /// Those of a multi-label model that has so many that its rows do not name them all.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub labels: Vec<String>,
 }
 
 /// The rows that have one value in one column, or one length, period or answer to a pattern.
@@ -140,7 +143,7 @@ impl EvaluationResult {
         let precisions =
             if asked.precisions.is_empty() { &DEFAULT_PRECISIONS } else { &asked.precisions[..] };
 
-        let labels = labels::by_label(&scored, &top_k);
+        let labels = labels::by_label(&scored, &top_k, &asked.labels);
         let perturbation = |name: &String| PerturbationResult::new(name, &scored, &top_k);
         let set_apart = || cases.iter().filter(|row| row.apart && row.prediction.is_some());
         let apart = set_apart().flat_map(|row| row.labels.clone()).counts().into_iter().collect();

@@ -8,8 +8,8 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::{
-    CapabilityResult, CaseResult, Change, Comparison, EvaluationResult, FORMAT, Results, RowResult,
-    TestResult,
+    ABRIDGED_FORMAT, CapabilityResult, CaseResult, Change, Comparison, EvaluationResult, FORMAT,
+    Results, RowResult, TestResult,
 };
 use crate::base::error::{Error, Result};
 use crate::base::metrics;
@@ -18,26 +18,72 @@ use crate::io::data;
 use crate::io::source::Place;
 use crate::pipeline::suite::capability;
 
-/// Reads what `--json` wrote at the end of a run. `-` is standard input.
-pub(crate) fn load(path: &Path) -> Result<Results> {
-    let results = load_even_partial(path)?;
-    results.check_finished(&Place::from_argument(path).to_string()).map(|()| results)
+/// What one file holds: the run of one model, or those of several side by side.
+#[derive(Deserialize)]
+pub(crate) struct Saved {
+    /// There is one at least, and all have the same tests and evaluations.
+    pub runs: Vec<Results>,
+    /// Whether they were interrupted, so that the last is cut short or further models have none.
+    #[serde(default)]
+    pub partial: bool,
+    /// Whether they were saved side by side, as even one run is if the next was interrupted.
+    #[serde(skip)]
+    pub is_side_by_side: bool,
 }
 
-/// The same, though the run may have been interrupted.
-pub(crate) fn load_even_partial(path: &Path) -> Result<Results> {
+impl Saved {
+    /// Fails if they were interrupted. `path` is where they came from.
+    pub fn finished(self, path: &Path) -> Result<Vec<Results>> {
+        let name = Place::from_argument(path).to_string();
+        self.runs.iter().try_for_each(|run| run.check_finished(&name))?;
+        if self.partial {
+            let message = format!("`{name}` lacks some models, because their run was interrupted");
+            return Err(Error::input(message).with_help("repeat the run"));
+        }
+        Ok(self.runs)
+    }
+}
+
+/// Reads what `--json` wrote at the end of the run of one model. `-` is standard input.
+pub(crate) fn load(path: &Path) -> Result<Results> {
+    let only = <[Results; 1]>::try_from(load_runs(path)?.finished(path)?);
+    only.map(|[run]| run).map_err(|_| {
+        let name = Place::from_argument(path);
+        Error::input(format!("`{name}` holds the runs of several models"))
+            .with_help("take one out, as `jq '.runs[0]'` does, or run one `--model` at a time")
+    })
+}
+
+/// The same for any number of models, though they may have been interrupted.
+pub(crate) fn load_runs(path: &Path) -> Result<Saved> {
     let file = Place::from_argument(path).read()?;
     // Packed, or re-encoded as PowerShell's `>` does, it is still the same file.
     let bytes = match file.bytes.starts_with(b"{\"") {
         true => Cow::Borrowed(&*file.bytes),
         false => Cow::Owned(data::decode(&file)?.as_bytes().to_vec()),
     };
-    let mut results: Results =
-        serde_json::from_slice(&bytes).map_err(|error| diagnosis(&file.name, &bytes, &error))?;
-    if results.format != FORMAT {
-        return Err(other_format(&file.name, results.format.into()));
+    let alone =
+        |run: Results| Saved { partial: run.partial, runs: vec![run], is_side_by_side: false };
+    let saved = serde_json::from_slice(&bytes).map(alone).or_else(|error| {
+        match serde_json::from_slice(&bytes) {
+            Ok(Header { runs: Some(_), .. }) => {
+                serde_json::from_slice(&bytes).map(|saved| Saved { is_side_by_side: true, ..saved })
+            }
+            _ => Err(error),
+        }
+    });
+    let mut saved = saved.map_err(|error| diagnosis(&file.name, &bytes, &error))?;
+    saved.runs.iter_mut().try_for_each(|run| renew(run, &file.name))?;
+    alike(&saved.runs).map_err(|fault| damaged(&file.name, &fault))?;
+    Ok(saved)
+}
+
+/// Checks `results`, which are from the file `name`, and gives them what their release lacked.
+fn renew(results: &mut Results, name: &str) -> Result<()> {
+    if !is_known(results.format.into()) {
+        return Err(other_format(name, results.format.into()));
     }
-    agree(&results).map_err(|fault| damaged(&file.name, &fault))?;
+    agree(results).map_err(|fault| damaged(name, &fault))?;
     // A file from before capabilities nested lacks their roots.
     if results.tests.iter().any(|test| capability::depth(&test.capability) > 0) {
         results.capabilities = CapabilityResult::of_each(&results.tests);
@@ -47,7 +93,11 @@ pub(crate) fn load_even_partial(path: &Path) -> Result<Results> {
         let rows = std::mem::take(&mut evaluation.cases);
         *evaluation = evaluation.with_cases(rows);
     }
-    Ok(results)
+    Ok(())
+}
+
+fn is_known(format: u64) -> bool {
+    [FORMAT, ABRIDGED_FORMAT].map(u64::from).contains(&format)
 }
 
 /// What marks results of any format.
@@ -69,11 +119,9 @@ fn diagnosis(name: &str, bytes: &[u8], error: &serde_json::Error) -> Error {
     }
     let starts_as_results = text[1..].trim_ascii_start().starts_with(b"\"format\"");
     match serde_json::from_slice::<Header>(bytes) {
-        Ok(Header { format, .. }) if format != u64::from(FORMAT) => other_format(name, format),
-        Ok(Header { tests: Some(_), .. }) => damaged(name, &excerpt(error)),
-        Ok(Header { runs: Some(_), .. }) => {
-            Error::input(format!("`{name}` holds the runs of several models"))
-                .with_help("take one out, as `jq '.runs[0]'` does, or run one `--model` at a time")
+        Ok(Header { format, .. }) if !is_known(format) => other_format(name, format),
+        Ok(Header { tests: Some(_), .. } | Header { runs: Some(_), .. }) => {
+            damaged(name, &excerpt(error))
         }
         Err(error) if error.is_eof() => Error::input(format!("`{name}` is cut short"))
             .with_help("copy the whole file again, or repeat the run that wrote it"),
@@ -87,8 +135,10 @@ fn other_format(name: &str, format: u64) -> Error {
         return damaged(name, &format!("there is no format {format}"));
     }
     let version = env!("CARGO_PKG_VERSION");
-    Error::input(format!("`{name}` has format {format}; checklist {version} reads format {FORMAT}"))
-        .with_help("a later release wrote it: upgrade checklist")
+    Error::input(format!(
+        "`{name}` has format {format}; checklist {version} reads formats up to {ABRIDGED_FORMAT}"
+    ))
+    .with_help("a later release wrote it: upgrade checklist")
 }
 
 fn damaged(name: &str, fault: &str) -> Error {
@@ -101,6 +151,22 @@ type Check = Result<(), String>;
 
 fn require(holds: bool, fault: &str) -> Check {
     if holds { Ok(()) } else { Err(fault.to_owned()) }
+}
+
+/// Reports set models side by side by the positions of their tests.
+fn alike(runs: &[Results]) -> Check {
+    let (first, others) = runs.split_first().ok_or("they hold no run")?;
+    let outline = |run: &Results| {
+        let capabilities = run.capabilities.iter().map(|capability| &capability.name);
+        let tests = run.tests.iter().flat_map(|test| [&test.name, &test.capability]);
+        let evaluations = run.evaluations.iter().map(|evaluation| &evaluation.name);
+        [
+            capabilities.cloned().collect(),
+            tests.cloned().collect(),
+            Vec::from_iter(evaluations.cloned()),
+        ]
+    };
+    require(others.iter().all(|run| outline(run) == outline(first)), "the runs have other tests")
 }
 
 fn agree(results: &Results) -> Check {

@@ -2,6 +2,7 @@
 //!
 //! Saved files must open in every later release, so a new field needs a default.
 
+mod abridge;
 mod case;
 mod cautions;
 mod clusters;
@@ -21,6 +22,7 @@ mod usage;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
+pub(crate) use abridge::MANY_LABELS;
 pub(crate) use case::{CaseResult, VariantResult};
 pub(crate) use cautions::Cautions;
 pub(crate) use clusters::clusterings;
@@ -33,7 +35,7 @@ pub use gate::GateResult;
 pub(crate) use gate::Measure;
 pub(crate) use label_checks::{LabelChecks, Numbered, UnnamedColumns, Uses};
 pub(crate) use ledger::{Ledger, Probe, Questions, SavedOutput, Share};
-pub(crate) use load::{load, load_even_partial};
+pub(crate) use load::{Saved, load, load_runs};
 pub(crate) use merge::merge;
 pub(crate) use partial::Unjudged;
 pub(crate) use review::Verdicts;
@@ -52,6 +54,9 @@ use crate::pipeline::suite::{Kind, capability};
 
 /// The version of the saved shape.
 pub(crate) const FORMAT: u32 = 1;
+/// The same shape with [abridged](Results::abridge) predictions, which a reader of format 1 would
+/// take for whole ones.
+const ABRIDGED_FORMAT: u32 = 2;
 
 /// What a run found. Serialized, it is what `--json` writes, with every case.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

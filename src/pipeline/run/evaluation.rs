@@ -14,7 +14,7 @@ use crate::cases::neutral::narrowed;
 use crate::io::data::Row;
 use crate::model::Precision;
 use crate::pipeline::expand::Labelled;
-use crate::pipeline::results::{Asked, EvaluationResult, Perturbed, RowResult};
+use crate::pipeline::results::{Asked, EvaluationResult, MANY_LABELS, Perturbed, RowResult};
 use crate::pipeline::suite::Evaluation;
 
 pub(super) fn unanswered(
@@ -60,11 +60,13 @@ pub(super) fn measure(
 ) -> Result<EvaluationResult> {
     rows.truncate(rows.iter().take_while(|row| asker.has_all(row.inputs())).count());
     let labels = names.annotated(&evaluation.source);
+    let has_many = names.binding.is_multi_label() && labels.len() > MANY_LABELS;
     let asked = Asked {
         top_k: top_k(evaluation, labels.len()),
         precisions: evaluation.precisions.clone(),
         thresholds: evaluation.thresholds.clone(),
         perturbations: evaluation.perturbations.iter().map(|it| it.name.to_string()).collect(),
+        labels: if has_many { labels.to_vec() } else { Vec::new() },
     };
     let is_narrowed = labels.len() < names.binding.labels().len();
     answer(&mut rows, &asked, is_narrowed && names.binding.derived().is_some(), asker)?;

@@ -47,10 +47,12 @@ use crate::pipeline::suite::Suite;
 ///
 /// If a test is too large, the model cannot be loaded or lacks a label, or the run is cancelled.
 pub fn run(suite: &Suite, options: &Options) -> Result<Results> {
-    run_with(suite, options, None).map(|(results, _)| results)
+    let (mut results, _) = run_with(suite, options, None)?;
+    results.abridge();
+    Ok(results)
 }
 
-/// [`run`], which also gives the model, still loaded and with an [`AnswerLog`].
+/// [`run`] with every probability, which also gives the model, still loaded and with an [`AnswerLog`].
 pub(crate) fn logged(suite: &Suite, options: &Options) -> Result<(Results, Serving)> {
     run_with(suite, options, Some(AnswerLog::new()))
 }

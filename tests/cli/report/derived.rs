@@ -32,7 +32,8 @@ fn words(text: &str) -> String {
 
 #[test]
 fn the_terminal_marks_its_tests_and_counts_their_failures_apart() {
-    let derived = words(&report(TWO, &[]));
+    assert!(!report(TWO, &[]).split("Worst findings").nth(1).unwrap().contains("facts"));
+    let derived = words(&report(TWO, &["--full"]));
     for shown in [
         "Neutral (derived) 100.0% 100.0%",
         "Words: facts (derived)",

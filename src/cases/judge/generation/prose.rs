@@ -39,10 +39,18 @@ pub(super) fn same(ignore_case: bool, pair: Pair<'_>) -> Ruling {
     }
 }
 
+/// `score`, with enough digits to show on which side of `threshold` it lies, and then that.
+fn beside(score: f64, threshold: f64) -> String {
+    let side = |value: f64| value.total_cmp(&threshold);
+    let mut forms = (3..10).map(|digits| format!("{score:.digits$}"));
+    let shown = forms.find(|form| form.parse().is_ok_and(|shown| side(shown) == side(score)));
+    format!("{}, and the threshold {threshold}", shown.unwrap_or_else(|| format!("{score:.3}")))
+}
+
 pub(super) fn similar(at_least: f64, pair: Pair<'_>, scores: &mut Scores) -> Ruling {
     let (before, after) = (pair.original.answer.text(), pair.variant.answer.text());
     let score = scores.get(Scorer::Similarity, before.trim(), after.trim());
-    let why = format!("the similarity is {:.3}, and the threshold {at_least}", score.value);
+    let why = format!("the similarity is {}", beside(score.value, at_least));
     let borderline = score.margin > 0.0 && (score.value - at_least).abs() <= score.margin;
     Ruling::of(score.value + ROUNDING >= at_least, why).scored(score.value, borderline)
 }
@@ -56,10 +64,8 @@ pub(super) fn consistent(at_most: f64, pair: Pair<'_>, scores: &mut Scores) -> R
     let between = score.sentences.map_or(String::new(), |(first, second)| {
         format!(" between {} and {}", quoted(&first), quoted(&second))
     });
-    let why = format!(
-        "the probability of a contradiction{between} is {:.3}, and the threshold {at_most}",
-        score.value
-    );
+    let why =
+        format!("the probability of a contradiction{between} is {}", beside(score.value, at_most));
     let borderline = score.margin > 0.0 && (score.value - at_most).abs() <= score.margin;
     Ruling::of(score.value <= at_most + ROUNDING, why).scored(score.value, borderline)
 }

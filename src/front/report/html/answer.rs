@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::text::{Marks, ranges};
 use crate::base::output::Written;
 use crate::cases::judge::{Classification, Finding, Prediction};
+use crate::front::report::digits::{FEWEST, rounded};
 use crate::front::report::generation::{changed_items, changed_words, judged, others};
 
 /// With more labels than this, only the most probable and those that matter get a bar.
@@ -31,11 +32,12 @@ impl<'a> Drawing<'a> {
         finding: Option<&Finding>,
         original: Option<&Prediction>,
         watched: &[&str],
+        digits: usize,
     ) -> Drawing<'a> {
         match prediction {
             None => Drawing::default(),
             Some(Prediction::Classification(own)) => {
-                Drawing { answer: Some(Bars::of(own, watched)), ..Drawing::default() }
+                Drawing { answer: Some(Bars::of(own, watched, digits)), ..Drawing::default() }
             }
             Some(Prediction::Generation(all)) => {
                 let first = judged(prediction, finding).unwrap_or(&all.output);
@@ -55,17 +57,23 @@ impl<'a> Drawing<'a> {
 #[derive(Serialize)]
 pub(super) struct Bars<'a> {
     label: &'a str,
-    /// Labels with their probabilities, to two places.
+    /// Labels with their probabilities, rounded to `digits`.
     bars: Vec<(&'a str, f64)>,
+    #[serde(skip_serializing_if = "is_usual")]
+    digits: usize,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     multi: bool,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     truncated: bool,
 }
 
+fn is_usual(digits: &usize) -> bool {
+    *digits == FEWEST
+}
+
 impl<'a> Bars<'a> {
     /// The labels in `watched` get a bar however improbable they are.
-    pub fn of(prediction: &'a Classification, watched: &[&str]) -> Bars<'a> {
+    pub fn of(prediction: &'a Classification, watched: &[&str], digits: usize) -> Bars<'a> {
         let mut bars: Vec<_> = prediction.probabilities.iter().flat_map(|all| all.iter()).collect();
         if bars.len() > MOST_BARS {
             let matters = |(rank, (label, probability)): &(usize, (&str, f64))| {
@@ -77,10 +85,10 @@ impl<'a> Bars<'a> {
             bars = ranked.filter(matters).map(|(_, bar)| bar).collect();
         }
         for (_, probability) in &mut bars {
-            *probability = (*probability * 100.0).round_ties_even() / 100.0;
+            *probability = rounded(*probability, digits);
         }
         let (multi, truncated) = (prediction.multi_label, prediction.truncated);
-        Bars { label: &prediction.label, bars, multi, truncated }
+        Bars { label: &prediction.label, bars, digits, multi, truncated }
     }
 }
 
@@ -131,10 +139,10 @@ mod tests {
     #[test]
     fn few_labels_keep_their_order_and_many_are_cut_to_those_that_matter() {
         let few = test_classification(&[0.25, 0.75], 0.0);
-        assert_eq!(Bars::of(&few, &[]).bars, [("a", 0.25), ("b", 0.75)]);
+        assert_eq!(Bars::of(&few, &[], 2).bars, [("a", 0.25), ("b", 0.75)]);
         let many = test_classification(&[0.01, 0.2, 0.04, 0.5, 0.25], 0.0);
         assert_eq!(
-            Bars::of(&many, &["a"]).bars,
+            Bars::of(&many, &["a"], 2).bars,
             [("d", 0.5), ("e", 0.25), ("b", 0.2), ("a", 0.01)]
         );
     }

@@ -5,9 +5,9 @@ use serde::Serialize;
 use super::answer::Drawing;
 use super::text::{Marks, Text, marks};
 use crate::cases::case::{Id, RowOrigin};
-use crate::cases::judge::{Labels, Rule, Target, Verdict};
+use crate::cases::judge::Verdict;
 use crate::front::report::examples::{in_a_line, look_alike};
-use crate::front::report::findings;
+use crate::front::report::{digits, findings};
 use crate::pipeline::results::{CaseResult, VariantResult};
 
 #[derive(Serialize)]
@@ -65,9 +65,10 @@ struct Variant<'a> {
 
 impl<'a> Case<'a> {
     pub fn of(case: &'a CaseResult) -> Case<'a> {
-        let mut watched = named_labels(&case.expect.rule);
+        let mut watched = case.expect.rule.labels();
         watched.extend(case.prediction.iter().filter_map(|it| Some(&*it.classification()?.label)));
-        let variant = |position| Variant::of(case, position, &watched);
+        let digits = digits::of_case(case);
+        let variant = |position| Variant::of(case, position, &watched, digits);
         let finding = case.finding.as_deref();
         let own_finding = finding.filter(|_| case.variants.is_empty());
         Case {
@@ -76,7 +77,13 @@ impl<'a> Case<'a> {
             note: case.error.as_deref().or(case.verdict.why_filtered()),
             expect: case.expect.rule.to_string(),
             text: case.text.as_ref().or(case.original.as_ref()).map(Text::of),
-            prediction: Drawing::of(case.prediction.as_deref(), own_finding, None, &watched),
+            prediction: Drawing::of(
+                case.prediction.as_deref(),
+                own_finding,
+                None,
+                &watched,
+                digits,
+            ),
             finding: findings::why(own_finding),
             standing: finding.and_then(findings::standing),
             noisy: case.is_noisy(),
@@ -89,7 +96,7 @@ impl<'a> Case<'a> {
 }
 
 impl<'a> Variant<'a> {
-    fn of(case: &'a CaseResult, position: usize, watched: &[&str]) -> Variant<'a> {
+    fn of(case: &'a CaseResult, position: usize, watched: &[&str], digits: usize) -> Variant<'a> {
         let own @ VariantResult { variant, prediction, finding, .. } = &case.variants[position];
         let text = Text::of(&variant.input);
         let (base, before) = case.beside(position).unwrap_or((&variant.input, None));
@@ -116,27 +123,11 @@ impl<'a> Variant<'a> {
             text,
             added,
             removed,
-            prediction: Drawing::of(prediction, finding, before, watched),
+            prediction: Drawing::of(prediction, finding, before, watched, digits),
             against: own.against,
             notes,
             edits: variant.edits.iter().map(|edit| [&*edit.from, &*edit.to]).collect(),
             fillers: &variant.fillers,
         }
-    }
-}
-
-fn named_labels(rule: &Rule) -> Vec<&str> {
-    match rule {
-        Rule::Label { allowed: Labels::AnyOf(labels) | Labels::NoneOf(labels), .. } => {
-            labels.iter().map(String::as_str).collect()
-        }
-        Rule::Holds { target, .. } | Rule::Moves { target, .. } => match target {
-            Target::Label(label) => vec![label],
-            Target::Sum(terms) => terms.iter().map(|(label, _)| label.as_str()).collect(),
-            Target::Predicted => Vec::new(),
-        },
-        Rule::Becomes { label } => vec![label],
-        Rule::Maps { images } => images.iter().map(|(_, image)| image.as_str()).collect(),
-        Rule::Invariant { .. } | Rule::Answer { .. } | Rule::Own { .. } => Vec::new(),
     }
 }

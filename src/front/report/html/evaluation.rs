@@ -6,12 +6,12 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::answer::Bars;
-use super::text::Text;
+use super::text::{Marks, Text, marks};
 use crate::base::metrics::{self, Calibration};
 use crate::base::text::excerpt;
 use crate::cases::case::Id;
 use crate::front::report::evaluations::{self, models, slices};
-use crate::front::report::{difference::flat, why::cut};
+use crate::front::report::{difference::flat, digits, why::cut};
 use crate::pipeline::compare::SideBySide;
 use crate::pipeline::results::{EvaluationResult, Perturbed, RowResult};
 
@@ -47,6 +47,9 @@ pub(super) struct Row<'a> {
 struct Changed<'a> {
     name: &'a str,
     text: Text<'a>,
+    /// What is new in this text, and what is gone from the row's.
+    added: Marks,
+    removed: Marks,
     rank: Option<usize>,
     answer: Option<Bars<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -57,12 +60,19 @@ impl<'a> Row<'a> {
     pub fn of(row: &'a RowResult) -> Row<'a> {
         let watched: Vec<_> = row.labels.iter().map(String::as_str).collect();
         let (prediction, rank) = (row.classification(), row.rank());
-        let changed = |changed: &'a Perturbed| Changed {
-            name: &changed.perturbation,
-            text: Text::of(&changed.text),
-            rank: changed.classification().and_then(|prediction| row.rank_in(prediction)),
-            answer: changed.classification().map(|prediction| Bars::of(prediction, &watched)),
-            note: changed.error.as_deref(),
+        let bars = |own| Bars::of(own, &watched, digits::of_labels(own, &watched));
+        let changed = |changed: &'a Perturbed| {
+            let text = Text::of(&changed.text);
+            let [removed, added] = marks(&Text::of(&row.text), &text);
+            Changed {
+                name: &changed.perturbation,
+                text,
+                added,
+                removed,
+                rank: changed.classification().and_then(|prediction| row.rank_in(prediction)),
+                answer: changed.classification().map(bars),
+                note: changed.error.as_deref(),
+            }
         };
         Row {
             perturbed: row.perturbed.iter().map(changed).collect(),
@@ -79,7 +89,7 @@ impl<'a> Row<'a> {
             labels: &row.labels,
             truth: row.scored().and_then(|prediction| row.truth(&prediction.label)),
             rank,
-            answer: prediction.map(|prediction| Bars::of(prediction, &watched)),
+            answer: prediction.map(bars),
             bin: row.confidence().filter(|_| !row.apart).map(Calibration::bin_of),
             slices: row.slices.iter().collect(),
             note: row.error.as_deref(),
@@ -131,6 +141,7 @@ pub(super) fn summary(evaluation: &EvaluationResult, label_count: usize) -> Valu
         "name": evaluation.name,
         "rows": evaluation.rows,
         "errored": evaluation.errored,
+        "apart": evaluation.apart.iter().collect::<Vec<_>>(),
         "top_k": evaluation.correct.iter().map(|(k, n)| point((*k, *n))).collect::<Vec<_>>(),
         "macro_f1": evaluation.macro_f1,
         "micro_f1": evaluation.micro_f1,

@@ -36,8 +36,11 @@ const SCRIPTS: &[&str] = &[
     include_str!("script/dom.js"),
     include_str!("script/numbers.js"),
     include_str!("script/data.js"),
+    include_str!("script/query.js"),
     include_str!("script/route.js"),
+    include_str!("script/visits.js"),
     include_str!("script/parts.js"),
+    include_str!("script/table.js"),
     include_str!("script/text.js"),
     include_str!("script/list.js"),
     include_str!("script/written.js"),
@@ -68,14 +71,15 @@ pub(crate) fn html(results: &Results, out: &mut dyn Write) -> io::Result<()> {
 pub(crate) fn side_by_side(models: &SideBySide, out: &mut dyn Write) -> io::Result<()> {
     let evaluations = evaluation::side_by_side(models);
     let (partial, terminal) =
-        (super::side_by_side::partial(models), super::side_by_side(models, None));
-    page(&models.runs, &models.disagreements, &evaluations, partial, &terminal, out)
+        (super::side_by_side::partial(models), super::side_by_side(models, None, true));
+    let disagreements = models.disagreements.iter().chain(&models.further_disagreements);
+    page(&models.runs, &Vec::from_iter(disagreements), &evaluations, partial, &terminal, out)
 }
 
 /// `terminal` is the report for those who open the page where no script may run.
 fn page(
     runs: &[Results],
-    disagreements: &[Disagreement],
+    disagreements: &[&Disagreement],
     evaluations: &[serde_json::Value],
     partial: Option<String>,
     terminal: &str,
@@ -94,7 +98,7 @@ fn page(
     )?;
     block::plain(out, "partial", &partial)?;
     block::plain(out, "runs", &runs.iter().map(summary::of).collect::<Vec<_>>())?;
-    let disputes: Vec<_> = disagreements.iter().map(comparison::dispute).collect();
+    let disputes: Vec<_> = disagreements.iter().copied().map(comparison::dispute).collect();
     block::plain(out, "disputes", &disputes)?;
     block::plain(out, "evaluations", &evaluations)?;
     for (run, results) in runs.iter().enumerate() {

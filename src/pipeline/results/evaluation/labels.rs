@@ -89,13 +89,18 @@ pub(super) fn micro_f1(labels: &[LabelResult]) -> Option<f64> {
 }
 
 /// The labels that are present or predicted, or all of a multi-label model; the most frequent first.
-pub(super) fn by_label(scored: &[Scored<'_>], top_k: &[usize]) -> Vec<LabelResult> {
+pub(super) fn by_label(
+    scored: &[Scored<'_>],
+    top_k: &[usize],
+    known: &[String],
+) -> Vec<LabelResult> {
     let mut counts: BTreeMap<&str, [usize; 3]> = BTreeMap::new();
     // By label and k: missed, predicted, and wrongly so.
     let mut errors: HashMap<(&str, usize), [usize; 3]> = HashMap::new();
     let multi_label = scored.first().map(|row| row.prediction).filter(|said| said.multi_label);
     let all = multi_label.and_then(|said| said.probabilities.as_ref());
     counts.extend(all.iter().flat_map(|all| all.iter()).map(|(label, _)| (label, [0; 3])));
+    counts.extend(known.iter().filter(|_| all.is_some()).map(|label| (&**label, [0; 3])));
     for row in scored {
         for (label, is_found) in row.truths(1) {
             let [rows, _, correct] = counts.entry(label).or_default();

@@ -83,8 +83,7 @@ impl RowResult {
         if self.has(&prediction.label) || (self.labels.is_empty() && self.is_right(prediction)) {
             return Some(1);
         }
-        let position = prediction.ranked().iter().position(|(label, _)| self.has(label));
-        position.map(|position| position + 1)
+        prediction.rank(&self.labels)
     }
 
     /// Whether `prediction` has one of its labels among the first `k`.

@@ -56,6 +56,7 @@ pub(crate) fn merge(shards: Vec<(String, Results)>, has_baseline: bool) -> Resul
     let (inference, answers) = inference(&parts);
     let seconds = |of: fn(&Timing) -> f64| parts.iter().map(|part| of(&part.results.timing)).sum();
     let mut whole = Results {
+        format: parts.iter().map(|part| part.results.format).fold(0, u32::max),
         timing: Timing {
             load_seconds: seconds(|timing| timing.load_seconds),
             predict_seconds: seconds(|timing| timing.predict_seconds),

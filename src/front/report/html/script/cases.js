@@ -24,35 +24,41 @@ function bars(answer) {
     return h(
       isChosen ? "div.bar.chosen" : "div.bar",
       h("span.label", { title: label }, isChosen && h("span.unseen", "predicted: "), named(label)),
-      h("span", " ", probability.toFixed(2), " "),
+      h("span", " ", probability.toFixed(answer.digits ?? 2), " "),
       meter(isChosen ? "accent" : "quiet", probability),
     );
   };
-  return h(run.model.labels.length > 3 ? "div.bars.ranked" : "div.bars", answer.bars.map(bar));
+  return h(runs.some(({ model }) => model.labels.length > 3) ? "div.bars.ranked" : "div.bars", answer.bars.map(bar));
 }
 
 function line(role, text, answer, notes = [], written = null) {
   const all = [...notes, answer?.truncated && "longer than the model reads"].filter(Boolean);
+  const set = (note) => (typeof note === "string" ? withCode(note) : note);
   return h(
     "div.line",
     role,
-    h("div.input", text, all.length > 0 && h("p.note", joined(all, " · "))),
+    h("div.input", text, all.length > 0 && h("p.note", joined(all.map(set), " · "))),
     written ?? bars(answer),
   );
 }
 
-/** Of many variants, it shows those that fail and what they fail against; the rest on request. */
+/**
+ * Of many variants, it shows those that fail, what they fail against, and those that a search
+ * finds; the rest on request.
+ */
 function variantLines(item) {
   const { variants } = item;
   const failing = [...variants.keys()].filter(
     (position) => variants[position].verdict === "failed",
   );
-  const order = [
-    ...new Set([
-      ...failing.flatMap((own) => [variants[own].against ?? own, own]),
-      ...variants.keys(),
-    ]),
-  ];
+  const first = new Set(failing.flatMap((own) => [variants[own].against ?? own, own]));
+  // Where the original has the match, each variant is likely to repeat it.
+  const isFound = (own) => mentions(variants[own], sought);
+  const found = mentions({ text: item.text, said: item.said }, sought)
+    ? []
+    : [...variants.keys()].filter(isFound).slice(0, FIRST_VARIANTS);
+  const leading = new Set([...[...first].slice(0, FIRST_VARIANTS), ...found]);
+  const order = [...new Set([...leading, ...first, ...variants.keys()])];
   const original = (shown) => {
     const text = inputText(
       item.text,
@@ -87,10 +93,10 @@ function variantLines(item) {
       h("div.more", h("button", { onclick }, `Show more variants (${grouped(rest)} left)`));
     return fill(lines, !isAbsent(item.text) && original(shown), shown.map(variant), more);
   };
-  return draw(FIRST_VARIANTS);
+  return draw(Math.max(FIRST_VARIANTS, leading.size));
 }
 
-const expectation = (item) => ["expected ", h("b", named(item.expect))];
+const expectation = (item) => ["expected ", h("b", h("bdi", withCode(item.expect)))];
 const caseLines = (item) =>
   item.variants
     ? variantLines(item)
@@ -102,7 +108,7 @@ function entry(item, owner, origin, words, lines) {
     { href: address({ ...owner, case: item.id }), "aria-label": `Link to ${item.id}` },
     "link",
   );
-  const note = item.note && [" · ", named(item.note)];
+  const note = item.note && [" · ", h("bdi", withCode(item.note))];
   const verdict = item.verdict && badge(TONES[item.verdict], item.verdict);
   return h(
     "article.case",
@@ -120,21 +126,22 @@ function entry(item, owner, origin, words, lines) {
 
 function drawCase(item, test) {
   const { row, fillers = [] } = item;
+  const owner = { model: test.model, test: test.name };
   const filler = ([slot, word]) => {
-    const href = address({ test: test.name, slot, filler: word, show: "all" });
+    const href = address({ ...owner, slot, filler: word, show: "all" });
     return h("a", { href, title: `Every case in which {${slot}} is this` }, named(word));
   };
   const origin = [
     row && [named(row.data), row.id ? [" ", named(row.id)] : `, line ${row.line}`],
     ...fillers.map(filler),
   ];
-  return entry(item, { test: test.name }, origin, expectation(item), caseLines(item));
+  return entry(item, owner, origin, expectation(item), caseLines(item));
 }
 
 /** One case as each of several runs has it. `names` says which run is which. */
 function drawContest({ id, shift, sides }, owner, names) {
   const side = (item, position) => {
-    const note = item.note && h("span.muted", " ", named(item.note));
+    const note = item.note && h("span.muted", " ", h("bdi", withCode(item.note)));
     return h(
       "div.side",
       h("p.who", names[position], " ", badge(TONES[item.verdict], item.verdict), note),
@@ -151,7 +158,11 @@ function drawContest({ id, shift, sides }, owner, names) {
 }
 
 function drawRow(row, evaluation) {
-  const place = row.rank > 1 && `, which the model ranks no. ${row.rank}`;
+  const isLacking = row.answer && row.labels.length > 0 && row.labels.every(lacks(evaluation));
+  const place =
+    row.verdict === "set apart" || isLacking
+      ? ", which the model lacks"
+      : row.rank > 1 && `, which the model ranks no. ${row.rank}`;
   const labels = joined(row.labels.map(named), row.answer?.multi ? " and " : " or ");
   const words = ["labelled ", h("b", row.labels.length > 0 ? labels : "nothing"), place];
   const origin = [
@@ -159,13 +170,14 @@ function drawRow(row, evaluation) {
     `line ${row.line}`,
     ...row.slices.map(([, value]) => named(value)),
   ];
-  const changed = ({ name, text, answer, rank, note }) => {
+  const changed = ({ name, text, added, answer, rank, note }) => {
     const verdict = answer ? (rank === 1 ? "right" : "wrong") : "errored";
     const role = h(`span.role.${TONES[verdict]}`, sign(TONES[verdict]), ` ${verdict}`);
-    return line(role, inputText(text), answer, [named(name), note && named(note)]);
+    return line(role, inputText(text, [added]), answer, [named(name), note]);
   };
-  return entry(row, { evaluation: evaluation.name }, origin, words, [
-    line(row.perturbed && h("span.role", "original"), inputText(row.text), row.answer),
+  const original = inputText(row.text, row.perturbed?.map(({ removed }) => removed), "del");
+  return entry(row, { model: evaluation.model, evaluation: evaluation.name }, origin, words, [
+    line(row.perturbed && h("span.role", "original"), original, row.answer),
     row.perturbed?.map(changed) ?? null,
   ]);
 }

@@ -23,13 +23,14 @@ function changeLines(name, isTest) {
       `${grouped(failing)} newly failing, ${grouped(passing)} newly passing`,
     );
     const moved = paired > 0 && [
-      `${percent(before)} in the baseline, ${percent(after)} now: `,
+      `${percent(before)} ${isTest ? "failed" : "were right"} in the baseline, ${percent(after)} now: `,
       counts,
     ];
+    const remarks = [changeRemark(change), change.noise].filter(Boolean).map(withCode);
     return h(
       "li",
       changeBadge(change),
-      h("span", !isTest && [named(title), ": "], joined([moved, changeRemark(change)], "; ")),
+      h("span", !isTest && [named(title), ": "], joined([moved, ...remarks], "; ")),
     );
   };
   return run.comparison?.changes
@@ -46,19 +47,23 @@ function comparisonCard({ baseline, headline, fails, faults, notes, changes }) {
   const name = (change) => [
     changeLink(change, named(change.title)),
     " ",
-    h("small.muted", isAbsent(change.capability) ? "accuracy" : named(change.capability)),
-    [changeRemark(change), change.noise].filter(Boolean).map((note) => h("p.note", note)),
+    !isAbsent(change.capability) && h("small.muted", named(change.capability)),
+    [changeRemark(change), change.noise].filter(Boolean).map((note) => h("p.note", withCode(note))),
   ];
-  const columns = [
-    { title: "Test", cell: name },
+  const columns = (noun, measure) => [
+    { title: noun, cell: name },
     { title: "Finding", style: "words", cell: changeBadge },
-    shareColumn("Before", ({ before }) => before),
-    shareColumn("Now", ({ after }) => after),
+    shareColumn(`${measure} before`, ({ before }) => before),
+    shareColumn(`${measure} now`, ({ after }) => after),
     countColumn("Newly failing", (change) => change.newly_failing),
     countColumn("Newly passing", (change) => change.newly_passing),
     { title: "Points", key: ({ change }) => change, cell: (change) => change.points ?? "–" },
     { title: "95% interval", style: "number.muted", cell: ({ interval }) => interval },
   ];
+  const changeTable = (isTest, noun, measure) => {
+    const own = moved.filter(({ capability }) => isAbsent(capability) !== isTest);
+    return own.length > 0 && h("div.wide", table(`${noun}s`, columns(noun, measure), own));
+  };
   const tone = fails ? "bad" : changes.some(({ paired }) => paired > 0) ? "good" : "warn";
   const same = changes.length - moved.length;
   return card(
@@ -75,7 +80,8 @@ function comparisonCard({ baseline, headline, fails, faults, notes, changes }) {
     ),
     faults.map((fault) => h("p.lead", withCode(fault))),
     notes.map((note) => h("p.hint", withCode(note))),
-    moved.length > 0 && table("Changes", columns, moved),
+    changeTable(true, "Test", "Failure rate"),
+    changeTable(false, "Evaluation", "Accuracy"),
     same > 0 &&
       h(
         "p.hint",
@@ -92,7 +98,7 @@ function changePage(change) {
     keeps: ({ shift }) => shift === `newly_${key}`,
   });
   const { element, update } = list({
-    owner: change,
+    cases: () => casesOf(change),
     noun: "case",
     views: ["failing", "passing", "filtered", "errored"].map(view),
     draw: (item) => drawContest(item, { change: changeKey(change) }, ["Before", "Now"]),
@@ -118,7 +124,7 @@ function changePage(change) {
         change.interval && `95% interval ${change.interval}`,
       ),
     ),
-    changeRemark(change) && h("p.lead", changeRemark(change)),
+    changeRemark(change) && h("p.lead", withCode(changeRemark(change))),
     element,
   ];
   const owner = address(isAbsent(capability) ? { evaluation: name } : { test: name });

@@ -10,8 +10,10 @@ const MOVES = new Map([
   ["ArrowRight", [0, 1]],
 ]);
 
-function confusionCard({ labels: all, confusion }) {
-  const labels = all.slice(0, MOST_LABELS);
+function confusionCard(evaluation) {
+  const { labels: all, confusion } = evaluation;
+  const own = all.map((label, place) => ({ ...label, place })).filter(({ label }) => !lacks(evaluation)(label));
+  const labels = own.slice(0, MOST_LABELS);
   const isDense = labels.length > FEW_LABELS;
   const counts = new Map(
     confusion.map(([truth, predicted, count]) => [truth * all.length + predicted, count]),
@@ -23,7 +25,7 @@ function confusionCard({ labels: all, confusion }) {
   );
 
   const cell = (truth, row) => (predicted, column) => {
-    const count = counts.get(row * all.length + column) ?? 0;
+    const count = counts.get(truth.place * all.length + predicted.place) ?? 0;
     const share = count > 0 ? count / truth.rows : 0;
     const words = `${truth.label} → ${predicted.label}: ${counted(count, "row")}, ${percent(share)} of the label`;
     const point = () => fill(readout, words);
@@ -47,8 +49,8 @@ function confusionCard({ labels: all, confusion }) {
     h(
       "th",
       { scope: "col", title: label },
+      h("span.name", named(label)),
       number(position),
-      h(isDense ? "span.unseen" : "span.name", named(label)),
     );
   const row = (truth, position) => {
     const name = h("span.name", named(truth.label));
@@ -70,10 +72,16 @@ function confusionCard({ labels: all, confusion }) {
     event.preventDefault();
     if (!to) return;
     [event.target.tabIndex, to.tabIndex] = [-1, 0];
-    to.focus();
+    to.focus({ preventScroll: true });
+    // The names of the rows and columns stay where they are, so the cell must not pass under them.
+    const { offsetWidth, offsetHeight } = corner;
+    scrolling.style.scrollPadding = `${offsetHeight + 8}px 4px 4px ${offsetWidth + 8}px`;
+    to.scrollIntoView({ block: "nearest", inline: "nearest" });
+    frame.scrollIntoView({ block: "nearest" });
   };
   const body = h("tbody", { onkeydown }, labels.map(row));
-  const top = h("thead", h("tr", h("td.corner", "true ↓ predicted →"), labels.map(head)));
+  const corner = h("td.corner", "true ↓ predicted →");
+  const top = h("thead", h("tr", corner, labels.map(head)));
   const matrix = h(
     isDense ? "table.confusion.dense" : "table.confusion",
     { "aria-label": "Confusion matrix" },
@@ -81,16 +89,19 @@ function confusionCard({ labels: all, confusion }) {
     body,
   );
   const cut =
-    all.length > labels.length
-      ? ` These are the ${labels.length} commonest of ${grouped(all.length)} labels.`
+    own.length > labels.length
+      ? ` These are the ${labels.length} commonest of ${grouped(own.length)} labels.`
       : "";
   const hint = `Shaded by the share of the true label's rows. The outlined diagonal is right.${cut}`;
-  return card("Confusion matrix", hint, h("div.scroller", matrix), readout);
+  const scrolling = h("div.scroller", matrix);
+  const frame = h("div.pinned", scrolling, readout);
+  return card("Confusion matrix", hint, frame);
 }
 
-function mistakesCard({ labels, confusion }) {
+function mistakesCard(evaluation) {
+  const { labels, confusion } = evaluation;
   const mistakes = confusion
-    .filter(([truth, predicted]) => truth !== predicted)
+    .filter(([truth, predicted]) => truth !== predicted && !lacks(evaluation)(labels[truth].label))
     .map(([truth, predicted, count]) => ({
       truth: labels[truth],
       predicted: labels[predicted].label,

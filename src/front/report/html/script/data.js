@@ -11,6 +11,7 @@ function nameBlocks(owners, prefix) {
 nameBlocks(disputes, "dispute");
 runs.forEach((own, position) => {
   own.number = position + 1;
+  for (const owner of [...own.tests, ...own.evaluations]) owner.model = runs.length > 1 && own.number;
   nameBlocks(own.tests, `test-${position}`);
   nameBlocks(own.evaluations, `evaluation-${position}`);
   nameBlocks(own.comparison?.changes ?? [], `change-${position}`);
@@ -59,16 +60,10 @@ function gatesOf(page, name) {
 /** Pairs of a name and a text. A plain text is one pair, with no name. */
 const partsOf = (text) => (typeof text === "string" ? [["", text]] : (text ?? []));
 
-/** A pattern that matches `query` and nothing else. */
-const literal = (query, flags) => new RegExp(query.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), flags);
-
-/** A test of whether a case or a row has `query` in any of its texts or answers, or as its id. */
-function searcher(query) {
-  if (!query) return () => true;
-  const pattern = literal(query, "iu");
-  const holds = ({ text, said, variants, sides }) =>
-    partsOf(text).some(([, part]) => pattern.test(part)) ||
-    said?.some(({ parts }) => parts.some((part) => pattern.test(part))) ||
-    (variants ?? sides)?.some(holds);
-  return (item) => holds(item) || item.id === query || (item.row_id ?? item.row?.id) === query;
+/** A test of whether the model of `evaluation` lacks a label. Older results count its rows as wrong. */
+function lacks(evaluation) {
+  const known = (runs[evaluation.model - 1] ?? runs[0]).model.labels;
+  const isUnsaid = (own) => known.length > 0 && own.predicted === 0 && !known.includes(own.label);
+  evaluation.lacking ??= new Set(evaluation.labels.filter(isUnsaid).map(({ label }) => label));
+  return (label) => evaluation.lacking.has(label);
 }

@@ -25,7 +25,8 @@ function accuracyStats({ top_k: asked, macro_f1: f1, micro_f1: micro, multi_labe
   ];
 }
 
-function labelsCard({ labels, top_k: asked, multi_label: multi }) {
+function labelsCard(evaluation) {
+  const { labels, top_k: asked, multi_label: multi } = evaluation;
   const errorColumn = (title, k, count, rate, changes) => ({
     title: `${title} at top-${k}`,
     key: ({ top_k: at }) => at[k][rate],
@@ -53,7 +54,10 @@ function labelsCard({ labels, top_k: asked, multi_label: multi }) {
     {
       title: "Label",
       key: ({ label }) => label,
-      cell: ({ label }) => narrowing({ label }, {}, named(label)),
+      cell: ({ label }) => [
+        narrowing({ label }, {}, named(label)),
+        lacks(evaluation)(label) && [" ", badge("quiet", "not the model's")],
+      ],
     },
     countColumn("Rows", ({ rows }) => rows),
     shareColumn("Precision", ({ precision }) => precision),
@@ -66,7 +70,23 @@ function labelsCard({ labels, top_k: asked, multi_label: multi }) {
   return card("Labels", hint, h("div.wide", table("Labels", columns, labels)));
 }
 
-function confidentMistakesCard({ mistakes }) {
+function lackingCard(evaluation) {
+  const counted = evaluation.labels.filter(({ label }) => lacks(evaluation)(label));
+  const all = [...evaluation.apart, ...counted.map(({ label, rows }) => [label, rows])];
+  const columns = [
+    { title: "Label", cell: ([label]) => narrowing({ label }, {}, named(label)) },
+    countColumn("Rows", ([, rows]) => rows),
+  ];
+  const title = "Labels that the model lacks";
+  const hint = `It cannot get these rows right, so they are no confusions. ${
+    counted.length > 0 ? "The accuracy counts them as wrong." : "No figure counts them."
+  }`;
+  all.sort((a, b) => b[1] - a[1]);
+  return all.length > 0 && card(title, hint, table(title, columns, all));
+}
+
+function confidentMistakesCard(evaluation) {
+  const mistakes = evaluation.mistakes.filter(({ labels }) => !lacks(evaluation)(labels));
   const columns = [
     {
       title: "Row",
@@ -134,7 +154,8 @@ function rowFilters(state, { calibration }) {
     label !== undefined && {
       keys: ["label"],
       words: ["labelled ", named(label)],
-      keeps: (row) => (row.answer?.multi ? row.labels.includes(label) : row.truth === label),
+      keeps: (row) =>
+        row.answer?.multi || isAbsent(row.truth) ? row.labels.includes(label) : row.truth === label,
     },
     predicted !== undefined && {
       keys: ["predicted"],
@@ -169,7 +190,7 @@ function rowFilters(state, { calibration }) {
 function evaluationPage(evaluation) {
   const { name, rows, errored, labels, loss, calibration, findings } = evaluation;
   const { element, update } = list({
-    owner: evaluation,
+    cases: () => casesOf(evaluation),
     noun: "row",
     views: ["wrong", "right", "set apart", "errored"].map(verdictView),
     filters: (state) => rowFilters(state, evaluation),
@@ -198,7 +219,7 @@ function evaluationPage(evaluation) {
       "ul.lines",
       gatesOf("evaluation", name).map((gate) => gateLine(gate, named(gate.title))),
       changeLines(name, false),
-      findings.map((finding) => h("li", finding)),
+      findings.map((finding) => h("li", h("span", withCode(finding)))),
     ),
     rows > 0 && [
       h("div.columns", topKCard(evaluation), calibrationCard(evaluation), trainingCards(run.model)),
@@ -214,6 +235,7 @@ function evaluationPage(evaluation) {
         sliceCards(evaluation),
       ),
     ],
+    lackingCard(evaluation),
     element,
   ];
   return { title: name, trail: [], content, update };

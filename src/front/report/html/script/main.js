@@ -3,16 +3,16 @@
 const [trail, main] = [h("nav.trail", { "aria-label": "Breadcrumb" }), h("main", { tabindex: -1 })];
 const searchLink = h("a.button", "Search");
 const partial = JSON.parse(document.getElementById("partial").textContent);
-const PAGE_KEYS = ["model", "test", "evaluation", "change", "dispute", "overview"];
 
 const overviewAddress = () => address({ overview: "" });
+const homeAddress = () => (runs.length > 1 ? address({ model: null }) : overviewAddress());
 
 function missingPage(noun, name) {
   const words = [
     `This report has no ${noun} named “`,
     named(name),
     "”. ",
-    h("a", { href: overviewAddress() }, "See what it has."),
+    h("a", { href: homeAddress() }, "See what it has."),
   ];
   return { title: "Not found", trail: [], content: [h("h1", "Not found"), h("p", words)] };
 }
@@ -23,6 +23,8 @@ function pageFor(state) {
     const found = all.find((own) => nameOf(own) === state[noun]);
     return [`${noun} ${state[noun]}`, () => (found ? page(found) : missingPage(noun, state[noun]))];
   };
+  if ("model" in state && !runs.some(({ number }) => state.model === `${number}`))
+    return find("model", []);
   if ("test" in state) return find("test", run.tests, testPage);
   if ("evaluation" in state) return find("evaluation", run.evaluations, evaluationPage);
   if ("change" in state)
@@ -36,45 +38,36 @@ function pageFor(state) {
   return ["overview", overviewPage];
 }
 
-function drawTrail({ title, trail: steps }, { model }) {
-  const home = h(
-    "a.home",
-    { href: runs.length > 1 ? "#" : overviewAddress() },
-    named(run.suite.name),
-  );
+function drawTrail({ title, trail: steps }, model) {
+  const home = h("a.home", { href: homeAddress() }, named(run.suite.name));
   const own = runs.length > 1 && model && h("a", { href: overviewAddress() }, modelName(run));
   const here = title !== undefined && h("span", { "aria-current": "page" }, named(title));
   fill(trail, joined([home, own, ...steps, here], " / "));
   document.title = visible([title, run.suite.name, "checklist"].filter(Boolean).join(" · "));
-  searchLink.href = address({ search: "" });
+  searchLink.href = address({ model: runs.length > 1 && model, search: "" });
 }
 
 let current = null;
-/** Where each first page, which has no title, was left, for a reader who comes back to it. */
-const scrolled = new Map();
 
 async function show() {
-  const state = route();
-  run = runs[state.model - 1] ?? runs[0];
+  const [state, [own, land]] = [route(), arrive()];
+  const chosen = runs.find(({ number }) => state.model === `${number}`);
+  run = chosen ?? runs[0];
   const [name, make] = pageFor(state);
-  const [key, previous] = [`${run.number} ${name}`, current];
-  const isNew = key !== previous?.key;
-  if (isNew) {
-    if (previous && previous.title === undefined) scrolled.set(previous.key, scrollY);
-    current = { key, ...make() };
-    drawTrail(current, state);
+  // A search is one page, whichever model it covers.
+  const key = name === "search" ? name : `${run.number} ${name}`;
+  own.page = [own.page, current].find((page) => page?.key === key) ?? { key, ...make() };
+  drawTrail(own.page, chosen?.number);
+  if (own.page !== current) {
+    current = own.page;
     fill(main, partial && h("p", badge("warn", "partial"), " ", partial), current.content);
-    (current.focus ?? (previous && main))?.focus({ preventScroll: true });
     scrollTo(0, 0);
   }
   main.ariaBusy = "true";
   await current.update?.(state);
-  if (current?.key !== key) return;
+  if (own !== visit) return;
+  land();
   main.ariaBusy = "false";
-  // A link that narrows a list is a link to that list.
-  const narrows = Object.keys(state).some((own) => !PAGE_KEYS.includes(own));
-  if (isNew && narrows) main.querySelector(".list")?.scrollIntoView();
-  else if (isNew) scrollTo(0, scrolled.get(key) ?? 0);
 }
 
 function showOrExplain() {
@@ -97,6 +90,7 @@ function switchTheme() {
     ? dataset.theme === "dark"
     : matchMedia("(prefers-color-scheme: dark)").matches;
   dataset.theme = isDark ? "light" : "dark";
+  remembered("localStorage", "theme", dataset.theme);
 }
 
 function searchOnSlash(event) {
@@ -115,6 +109,11 @@ const actions = [
   ),
 ];
 document.getElementById("plain").replaceWith(h("header.masthead", h("div", trail, actions)), main);
+document.documentElement.dataset.theme = remembered("localStorage", "theme") ?? "";
+addEventListener("click", (event) => {
+  // The address does not change, so the browser would do nothing.
+  if (noteLink(event)) showOrExplain();
+});
 addEventListener("hashchange", showOrExplain);
 addEventListener("keydown", searchOnSlash);
 showOrExplain();

@@ -5,44 +5,55 @@ const modelName = (own) => [
   h("code", named(own.model.spec)),
 ];
 
-/** `rows` are `{name, page, capability, shares}`, with a share for each model. */
-function modelsTable(title, hint, rows, shade) {
-  const cell =
-    ({ name, page, shares }) =>
-    ({ number }, position) => {
-      const link = h(
-        "a",
-        { href: address({ model: number, [page]: name }) },
-        h("b", percent(shares[position])),
-      );
-      return h(`td.${shade(shares[position])}`, link);
-    };
-  const disputed = ({ name, capability, title = name }) => {
-    const dispute = disputes.find((own) => own.title === title && own.capability === capability);
-    const href = dispute && address({ model: null, dispute: changeKey(dispute) });
-    return h("td.aside", dispute && h("a", { href }, counted(dispute.count, "case")));
+/**
+ * `rows` are `{title, aside, state, shares}`, with a share for each model, which leads to `state`.
+ * `more` are further columns. The names of the models stay in view.
+ */
+function modelsTable({ title, hint, noun, rows, shade, more = [] }) {
+  const name = {
+    title: noun,
+    key: (row) => row.title,
+    cell: (row) => [named(row.title), " ", row.aside && h("small.muted", named(row.aside))],
   };
-  const row = (item) => {
-    const name = [
-      named(item.title ?? item.name),
-      " ",
-      item.capability && h("small.muted", named(item.capability)),
-    ];
-    return h("tr", h("th", { scope: "row" }, name), runs.map(cell(item)), disputed(item));
-  };
-  const heads = [h("span.unseen", "Test"), ...runs.map(({ number }) => `#${number}`), "Disagree"];
-  const top = h(
-    "thead",
-    h(
-      "tr",
-      heads.map((words) => h("th", { scope: "col" }, words)),
-    ),
-  );
-  return (
-    rows.length > 0 &&
-    card(title, hint, scroller(title, h("table.heat.models", top, h("tbody", rows.map(row)))))
-  );
+  const model = ({ number }, position) => ({
+    title: `#${number}`,
+    key: ({ shares }) => shares[position],
+    shade: (row) => shade(row.shares[position], row),
+    cell: ({ state, shares }) =>
+      h("a", { href: address({ model: number, ...state }) }, h("b", percent(shares[position]))),
+  });
+  const columns = [name, ...runs.map(model), ...more];
+  const width = runs.length <= 2 ? "narrow" : runs.length <= 6 ? "middling" : "broad";
+  const content = h(`div.pinned.${width}`, table(title, columns, rows, Infinity, "heat.models"));
+  return rows.length > 0 && card(title, hint, content);
 }
+
+/** The rates that the models have, in a row. */
+const rated = ({ shares }) => shares.filter((share) => !isAbsent(share));
+const gapOf = (row) =>
+  rated(row).length > 1 ? Math.max(...rated(row)) - Math.min(...rated(row)) : null;
+
+const gapColumn = {
+  title: "Gap",
+  style: "aside",
+  key: gapOf,
+  cell: (row) => (isAbsent(gapOf(row)) ? "–" : points(gapOf(row))),
+};
+
+const disputeOf = ({ title, aside = null }) =>
+  disputes.find((own) => own.title === title && own.capability === aside);
+
+const disputeColumn = {
+  title: "Disagree",
+  style: "aside",
+  key: (row) => disputeOf(row)?.count ?? 0,
+  cell: (row) => {
+    const dispute = disputeOf(row);
+    if (!dispute) return rated(row).length > 1 ? "none" : "–";
+    const href = address({ model: null, dispute: changeKey(dispute) });
+    return h("a", { href }, counted(dispute.count, "case"));
+  },
+};
 
 /** The measures, paired tests, slices and labels of one evaluation. A line is a name and its cells. */
 function evaluationCards({ name, measures, caveat, paired, breakdowns }) {
@@ -67,16 +78,28 @@ function evaluationCards({ name, measures, caveat, paired, breakdowns }) {
 }
 
 function modelsPage() {
-  const tests = run.tests.map(({ name, capability }, position) => {
-    return { name, capability, page: "test", shares: runs.map((own) => own.tests[position].rate) };
-  });
+  const capabilities = run.capabilities.map(({ name, derived }, position) => ({
+    title: name,
+    aside: derived && "derived",
+    derived,
+    state: { capability: name },
+    shares: runs.map((own) => own.capabilities[position].failure_rate),
+  }));
+  const tests = run.tests.map(({ name, capability, derived }, position) => ({
+    title: name,
+    aside: capability,
+    derived,
+    state: { test: name },
+    shares: runs.map((own) => own.tests[position].rate),
+  }));
   const evaluations = run.evaluations.flatMap(({ name }, position) => {
     const each = runs.map((own) => own.evaluations[position].top_k);
     return [...new Set(each.flat().map(({ k }) => k))].map((k) => {
       const shares = each.map((asked) => asked.find((own) => own.k === k)?.share);
-      return { name, title: `${name}, top-${k}`, capability: null, page: "evaluation", shares };
+      return { title: `${name}, top-${k}`, state: { evaluation: name }, shares };
     });
   });
+  const shade = (rate, { derived }) => (derived ? "unrated" : heat(rate));
   const model = (own) => {
     const missed = own.gates.filter(({ met, known }) => !met && isAbsent(known)).length;
     const errored = sum(own.errors, ([, count]) => count);
@@ -92,13 +115,29 @@ function modelsPage() {
     h("h1", named(run.suite.name)),
     prose(run.suite.description),
     card("Models", "Each has its own whole report.", h("ul.lines", runs.map(model))),
-    modelsTable(
-      "Failure rate",
-      "Models disagree on a case that one passes and another fails.",
-      tests,
-      heat,
-    ),
-    modelsTable("Accuracy", null, evaluations, () => "unrated"),
+    modelsTable({
+      title: "Failure rate by capability",
+      hint: "Each is a mean of tests. The gap is in points. Choose a column's name to sort by it.",
+      noun: "Capability",
+      rows: capabilities,
+      shade,
+      more: [gapColumn],
+    }),
+    modelsTable({
+      title: "Failure rate by test",
+      hint: "Models disagree on a case that one passes and another fails.",
+      noun: "Test",
+      rows: tests,
+      shade,
+      more: [disputeColumn],
+    }),
+    modelsTable({
+      title: "Accuracy",
+      noun: "Evaluation",
+      rows: evaluations,
+      shade: () => "unrated",
+      more: [disputeColumn],
+    }),
     JSON.parse(document.getElementById("evaluations").textContent).map(evaluationCards),
   ];
   return { trail: [], content };
@@ -107,7 +146,7 @@ function modelsPage() {
 function disputePage(dispute) {
   const draw = (item) =>
     drawContest(item, { model: null, dispute: changeKey(dispute) }, runs.map(modelName));
-  const { element, update } = list({ owner: dispute, noun: "case", draw });
+  const { element, update } = list({ cases: () => casesOf(dispute), noun: "case", draw });
   const content = [
     h("p.kicker", "Where the models disagree"),
     h("h1", named(dispute.title)),

@@ -1,5 +1,8 @@
 // The first page: the heat map, the gates, every test and every evaluation.
 
+/** How many of the further tests of a finding are named. */
+const FEW_OTHERS = 3;
+
 function headline() {
   const total = (key) => sum(run.tests, (test) => test[key]);
   const judgedIn = (tests) => sum(tests, (test) => (test.unrated ? 0 : test.passed + test.failed));
@@ -35,21 +38,15 @@ function headline() {
   );
 }
 
-function heatMap(showTests) {
+function heatMap() {
   const cell = (capability, type, rate) => {
     const tests = run.tests.filter(
       (test) => test.lineage.includes(capability) && (!type || test.type === type),
     );
     if (tests.length === 0) return h("td.none", h("span.unseen", "no tests"));
-    const isOne = tests.length === 1;
-    const href = address(isOne ? { test: tests[0].name } : { capability, type });
-    const link = h(
-      "a",
-      { href, onclick: !isOne && showTests },
-      h("b", percent(rate)),
-      " ",
-      h("small", counted(tests.length, "test")),
-    );
+    const href = address(tests.length === 1 ? { test: tests[0].name } : { capability, type });
+    const count = h("small", counted(tests.length, "test"));
+    const link = h("a", { href }, h("b", percent(rate)), " ", count);
     return h(`td.${tests.every((test) => test.derived) ? "unrated" : heat(rate)}`, link);
   };
   const row = ({ name, title, lineage, derived, types, failure_rate: rate }) =>
@@ -80,22 +77,22 @@ function heatMap(showTests) {
 }
 
 function worstCard() {
-  // Chosen by the low end of the interval, so that one failure in one case does not lead.
-  const worst = run.tests
-    .filter((test) => test.failures > 0 && !test.derived)
-    .sort((a, b) => b.interval[0] - a.interval[0]);
-  // About as many as stand beside the heat map.
-  const shown = worst
-    .slice(0, Math.max(4, run.capabilities.length))
-    .sort((a, b) => b.rate - a.rate);
-  const item = (test) =>
-    h(
+  const testNamed = (name) => run.tests.find((test) => test.name === name);
+  const item = ({ test: name, cause, others }) => {
+    const test = testNamed(name);
+    const other = (own) => [testLink(own), ` ${percent(own.rate)}`];
+    const rest = others.length > FEW_OTHERS && `, and ${others.length - FEW_OTHERS} more`;
+    const alike = joined(others.slice(0, FEW_OTHERS).map(testNamed).map(other), ", ");
+    return h(
       "li",
       h("span", testLink(test), " ", h("small", named(test.capability))),
       h("b", percent(test.rate)),
       testMeter(test),
+      h("p.note", withCode(cause)),
+      others.length > 0 && h("p.note", "Alike: ", alike, rest),
     );
-  return worst.length > 0 && card("Where it fails most", null, h("ol.worst", shown.map(item)));
+  };
+  return run.worst.length > 0 && card("Worst findings", null, h("ol.worst", run.worst.map(item)));
 }
 
 function gatesCard() {
@@ -113,7 +110,7 @@ function gatesCard() {
 
 function errorsCard() {
   const columns = [
-    { title: "Cause", cell: ([cause]) => named(cause) },
+    { title: "Cause", cell: ([cause]) => h("bdi", withCode(cause)) },
     countColumn("Cases", ([, count]) => count),
   ];
   const hint = "The model gave no valid answer for these, so no rate counts them.";
@@ -160,7 +157,7 @@ function aboutCard() {
       "Time",
       `${timing.load_seconds.toFixed(1)} s to load, ${timing.predict_seconds.toFixed(1)} s to predict, with ${counted(inference.cached, "answer")} from the cache`,
     ],
-    ...run.notices.map((notice) => ["Notice", named(notice)]),
+    ...run.notices.map((notice) => ["Notice", withCode(notice)]),
     ["Made by", `checklist ${run.version}`],
   ];
   return card(
@@ -190,12 +187,7 @@ function overviewPage() {
     headline(),
     errorsCard(),
     run.comparison && comparisonCard(run.comparison),
-    run.tests.length > 0 &&
-      h(
-        "div.columns.uneven",
-        heatMap(() => tests.element.focus()),
-        worstCard(),
-      ),
+    run.tests.length > 0 && h("div.columns.uneven", heatMap(), worstCard()),
     gatesCard(),
     run.tests.length > 0 && tests.element,
     run.coverage && neuronsCard(run.coverage),

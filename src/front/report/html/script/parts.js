@@ -36,7 +36,7 @@ function gateBadge({ met, known }) {
 }
 
 function gateLine(gate, title) {
-  const known = !isAbsent(gate.known) && h("span.muted", " Known: ", named(gate.known));
+  const known = !isAbsent(gate.known) && h("span.muted", " Known: ", withCode(gate.known));
   return h(
     "li",
     gateBadge(gate),
@@ -57,74 +57,18 @@ function meter(tone, share, interval, limit) {
 }
 
 function card(title, hint, ...content) {
-  return h("section.card", h("h2", title), hint && h("p.hint", hint), content);
+  return h("section.card", h("h2", title), hint && h("p.hint", typeof hint === "string" ? withCode(hint) : hint), content);
 }
 
 function stat(name, value, detail) {
   return h("div.stat", h("dt", name), h("dd.value", value), detail && h("dd.detail", detail));
 }
 
-/** One of the program's sentences, in which backticks mark code. */
+/** A sentence of the program's or of a suite's, in which backticks mark code. */
 const withCode = (sentence) =>
   sentence.split(/`([^`]+)`/).map((part, position) => (position % 2 ? h("code", part) : part));
 
-const prose = (text) => text && h("p.lead", named(text.trim().replace(/\s+/g, " ")));
-
-/** Lets wide content scroll on its own, by keyboard too. */
-function scroller(name, content) {
-  return h("div.scroller", { tabindex: 0, role: "group", "aria-label": name }, content);
-}
-
-/**
- * A table that shows its first rows and sorts by any column with a `key`.
- * A column is `{title, cell, key, style}`; the first one heads its row.
- */
-function table(name, columns, items, firstRows = 12) {
-  const [body, more] = [h("tbody"), h("div.more")];
-  let [rows, shown] = [items, items.length <= firstRows + 2 ? items.length : firstRows];
-  const cell =
-    (item) =>
-    ({ cell, style }, position) =>
-      position === 0
-        ? h("th", { scope: "row" }, cell(item))
-        : h(`td.${style ?? "number"}`, cell(item));
-  const grow = () => {
-    shown += 200;
-    draw();
-    body.closest(".scroller").focus({ preventScroll: true });
-  };
-  const draw = () => {
-    fill(
-      body,
-      rows.slice(0, shown).map((item) => h("tr", columns.map(cell(item)))),
-    );
-    const rest = rows.length - shown;
-    fill(more, rest > 0 && h("button", { onclick: grow }, `Show more (${grouped(rest)} left)`));
-  };
-  const heads = columns.map(({ title, key, style }, position) => {
-    const sort = () => {
-      const way = head.ariaSort === "ascending" ? -1 : 1;
-      for (const other of heads) other.ariaSort = null;
-      head.ariaSort = way > 0 ? "ascending" : "descending";
-      const value = (item) => key(item) ?? -Infinity;
-      rows = items.toSorted((a, b) => way * ((value(a) > value(b)) - (value(a) < value(b))));
-      draw();
-    };
-    const content = key ? h("button.sort", { onclick: sort }, title) : title;
-    const head = h(
-      `th.${position === 0 ? "words" : (style ?? "number")}`,
-      { scope: "col" },
-      content,
-    );
-    return head;
-  });
-  draw();
-  return [scroller(name, h("table.rows", h("thead", h("tr", heads)), body)), more];
-}
-
-const countColumn = (title, key) => ({ title, key, cell: (item) => grouped(key(item)) });
-const shareColumn = (title, key) => ({ title, key, cell: (item) => percent(key(item)) });
-const meterColumn = (title, cell) => ({ title: h("span.unseen", title), style: "gauge", cell });
+const prose = (text) => text && h("p.lead", h("bdi", withCode(text.trim().replace(/\s+/g, " "))));
 
 /** A search box that keeps its text in the address. */
 function searchBox(name) {
@@ -167,8 +111,6 @@ function choice(key, changes, isCurrent, ...words) {
 
 /** A filter that is in force, as a link that lifts it. */
 function chip(changes, ...words) {
-  const onclick = (event) =>
-    event.currentTarget.closest("[tabindex]").focus({ preventScroll: true });
   const cross = h("span", { role: "img", "aria-label": "remove this filter" }, "✕");
-  return h("a.chip", { href: amended(changes), onclick }, h("span", words), cross);
+  return h("a.chip", { href: amended(changes) }, h("span", words), cross);
 }

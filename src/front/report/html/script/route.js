@@ -1,5 +1,8 @@
 // What is on show lives in the address's fragment, so that any view can be shared as a link.
 
+/** These say which page is on show. Any other key narrows its list. */
+const PAGE_KEYS = ["model", "test", "evaluation", "change", "dispute", "overview", "search"];
+
 function route() {
   return Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
 }
@@ -17,18 +20,8 @@ function amended(changes) {
   return address({ model: null, ...route(), page: null, case: null, ...changes });
 }
 
-/** Changes the address with no new step in the history, as each key of a search should. */
-function amend(changes) {
-  location.replace(amended(changes));
-}
-
-/** A link that narrows the list on this page, and brings it into view. */
+/** A link that narrows the list on this page. */
 function narrowing(changes, attributes, ...children) {
   const { test, evaluation } = route();
-  const onclick = () => document.querySelector(".list").focus();
-  return h(
-    "a",
-    { href: address({ test, evaluation, ...changes }), onclick, ...attributes },
-    children,
-  );
+  return h("a", { href: address({ test, evaluation, ...changes }), ...attributes }, children);
 }

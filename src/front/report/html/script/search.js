@@ -1,63 +1,65 @@
-// A search through the cases of every test, and the rows of every evaluation.
+// A search through the cases of every test and the rows of every evaluation, of any model.
 
-const FIRST_HITS = 2;
+const SEARCH_VIEWS = [
+  ["failed", "Failed", "wrong"],
+  ["passed", "Passed", "right"],
+].map(([key, title, ofRow]) => ({
+  key,
+  title,
+  keeps: ({ verdict }) => verdict === key || verdict === ofRow,
+  isAlways: true,
+}));
+
+/** Each with its `owner`, and the `page` that this has. */
+async function hitsOf(searched, query) {
+  const finds = searcher(query);
+  const within = (page) => async (owner) =>
+    (await casesOf(owner).all).filter(finds).map((item) => ({ ...item, owner, page }));
+  const each = searched.flatMap((own) => [
+    ...own.tests.map(within("test")),
+    ...own.evaluations.map(within("evaluation")),
+  ]);
+  return (await Promise.all(each)).flat();
+}
+
+function drawHit(hit) {
+  const { owner, page } = hit;
+  const href = address({ model: owner.model, [page]: owner.name, q: route().q, show: "all" });
+  const where = [owner.model && h("b", `#${owner.model} `), h("a", { href }, named(owner.name))];
+  return h("div.hit", h("p.who", where), (page === "test" ? drawCase : drawRow)(hit, owner));
+}
 
 function searchPage() {
-  const search = searchBox("Search every case");
-  const [status, found] = [h("p.hint", { role: "status" }), h("div")];
-  const owners = [
-    ...run.tests.map((owner) => ({
-      owner,
-      page: "test",
-      noun: "case",
-      bad: "failed",
-      draw: drawCase,
-    })),
-    ...run.evaluations.map((owner) => ({
-      owner,
-      page: "evaluation",
-      noun: "row",
-      bad: "wrong",
-      draw: drawRow,
-    })),
-  ];
-
-  const group =
-    (q) =>
-    ({ owner, page, noun, bad, draw, hits }) => {
-      const failing = hits.filter(({ verdict }) => verdict === bad);
-      const link = h(
-        "a",
-        { href: address({ [page]: owner.name, q, show: "all" }) },
-        named(owner.name),
-      );
-      const examples = (failing.length > 0 ? failing : hits)
-        .slice(0, FIRST_HITS)
-        .map((item) => draw(item, owner));
-      return card(
-        link,
-        `${counted(hits.length, noun)}, ${grouped(failing.length)} ${bad}`,
-        h("div.cases", examples),
-      );
-    };
+  let last = null;
+  const cases = ({ model, q }) => {
+    const key = `${model} ${patternOf(q)}`;
+    const searched = patternOf(q) ? (model ? [run] : runs) : [];
+    if (last?.key !== key) last = { key, all: hitsOf(searched, q) };
+    return last;
+  };
+  const models = h("div.tabs");
+  const found = list({
+    cases,
+    noun: "case",
+    prompt: "Search every case",
+    views: SEARCH_VIEWS,
+    tools: models,
+    draw: drawHit,
+  });
+  const total = h("p.lead");
 
   async function update(state) {
-    search.show(state);
-    const { q } = state;
-    fill(status, q ? "Searching…" : "Type a word, a phrase or the id of a case.");
-    const finds = searcher(q);
-    const searched = async (one) => ({
-      ...one,
-      hits: (await casesOf(one.owner).all).filter(finds),
-    });
-    const groups = q
-      ? (await Promise.all(owners.map(searched))).filter(({ hits }) => hits.length > 0)
-      : [];
-    if (route().q !== q || !found.isConnected) return;
-    if (q) fill(status, `${grouped(sum(groups, ({ hits }) => hits.length))} found.`);
-    fill(found, groups.map(group(q)));
-    highlight(found, q);
+    const tab = ({ number }) =>
+      choice(`model-${number}`, { model: number }, state.model === `${number}`, `#${number}`);
+    const every = choice("models", { model: null }, !state.model, "Every model");
+    refill(models, runs.length > 1 && [every, runs.map(tab)]);
+    const own = cases(state);
+    const [hits] = await Promise.all([own.all, found.update(state)]);
+    if (own !== last) return;
+    const failed = hits.filter(SEARCH_VIEWS[0].keeps).length;
+    const words = `${grouped(hits.length)} found, of which ${grouped(failed)} failed.`;
+    fill(total, patternOf(state.q) ? words : "Type a word, a phrase or the id of a case.");
   }
-  const content = [h("h1", "Search"), h("div.tools.alone", search.box), status, found];
-  return { title: "Search", trail: [], content, update, focus: search.box };
+  const content = [h("h1", "Search"), total, found.element];
+  return { title: "Search", trail: [], content, update, focus: found.box };
 }

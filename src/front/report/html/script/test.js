@@ -60,7 +60,7 @@ function neighbours(test) {
 function testPage(test) {
   const { name, lineage, type, passed, failed, filtered, errored } = test;
   const { element, update } = list({
-    owner: test,
+    cases: () => casesOf(test),
     noun: "case",
     views: caseViews(test),
     filters: caseFilters,

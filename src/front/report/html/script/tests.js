@@ -59,12 +59,13 @@ function testList() {
   function update(state) {
     search.show(state);
     const { capability, type, q = "", sort } = state;
-    const pattern = literal(q, "iu");
+    const pattern = patternOf(q);
+    const matches = (text) => !pattern || holds(text, pattern);
     const tests = run.tests.filter(
       (test) =>
         test.lineage.includes(capability ?? test.capability) &&
         (type ?? test.type) === test.type &&
-        [test.name, test.capability, test.description ?? ""].some((text) => pattern.test(text)),
+        [test.name, test.capability, test.description ?? ""].some(matches),
     );
     const types = [...TYPES].map(([key, { short }]) =>
       choice(key, { type: key }, type === key, short),
@@ -80,7 +81,7 @@ function testList() {
     fill(
       status,
       counted(tests.length, "test"),
-      q && [". ", h("a", { href: address({ search: "", q }) }, "Search every case for this")],
+      pattern && [". ", h("a", { href: address({ search: "", q }) }, "Search every case for this")],
     );
     const group = (heading) => {
       const within = tests.filter((test) => test.lineage.includes(heading.name));

@@ -51,10 +51,23 @@ function folded(text, head, tail) {
   return [spelt(text.slice(0, from)), button, spelt(text.slice(to))];
 }
 
+/** The same, but around each match of a search the text stays open. */
+function foldedAround(text, head, tail) {
+  const nodes = [];
+  let done = 0;
+  for (const [start, end] of matchesIn(text, sought)) {
+    nodes.push(folded(text.slice(done, start), done > 0 ? CONTEXT : head, CONTEXT));
+    nodes.push(spelt(text.slice(start, end)));
+    done = end;
+  }
+  return [nodes, folded(text.slice(done), done > 0 ? CONTEXT : head, tail)];
+}
+
 /** `ranges` may overlap, and come in any order. */
 function marked(text, ranges, tag) {
   if (text === "") return h("i.muted", "(empty)");
-  const plain = (part, head, tail) => (text.length > LONG ? folded(part, head, tail) : spelt(part));
+  const plain = (part, head, tail) =>
+    text.length > LONG ? foldedAround(part, head, tail) : spelt(part);
   if (ranges.length === 0) return plain(text, LONG - CONTEXT, 0);
   const nodes = [];
   let done = 0;
@@ -73,21 +86,4 @@ function inputText(text, markings = [], tag = "ins") {
     const ranges = markings.flatMap((marks) => marks?.[position] ?? []);
     return h("p", name && h("span.field", named(name)), h("bdi.text", marked(part, ranges, tag)));
   });
-}
-
-/** Lights up `query` in the texts under `root`. */
-function highlight(root, query) {
-  if (!CSS.highlights) return;
-  const found = new Highlight();
-  for (const text of query ? root.querySelectorAll(".text") : []) {
-    const walker = document.createTreeWalker(text, NodeFilter.SHOW_TEXT);
-    while (walker.nextNode()) {
-      const node = walker.currentNode;
-      for (const { 0: hit, index } of node.data.matchAll(literal(query, "giu"))) {
-        const ends = { startOffset: index, endOffset: index + hit.length };
-        found.add(new StaticRange({ startContainer: node, endContainer: node, ...ends }));
-      }
-    }
-  }
-  CSS.highlights.set("found", found);
 }

@@ -2,11 +2,12 @@
 
 const FIRST_ITEMS = 8;
 
-/** Of a long list it shows the changed items first, each with its place; the rest on request. */
+/** Of a long list it shows the sought and the changed items first, each with its place; the rest on request. */
 function itemList(parts, rangesOf, tag) {
   const places = [...parts.keys()];
   const isChanged = (place) => rangesOf(place).length > 0;
-  const order = [...places.filter(isChanged), ...places.filter((place) => !isChanged(place))];
+  const found = places.filter((place) => holds(parts[place], sought));
+  const order = [...new Set([...found, ...places.filter(isChanged), ...places])];
   const item = (place) =>
     h("li", { value: place + 1 }, h("bdi.text", marked(parts[place], rangesOf(place), tag)));
   const box = h("div", { tabindex: -1 });
@@ -21,7 +22,7 @@ function itemList(parts, rangesOf, tag) {
       rest > 0 && h("button.fold", { onclick }, `${grouped(rest)} more`),
     );
   };
-  return draw(parts.length <= FIRST_ITEMS + 2 ? parts.length : FIRST_ITEMS);
+  return draw(parts.length <= FIRST_ITEMS + 2 ? parts.length : Math.max(FIRST_ITEMS, found.length));
 }
 
 /** `lost` has, for each variant on show, what its answer lacks of the first of these. */
