@@ -7,4 +7,5 @@ pub mod metrics;
 pub mod order;
 pub mod output;
 pub mod random;
+pub mod sorting;
 pub mod text;

@@ -1,11 +1,11 @@
 //! How a model was trained: its architecture, and the curves in the `trainer_state.json` that
 //! transformers' `Trainer` leaves in its folder.
 
-use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::base::error::{Error, Result};
+use crate::base::sorting::Ranked;
 use crate::io::data;
 
 /// A longer log is thinned to about this many points for each curve.
@@ -48,7 +48,7 @@ impl History {
             .ok_or_else(|| Error::input(format!("`{name}` has no list `log_history`")))?;
         let curves = ["loss", "eval_loss", "eval_accuracy"].map(|key| {
             let point = |entry: &Value| entry["step"].as_u64().zip(entry[key].as_f64());
-            let points: Curve = log.iter().filter_map(point).sorted_by_key(|it| it.0).collect();
+            let points: Curve = log.iter().filter_map(point).ranked_by_key(|it| it.0).collect();
             let stretches = points.rchunks(points.len().div_ceil(MOST_POINTS).max(1)).rev();
             stretches.filter_map(<[_]>::last).copied().collect::<Curve>()
         });

@@ -1,4 +1,4 @@
-//! The built-in engine against transformers on PyTorch, and its 16-bit answers against its exact ones.
+//! The built-in engine against transformers on PyTorch.
 
 use std::collections::BTreeMap;
 use std::io::{Seek, Write};
@@ -8,7 +8,7 @@ use std::process::Command;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::support::{SST2, checklist, data, output, python, repository, results};
+use crate::support::{SST2, checklist, data, output, python, repository};
 
 /// The probability of each label.
 type Probabilities = BTreeMap<String, f64>;
@@ -125,20 +125,4 @@ fn every_architecture_and_way_of_saving_agrees_with_transformers() {
             assert_agrees(model, "portable", &jobs, expected);
         }
     }
-}
-
-#[test]
-fn fast_verdicts_on_tweets_are_the_exact_ones() {
-    let scratch = tempfile::tempdir().unwrap();
-    let tweets = format!("reviews={}", data("airline-tweets.csv"));
-    let [fast, exact] = [&[][..], &["--exact"]].map(|flags| {
-        let mut command = checklist(scratch.path());
-        command.args(["run", "sentiment", "--samples", "12", "--no-cache"]).args(flags);
-        let results = results(command.args(["--data", &tweets, "--label", "airline_sentiment"]));
-        let tests = results["tests"].as_array().unwrap().iter();
-        let cases = tests.flat_map(|test| test["cases"].as_array().unwrap());
-        cases.map(|case| (case["id"].clone(), case["verdict"].clone())).collect::<Vec<_>>()
-    });
-    assert!(fast.len() > 400);
-    assert_eq!(fast, exact);
 }

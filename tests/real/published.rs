@@ -42,11 +42,14 @@ fn the_sentiment_suite_runs_on_real_tweets_with_the_verdicts_of_exact_arithmetic
         command
             .arg("run")
             .arg(repository("suites/sentiment.yaml"))
-            .args(["--samples", "25", "--no-cache"])
+            .args(["--samples", "12", "--no-cache", "--json", "r.json"])
             .args(flags);
         let tweets = format!("reviews={}", data("airline-tweets.csv"));
-        let results = results(command.args(["--data", &tweets, "--label", "airline_sentiment"]));
-        assert_eq!(results["evaluations"][0]["rows"], 25);
+        let report = output(command.args(["--data", &tweets, "--label", "airline_sentiment"])).0;
+        assert!(report.lines().count() <= 70 && report.contains("\n5. "), "{report}");
+        let saved = std::fs::read(scratch.path().join("r.json")).unwrap();
+        let results: Value = serde_json::from_slice(&saved).unwrap();
+        assert_eq!(results["evaluations"][0]["rows"], 12);
         let tests = results["tests"].as_array().unwrap();
         assert!(tests.len() >= 40 && tests.iter().all(|test| test["failure_rate"].is_number()));
         let cases = tests.iter().flat_map(|test| test["cases"].as_array().unwrap());

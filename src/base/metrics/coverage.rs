@@ -4,6 +4,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{rate, wilson};
+use crate::base::sorting::Rank;
 
 /// A threshold is picked on all the folds but one, and tried on that one.
 const FOLDS: u64 = 5;
@@ -74,7 +75,7 @@ struct ConfidenceStep {
 impl Coverage {
     /// `None` if there are no rows.
     pub fn of(mut rows: Vec<Attempt>, precisions: &[f64], thresholds: &[f64]) -> Option<Coverage> {
-        rows.sort_by(|a, b| b.confidence.total_cmp(&a.confidence));
+        rows.rank_by(|a, b| b.confidence.total_cmp(&a.confidence));
         let (all, count) = (steps(&rows), rows.len());
         let cut = |step: &ConfidenceStep| Cut {
             threshold: step.confidence,

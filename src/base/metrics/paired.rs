@@ -2,6 +2,7 @@
 //! apart: `up` of them in one direction, and `down` in the other.
 
 use super::Z_95;
+use crate::base::sorting::Rank;
 
 /// The one-sided exact McNemar test: the chance of `up` or more heads in `up + down` fair tosses.
 pub(crate) fn mcnemar(up: usize, down: usize) -> f64 {
@@ -28,7 +29,7 @@ pub(crate) fn mcnemar(up: usize, down: usize) -> f64 {
 /// most α, however the tests depend on each other.
 pub(crate) fn holm(p_values: &[f64]) -> Vec<f64> {
     let mut order: Vec<_> = (0..p_values.len()).collect();
-    order.sort_by(|&a, &b| p_values[a].total_cmp(&p_values[b]));
+    order.rank_by(|&a, &b| p_values[a].total_cmp(&p_values[b]));
     let (mut adjusted, mut highest) = (vec![1.0; p_values.len()], 0.0_f64);
     for (rank, position) in order.into_iter().enumerate() {
         highest = highest.max(p_values[position] * (p_values.len() - rank) as f64);

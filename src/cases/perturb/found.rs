@@ -13,6 +13,7 @@ use super::passage::{Passage, Spot};
 use super::phrases::{Mention, Phrases, owner};
 use super::supply::{Entity, Tagger};
 use crate::base::error::Result;
+use crate::base::sorting::Rank;
 use crate::base::text::LetterCase;
 use crate::cases::template::Scope;
 use crate::cases::words::{WordSet, is_common};
@@ -174,7 +175,7 @@ impl Found<Names> {
             }
         }
         // In "Ochoa left. Ask Itzel Ochoa", the second mention says what the first is.
-        roles.sort_by_key(|(_, role)| *role != Role::Family);
+        roles.rank_by_key(|(_, role)| *role != Role::Family);
         roles
     }
 

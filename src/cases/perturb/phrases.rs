@@ -6,6 +6,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::passage::{Passage, Spot};
+use crate::base::sorting::Rank;
 use crate::base::text::{tokens, unaccented};
 
 /// Phrases with a value each. They match whole tokens, whatever the case.
@@ -61,7 +62,7 @@ impl<T> Phrases<T> {
             }
         }
         for alike in entries.values_mut() {
-            alike.sort_by_key(|(words, _)| std::cmp::Reverse(words.len()));
+            alike.rank_by_key(|(words, _)| std::cmp::Reverse(words.len()));
         }
         Phrases { entries, key }
     }

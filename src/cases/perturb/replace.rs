@@ -13,6 +13,7 @@ use super::options::options;
 use super::passage::{Passage, Spot};
 use super::phrases::{Mention, Phrases};
 use crate::base::error::Result;
+use crate::base::sorting::Rank;
 use crate::base::text::{LetterCase, TokenKind, folded, most_added};
 use crate::io::source::limits;
 use crate::io::yaml::Node;
@@ -163,7 +164,7 @@ impl Words {
             rules.push((written, Rule { written: written.to_owned(), replacements }));
         }
         // Keys that differ only in case are one word, for which the key in lower case speaks.
-        rules.sort_by_key(|(written, _)| folded(written) != *written);
+        rules.rank_by_key(|(written, _)| folded(written) != *written);
         Ok(Words(Phrases::new(rules)))
     }
 }

@@ -8,6 +8,7 @@
 use itertools::Itertools;
 
 use crate::base::random::Stream;
+use crate::base::sorting::Rank;
 
 /// A cell that no pair needs yet.
 const FREE: u32 = u32::MAX;
@@ -46,7 +47,7 @@ pub(super) fn rows(columns: &[Column], stream: &mut Stream) -> Vec<Vec<u32>> {
         _ => {}
     }
     let mut order: Vec<_> = (0..columns.len()).collect();
-    order.sort_by_key(|&column| std::cmp::Reverse(columns[column].values));
+    order.rank_by_key(|&column| std::cmp::Reverse(columns[column].values));
     let sorted: Vec<_> = order.iter().map(|&column| columns[column]).collect();
 
     let least = pairs(&sorted).0;

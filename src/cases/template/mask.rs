@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::syntax::Style;
 use crate::base::error::Result;
+use crate::base::sorting::Rank;
 use crate::base::text::article;
 
 /// With several masks, this many of the best beginnings are tried further.
@@ -92,7 +93,7 @@ impl Masking {
                     }
                 }
             }
-            longer.sort_by(|a, b| b.score.total_cmp(&a.score));
+            longer.rank_by(|a, b| b.score.total_cmp(&a.score));
             longer.truncate(kept);
             best = longer;
         }

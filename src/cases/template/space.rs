@@ -12,6 +12,7 @@ use super::covering::{self, Column};
 use super::lexicon::Lexicon;
 use crate::base::error::{Error, Location, Result};
 use crate::base::random::{Permutation, Stream};
+use crate::base::sorting::Ranked;
 use crate::base::text::grouped;
 use crate::io::source::limits;
 use crate::io::yaml::Node;
@@ -72,7 +73,7 @@ impl Space {
             };
             varied.push(slots.iter().position(|slot| slot.name == text).ok_or_else(unknown)?);
         }
-        let order = (0..slots.len()).sorted_by_key(|slot| varied.contains(slot)).collect_vec();
+        let order = (0..slots.len()).ranked_by_key(|slot| varied.contains(slot)).collect_vec();
 
         let mut digits = Vec::new();
         for (position, &slot) in order.iter().enumerate() {

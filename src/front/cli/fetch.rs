@@ -9,6 +9,7 @@ use super::outputs::{self, JsonFlag};
 use super::{Outcome, console};
 use crate::base::error::{Error, Result, quoted};
 use crate::base::event::Watcher;
+use crate::base::sorting::Rank;
 use crate::base::text::{counted, visible};
 use crate::front::report::Sheet;
 use crate::io::data::download::{Download, Heading, Journal};
@@ -112,7 +113,7 @@ impl Bugzilla {
 
         let mut bugs = std::mem::take(&mut journal.bugs);
         bugs.truncate(most_bugs);
-        bugs.sort_by_key(|bug| bug.id);
+        bugs.rank_by_key(|bug| bug.id);
         write_whole(&self.out, |out| format(&bugs, out))?;
         journal.remove();
         self.tell(&bugs, watcher)?;

@@ -6,6 +6,7 @@ use super::flags::{ModelFlags, SuiteFlags};
 use super::outputs::JsonFlag;
 use super::{Outcome, console};
 use crate::base::error::{Error, Result};
+use crate::base::sorting::Rank;
 use crate::base::text::counted;
 use crate::front::report::wrapped;
 use crate::pipeline::run::Plan;
@@ -42,7 +43,7 @@ impl Validate {
         }
         let mut review = lint::review(&loaded, &loading.survey, &options)?;
         errors.append(&mut review.errors);
-        errors.sort_by_key(Error::position);
+        errors.rank_by_key(Error::position);
         review.warnings.iter().for_each(|warning| console::warning(&warning.note));
 
         let name = loaded.suite.as_ref().map(|suite| &suite.name);

@@ -7,6 +7,7 @@ use super::page::{BAD, DIM, EXAMPLES_HINT, GOOD, PLAIN, Page, STRONG, WARNING, n
 use super::page::{WIDTH, number};
 use super::{examples, gates};
 use crate::base::metrics;
+use crate::base::sorting::Ranked;
 use crate::base::text::counted;
 use crate::pipeline::results::{
     Change, Comparison, GateResult, Inconclusive, Measure, Noise, Pool, Results, Shift, Status,
@@ -70,7 +71,7 @@ fn heading(page: &mut Page, comparison: &Comparison) {
 pub(super) fn regressions(comparison: &Comparison) -> Vec<&Change> {
     let size = |change: &Change| change.change.unwrap_or_default().abs();
     let regressed = comparison.changes().filter(|change| change.is_regression());
-    regressed.sorted_by(|a, b| size(b).total_cmp(&size(a))).collect()
+    regressed.ranked_by(|a, b| size(b).total_cmp(&size(a))).collect()
 }
 
 /// What follows the first baseline's name, if there are more.

@@ -7,6 +7,7 @@ use itertools::Itertools;
 use super::difference::{Marked, compare};
 use super::page::{Page, WARNING, WIDTH, head};
 use crate::base::output::Written;
+use crate::base::sorting::Ranked;
 use crate::base::text::counted;
 use crate::cases::judge::{Finding, Generation, Prediction};
 
@@ -79,7 +80,7 @@ fn alone(answer: &Written) -> Marked {
 
 /// A count and a few items, of which the changed ones are chosen first.
 fn list(items: &[String], changed: &[bool]) -> Marked {
-    let changed_first = (0..items.len()).sorted_by_key(|&position| !changed[position]);
+    let changed_first = (0..items.len()).ranked_by_key(|&position| !changed[position]);
     let mut marked = Marked::unchanged(&counted(items.len(), "item"));
     let mut next = 0;
     for position in changed_first.take(MOST_ITEMS).sorted() {

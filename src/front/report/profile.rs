@@ -1,10 +1,10 @@
 //! The profile of a data file, for the terminal.
 
-use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
 use super::page::{DIM, PLAIN, Page, STRONG, WARNING, WIDTH, head, number, percent};
 use crate::base::error::quoted;
+use crate::base::sorting::Ranked;
 use crate::base::text::counted;
 use crate::io::data::profile::{DORMANT_MONTHS, Flag, LabelProfile, Profile, Repeats};
 
@@ -49,7 +49,7 @@ fn summary(page: &mut Page, profile: &Profile) {
     let is_used = |name: &String| {
         profile.label_columns.contains(name) || profile.text.iter().any(|t| t.column == *name)
     };
-    let empty = empty.sorted_by_key(|(name, _)| !is_used(name));
+    let empty = empty.ranked_by_key(|(name, _)| !is_used(name));
     let empty = empty.map(|(name, count)| format!("{} in `{name}`", number(*count)));
     match empty.collect::<Vec<_>>() {
         empty if empty.is_empty() => page.item("No cell is empty."),

@@ -3,6 +3,7 @@
 use super::page::{BAD, EXAMPLES_HINT, PLAIN, Page, STRONG, WARNING, WIDTH, nesting, percent};
 use super::short::{self, MOST_FINDINGS};
 use super::{comparison, coverage, evaluations, examples, gates};
+use crate::base::sorting::Rank;
 use crate::base::text::counted;
 use crate::pipeline::compare::{Disagreement, SideBySide};
 use crate::pipeline::results::Results;
@@ -34,7 +35,7 @@ pub(crate) fn terminal(models: &SideBySide, examples: Option<usize>, is_full: bo
     evaluations::models::draw(&mut page, models);
     let mut disputed = Vec::from_iter(&models.disagreements);
     if !is_full {
-        disputed.sort_by_key(|disagreement| std::cmp::Reverse(disagreement.cases.len()));
+        disputed.rank_by_key(|disagreement| std::cmp::Reverse(disagreement.cases.len()));
         disputed.truncate(MOST_FINDINGS);
     }
     disagreements(&mut page, &disputed, &columns, examples.or((!is_full).then_some(1)));

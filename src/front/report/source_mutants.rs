@@ -3,6 +3,7 @@
 use super::page::{BAD, DIM, PLAIN, Page, STRONG, percent};
 use super::relations::NAME_WIDTH;
 use crate::base::metrics::rate;
+use crate::base::sorting::Rank;
 use crate::base::text::{counted, grouped};
 use crate::tools::audit::source::{Outcome, SourceAudit, SourceMutant};
 
@@ -109,7 +110,7 @@ fn list(page: &mut Page, findings: &SourceAudit, title: &str, mut mutants: Vec<&
     if mutants.is_empty() {
         return;
     }
-    mutants.sort_by(|a, b| worst(b).0.total_cmp(&worst(a).0));
+    mutants.rank_by(|a, b| worst(b).0.total_cmp(&worst(a).0));
     page.heading(title);
     for &mutant in mutants.iter().take(MOST_SHOWN) {
         let (loss, data) = worst(mutant);

@@ -8,6 +8,7 @@ use unicode_segmentation::UnicodeSegmentation;
 use super::difference::flat;
 use super::page::number;
 use super::{derived, examples, why};
+use crate::base::sorting::Rank;
 use crate::base::text::{Input, counted};
 use crate::cases::judge::{Classification, Rule, Verdict};
 use crate::pipeline::results::{CaseResult, Results, TestResult};
@@ -44,7 +45,7 @@ pub(super) fn worst(results: &Results, most: usize) -> Vec<Weakness<'_>> {
             a.gate.known.is_some().cmp(&b.gate.known.is_some()).then(second.total_cmp(&first))
         }
     };
-    tests.sort_by(worst_first(|test| Some(test.interval?[0])));
+    tests.rank_by(worst_first(|test| Some(test.interval?[0])));
     let mut failing: Vec<_> = tests.into_iter().map(Failing::of).collect();
     share_causes(&mut failing);
 
@@ -57,7 +58,7 @@ pub(super) fn worst(results: &Results, most: usize) -> Vec<Weakness<'_>> {
         }
     }
     let by_rate = worst_first(|test| test.failure_rate);
-    groups.sort_by(|a, b| by_rate(&a.0.test, &b.0.test));
+    groups.rank_by(|a, b| by_rate(&a.0.test, &b.0.test));
     groups.into_iter().filter_map(|(first, others)| first.leading(others)).collect()
 }
 

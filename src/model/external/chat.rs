@@ -15,6 +15,7 @@ use crate::base::cancel::Cancel;
 use crate::base::error::{Error, Result, quoted};
 use crate::base::event::Watcher;
 use crate::base::output::{Output, find_label};
+use crate::base::sorting::Rank;
 use crate::base::text::{Input, excerpt};
 use crate::io::source::server::{Address, Failure, Server};
 use crate::io::source::{Meter, Tokens};
@@ -275,7 +276,7 @@ fn only_mention<'a>(reply: &str, labels: &'a [String]) -> Option<&'a String> {
     let mut names: Vec<_> = labels.iter().map(|label| (words(label), label)).collect();
     names.retain(|(name, _)| !name.is_empty());
     // `not toxic` goes before `toxic`.
-    names.sort_by_key(|(name, _)| std::cmp::Reverse(name.len()));
+    names.rank_by_key(|(name, _)| std::cmp::Reverse(name.len()));
     let reply = words(reply);
     let (mut rest, mut found, mut is_denied) = (reply.as_slice(), None, false);
     while let Some(word) = rest.first() {

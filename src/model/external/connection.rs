@@ -6,6 +6,7 @@ use itertools::Itertools;
 
 use super::reply::Reply;
 use crate::base::error::{Error, Result};
+use crate::base::sorting::Ranked;
 use crate::base::text::Input;
 use crate::model::backend::Heard;
 use crate::model::{Request, Settings};
@@ -49,7 +50,7 @@ pub(super) fn concurrently<T: Sync, R: Send>(
         let workers = (0..threads).map(|_| scope.spawn(worker)).collect_vec();
         workers.into_iter().flat_map(|it| it.join().expect("requests do not panic")).collect_vec()
     });
-    done.into_iter().sorted_by_key(|&(position, _)| position).map(|(_, result)| result).collect()
+    done.into_iter().ranked_by_key(|&(position, _)| position).map(|(_, result)| result).collect()
 }
 
 /// [`concurrently`], with each reply `heard` as soon as it comes.

@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use itertools::Itertools;
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -17,6 +16,7 @@ use crate::base::error::{Error, Result};
 use crate::base::event::Watcher;
 use crate::base::order::Order;
 use crate::base::output::Task;
+use crate::base::sorting::{Rank, Ranked};
 use crate::base::text::{Input, counted, excerpt};
 use crate::io::source::child::Child;
 use crate::io::source::{Meter, Place};
@@ -68,7 +68,7 @@ pub(super) fn in_batches(
     let mut order: Vec<_> = (0..requests.len()).collect();
     if !task.writes() {
         // Neural models pad a batch to its longest text, so texts of like length go together.
-        order.sort_by_cached_key(|&position| requests[position].input.joined().len());
+        order.rank_by_key(|&position| requests[position].input.joined().len());
     }
     let sorted: Vec<_> = order.iter().map(|&position| requests[position].input).collect();
     let mut replies = Vec::new();
@@ -78,7 +78,7 @@ pub(super) fn in_batches(
             replies.push(reply);
         }
     }
-    order.into_iter().zip(replies).sorted_by_key(|&(at, _)| at).map(|(_, reply)| reply).collect()
+    order.into_iter().zip(replies).ranked_by_key(|&(at, _)| at).map(|(_, reply)| reply).collect()
 }
 
 /// The replies in what `who` returned for this many inputs.

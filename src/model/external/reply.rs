@@ -2,12 +2,12 @@
 
 use std::borrow::Cow;
 
-use itertools::Itertools;
 use serde_json::{Map, Value};
 
 use super::ending::require_whole;
 use crate::base::error::{Error, Result};
 use crate::base::output::{Output, Task, Written};
+use crate::base::sorting::Ranked;
 use crate::base::text::{Input, excerpt};
 use crate::io::data::non_numbers_as_null;
 use crate::io::source::Tokens;
@@ -203,7 +203,7 @@ fn scored(entries: &[Value]) -> Option<(Vec<String>, Vec<f64>)> {
 /// Sorts by name, short numbers first. An order by score would differ from one input to the next.
 fn unranked((names, values): (Vec<String>, Vec<f64>)) -> (Vec<String>, Vec<f64>) {
     let key = |name: &str| (name.chars().filter(char::is_ascii_digit).count(), name.to_lowercase());
-    names.into_iter().zip(values).sorted_by_cached_key(|(name, _)| key(name)).unzip()
+    names.into_iter().zip(values).ranked_by_key(|(name, _)| key(name)).unzip()
 }
 
 fn numbers<'a>(values: impl IntoIterator<Item = &'a Value>) -> Option<Vec<f64>> {

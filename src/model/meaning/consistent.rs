@@ -11,6 +11,7 @@ use super::Pair;
 use super::encoder::{Encoder, Piece, nearest};
 use crate::base::cancel::Cancel;
 use crate::base::error::Result;
+use crate::base::sorting::Ranked;
 
 /// The least cosine of two sentences that are each other's likest. On the tuning half of SICK no
 /// contradiction lies below it, and nearly half of the false alarms do.
@@ -45,7 +46,7 @@ fn of_answers<'a>(
         (cosine >= if is_mutual { RELATED } else { NEARLY_THE_SAME })
             .then_some((cosine, (first[a].text, second[b].text)))
     });
-    let related = related.sorted_by(|a, b| b.0.total_cmp(&a.0));
+    let related = related.ranked_by(|a, b| b.0.total_cmp(&a.0));
     let openings = Some((first[0].text, second[0].text)).filter(|pair| answer_outright(*pair));
     let rivals = openings.into_iter().chain(related.map(|(_, pair)| pair));
     Ok(rivals.filter(|(a, b)| a != b).unique().take(MOST_RIVALS).collect())

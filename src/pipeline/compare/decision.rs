@@ -7,6 +7,7 @@ use itertools::Itertools;
 
 use super::evidence::{Evidence, GROSS, Pair};
 use crate::base::metrics;
+use crate::base::sorting::Rank;
 use crate::pipeline::results::{Change, Measure, Noise, Pool, Status};
 use crate::pipeline::suite::capability;
 
@@ -115,7 +116,7 @@ fn evidence(tests: &[&Pairs]) -> Vec<Evidence> {
 /// equal of theirs. It would excuse the very fault that it has.
 fn sound(against: &[Evidence]) -> Vec<Evidence> {
     let mut sound = against.to_vec();
-    sound.sort_by(|a, b| b.rise.total_cmp(&a.rise));
+    sound.rank_by(|a, b| b.rise.total_cmp(&a.rise));
     let median = sound[(sound.len() - 1) / 2].rise;
     sound.retain(|it| median - it.rise <= GROSS);
     sound

@@ -17,6 +17,7 @@ use self::labels::{Confusion, Majority, MultiLabel};
 use self::perturbation::PerturbationResult;
 use self::row::Scored;
 use crate::base::metrics::{self, Attempt, Calibration, Coverage};
+use crate::base::sorting::Ranked;
 use crate::cases::case::Id;
 use crate::pipeline::suite::Gate;
 
@@ -183,7 +184,7 @@ impl EvaluationResult {
         let is_wrong = |row: &&RowResult| row.scored().is_some_and(|said| !row.is_right(said));
         let wrong = self.cases.iter().filter(is_wrong);
         let wrong = wrong.map(|row| (row.confidence().unwrap_or(0.0), row));
-        wrong.sorted_by(|a, b| b.0.total_cmp(&a.0)).map(|(_, row)| row).collect()
+        wrong.ranked_by(|a, b| b.0.total_cmp(&a.0)).map(|(_, row)| row).collect()
     }
 }
 

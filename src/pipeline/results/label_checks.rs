@@ -17,6 +17,7 @@ use crate::base::error::{Error, Result, some_quoted};
 use crate::base::metrics::mcnemar;
 use crate::base::order::Basis;
 use crate::base::output::{label_key, label_number, likely_map, look_alike};
+use crate::base::sorting::Rank;
 use crate::base::text::Input;
 use crate::cases::judge::{Labels, Prediction, Reason, Rule, Verdict};
 
@@ -328,7 +329,7 @@ impl UnnamedColumns {
         let labels: Vec<_> = self.labels.iter().map(String::as_str).collect();
         // Libraries sort their classes. Where the suite does not, the answers have to side with it.
         let mut sorted = labels.clone();
-        sorted.sort_by_key(|label| (label.parse::<i64>().ok(), label_key(label)));
+        sorted.rank_by_key(|label| (label.parse::<i64>().ok(), label_key(label)));
         let to_sorted: BTreeMap<_, _> =
             sorted.iter().copied().zip(labels.iter().copied()).collect();
         let own = score(&pairs, &BTreeMap::new());

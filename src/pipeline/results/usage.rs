@@ -5,6 +5,7 @@ use std::time::Duration;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
+use crate::base::sorting::Ranked;
 use crate::io::source::Tally;
 
 /// Tokens and latency are of this run's own calls, and leave out cached answers.
@@ -41,7 +42,7 @@ impl Usage {
 impl Latency {
     /// Percentiles are by nearest rank.
     pub(super) fn of(seconds: impl IntoIterator<Item = f64>) -> Option<Latency> {
-        let seconds = seconds.into_iter().sorted_by(f64::total_cmp).collect_vec();
+        let seconds = seconds.into_iter().ranked_by(f64::total_cmp).collect_vec();
         let max = *seconds.last()?;
         let percentile = |percent: usize| seconds[(seconds.len() * percent).div_ceil(100) - 1];
         let mean = seconds.iter().sum::<f64>() / seconds.len() as f64;

@@ -4,12 +4,12 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
-use itertools::Itertools;
 
 use super::data_labels::{DataLabels, Reading};
 use crate::base::error::{Error, Result, suggestion};
 use crate::base::event::Watcher;
 use crate::base::output::label_number;
+use crate::base::sorting::Ranked;
 use crate::cases::case::Case;
 use crate::cases::judge::{Expectation, Labels, Rule, Target};
 use crate::io::data::LabelForm;
@@ -271,5 +271,5 @@ pub(super) fn labels_of_data(suite: &Suite) -> Vec<String> {
             return names.clone();
         }
     }
-    labels.into_iter().sorted_by_key(|label| label.parse::<i64>().ok()).map(str::to_owned).collect()
+    labels.into_iter().ranked_by_key(|label| label.parse::<i64>().ok()).map(str::to_owned).collect()
 }

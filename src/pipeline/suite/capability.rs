@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use indexmap::{IndexMap, IndexSet};
 
 use crate::base::output::label_key;
+use crate::base::sorting::Rank;
 
 /// Reports indent each level, so slashes past this many are only a part of the name.
 const DEEPEST: usize = 5;
@@ -43,7 +44,7 @@ pub(crate) fn key(name: &str) -> String {
 pub(crate) fn outline<'a>(names: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
     let all: IndexSet<&str> = names.into_iter().flat_map(lineage).collect();
     let mut outline = Vec::from_iter(all.iter().copied());
-    outline.sort_by_cached_key(|name| {
+    outline.rank_by_key(|name| {
         lineage(name).iter().map(|above| all.get_index_of(above)).collect::<Vec<_>>()
     });
     outline

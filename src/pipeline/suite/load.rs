@@ -18,6 +18,7 @@ use super::{
 };
 use crate::base::error::{Error, Result, suggestion};
 use crate::base::output::label_key;
+use crate::base::sorting::Rank;
 use crate::cases::neutral::Neutral;
 use crate::cases::template::Scope;
 use crate::io::source::shipped::Shelf;
@@ -97,7 +98,7 @@ impl Suite {
         let log = Rc::new(ErrorLog::going_on(&loading.survey));
         let suite = place_of(path).and_then(|place| read(&place, loading, &log));
         let mut errors = log.finish(suite.as_ref().err().cloned());
-        errors.sort_by_key(Error::position);
+        errors.rank_by_key(Error::position);
         Loaded { suite: suite.ok(), errors }
     }
 }

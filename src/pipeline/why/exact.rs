@@ -2,6 +2,8 @@
 
 use serde::Serialize;
 
+use crate::base::sorting::Rank;
+
 /// The chance that anything is named for a test whose failures fall at random.
 pub(crate) const ALPHA: f64 = 0.05;
 /// Chances below this are dropped from a distribution, which keeps it short.
@@ -81,7 +83,7 @@ impl Evidence {
 /// small ever to reach it (Tarone, Biometrics 1990), such as those of names that are drawn once.
 pub(crate) fn threshold<'a>(all: impl IntoIterator<Item = &'a Evidence>, alpha: f64) -> f64 {
     let mut least: Vec<_> = all.into_iter().map(|evidence| evidence.least_possible).collect();
-    least.sort_by(f64::total_cmp);
+    least.rank_by(f64::total_cmp);
     let is_enough = |&count: &usize| least[count] > alpha / count as f64;
     alpha / (1..least.len()).find(is_enough).unwrap_or(least.len().max(1)) as f64
 }

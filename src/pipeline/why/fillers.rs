@@ -6,6 +6,7 @@ use indexmap::{IndexMap, IndexSet};
 use serde::Serialize;
 
 use super::exact::{ALPHA, Count, Evidence, Stratum, threshold};
+use crate::base::sorting::Rank;
 use crate::cases::judge::Verdict;
 use crate::pipeline::results::{CaseResult, TestResult};
 
@@ -51,7 +52,7 @@ pub(super) fn suspects(test: &TestResult) -> (Vec<Suspect>, usize) {
         let stands_out = |strata: &Vec<_>| Evidence::of(strata.iter().copied()).p_value <= bound;
         name.0.is_some() || rest.get(name).is_some_and(stands_out)
     });
-    named.sort_by(|a, b| a.1.order(&b.1));
+    named.rank_by(|a, b| a.1.order(&b.1));
     let suspect = |(((slot, value), strata), evidence): ((Trait<'_>, Vec<_>), Evidence)| Suspect {
         slot: slot.map(str::to_owned),
         value: value.to_owned(),

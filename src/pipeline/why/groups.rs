@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use super::exact::{ALPHA, Count, Evidence, Stratum};
 use crate::base::metrics;
+use crate::base::sorting::Rank;
 use crate::cases::judge::Classification;
 use crate::pipeline::results::TestResult;
 
@@ -70,7 +71,7 @@ fn of_slot(test: &TestResult, slot: &str, alpha: f64) -> Option<Groups> {
     let means = adjusted_means(&scores, &flips);
 
     let mut order: Vec<_> = (0..fillers.len()).collect();
-    order.sort_by(|&a, &b| means[a].total_cmp(&means[b]));
+    order.rank_by(|&a, &b| means[a].total_cmp(&means[b]));
     let (lowest, highest) = (*order.first()?, *order.last()?);
     // Any group might have come out at either end.
     let bound = alpha / (2 * fillers.len()) as f64;

@@ -4,6 +4,7 @@ use indexmap::{IndexMap, IndexSet};
 use serde::Serialize;
 
 use super::exact::{ALPHA, Count, Evidence, Stratum, threshold};
+use crate::base::sorting::Rank;
 use crate::cases::judge::Verdict;
 use crate::pipeline::results::{TestResult, VariantResult};
 
@@ -77,7 +78,7 @@ pub(super) fn replacements(test: &TestResult) -> Vec<Replacement> {
         tallies.iter().map(|(change, tally)| (change, tally.variants, weigh(tally))).collect();
     let bound = threshold(weighed.iter().map(|(_, _, evidence)| evidence), ALPHA);
     weighed.retain(|(_, own, _)| own.failed > 0);
-    weighed.sort_by(|a, b| a.2.order(&b.2).then(b.1.failed.cmp(&a.1.failed)));
+    weighed.rank_by(|a, b| a.2.order(&b.2).then(b.1.failed.cmp(&a.1.failed)));
     let replacement = |((from, to), own, evidence): (&Change<'_>, Count, Evidence)| {
         let against = variants.minus(own).rate();
         Replacement {

@@ -15,6 +15,7 @@ use super::oracle::{Needs, Oracle, OracleJob};
 use super::subject::Leeway;
 use crate::base::error::Result;
 use crate::base::random::{Key, Stream};
+use crate::base::sorting::Rank;
 use crate::base::text::{Input, TokenKind, tokens};
 use crate::cases::judge::Classification;
 
@@ -70,7 +71,7 @@ pub(super) fn find(
     oracle.ask(drawn.iter().take(MOST_PHRASES), oracle.spent() + oracle.left_before(limit) / 3)?;
     let answered = |input: Input| Some(Phrase { prediction: oracle.known(&input)?.clone(), input });
     let mut phrases: Vec<_> = drawn.into_iter().filter_map(answered).collect();
-    phrases.sort_by_cached_key(|phrase| {
+    phrases.rank_by_key(|phrase| {
         let words = folded_words(&phrase.input).into_iter();
         let places = words.filter_map(|word| ranked.get_full(word.as_str()));
         let telling = places.filter(|(_, _, label)| **label == phrase.prediction.label);
@@ -132,7 +133,7 @@ fn ranked<'a>(
         let best = word.labels.iter().filter_map(score).max_by(|a, b| a.0.total_cmp(&b.0));
         scored.extend(best.map(|(score, label)| (score, folded.as_str(), label)));
     }
-    scored.sort_by(|a, b| b.0.total_cmp(&a.0));
+    scored.rank_by(|a, b| b.0.total_cmp(&a.0));
     scored.into_iter().map(|(_, word, label)| (word, label)).collect()
 }
 

@@ -12,6 +12,7 @@ use super::step;
 use super::subject::Subject;
 use crate::base::error::Result;
 use crate::base::metrics::mean;
+use crate::base::sorting::Rank;
 use crate::base::text::folded;
 use crate::pipeline::suite::Test;
 
@@ -68,7 +69,7 @@ fn shrink(failures: &mut [Shrinking<'_>], oracle: &mut Oracle<'_>) -> Result<()>
         let turn = *sizes.entry(kind(failure)).and_modify(|size| *size += 1).or_insert(1);
         turns.push((turn, failure));
     }
-    turns.sort_by_cached_key(|(turn, it)| (*turn, std::cmp::Reverse(sizes[&kind(it)])));
+    turns.rank_by_key(|(turn, it)| (*turn, std::cmp::Reverse(sizes[&kind(it)])));
     oracle.drive(turns.into_iter().map(|(_, failure)| failure), usize::MAX)
 }
 
@@ -84,7 +85,7 @@ fn failure(shrinking: Shrinking<'_>, tests: &[&Test]) -> Flip {
         let edits = steps.map(|kept| step::edits(&subject.input, kept.iter().map(change))).sum();
         let mut changes: Vec<_> =
             kept.iter().map(|it| (subject.steps[it.0].test, change(it))).collect();
-        changes.sort_by_key(|(_, change)| (change.field, change.bytes.start));
+        changes.rank_by_key(|(_, change)| (change.field, change.bytes.start));
         let changes = changes.into_iter().map(|(test, change)| Edited {
             test: tests[test].name.clone(),
             from: change.from(&subject.input).to_owned(),
@@ -119,7 +120,7 @@ fn groups(failures: Vec<Flip>, tests: &[&Test]) -> Vec<FlipGroup> {
     groups.sort_by_cached_key(|kind, all| (std::cmp::Reverse(all.len()), kind.len(), kind.clone()));
     let group = |(kind, mut failures): (Vec<usize>, Vec<Flip>)| {
         failures
-            .sort_by_key(|it| (std::cmp::Reverse(it.shrunk), it.shortest.edits, it.shortest.words));
+            .rank_by_key(|it| (std::cmp::Reverse(it.shrunk), it.shortest.edits, it.shortest.words));
         let edited = failures.iter().flat_map(|failure| {
             let words =
                 failure.shortest.changes.iter().map(|it| folded(it.from.trim()).into_owned());

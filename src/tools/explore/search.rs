@@ -13,6 +13,7 @@ use super::subject::{Chain, Subject};
 use crate::base::cancel::Cancel;
 use crate::base::error::Result;
 use crate::base::random::{Key, Stream};
+use crate::base::sorting::Rank;
 use crate::pipeline::run::Serving;
 use crate::pipeline::suite::Test;
 
@@ -69,7 +70,7 @@ impl<'a> FlipSearch<'a> {
         while !self.is_over() && oracle.left_before(limit) > 0 {
             let rank = |&text: &usize| (self.guide.rank(text, &self.subjects[text]), text);
             let mut ranked: Vec<_> = self.open.iter().map(rank).collect();
-            ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
+            ranked.rank_by(|a, b| a.0.total_cmp(&b.0));
             let mut trials = Vec::new();
             for (_, text) in ranked.into_iter().take(round.min(oracle.left_before(limit))) {
                 match self.new_chain(text) {

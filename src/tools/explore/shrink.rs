@@ -19,6 +19,7 @@ use super::findings::{Pair, Shrunk};
 use super::oracle::{Needs, Oracle, OracleJob};
 use super::step::{self, Change};
 use super::subject::{Chain, Leeway, Subject};
+use crate::base::sorting::Rank;
 use crate::base::text::{Input, TokenKind, tokens};
 use crate::cases::judge::Classification;
 
@@ -136,7 +137,7 @@ impl<'a> Shrinking<'a> {
                 .flat_map(|one| [part(&|place| place == one), part(&|place| place != one)])
                 .collect(),
         };
-        parts.sort_by_key(|part| self.subject.edits(part));
+        parts.rank_by_key(|part| self.subject.edits(part));
         for part in parts {
             if self.consider(part, self.simplest.removed.clone(), oracle)? {
                 return Ok(true);

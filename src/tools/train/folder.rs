@@ -8,6 +8,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use crate::base::error::{Error, Result};
+use crate::base::sorting::Rank;
 use crate::io::source::{self, write_whole};
 use crate::io::training::History;
 use crate::model::trained::{CHECKPOINTS, Files, Manifest};
@@ -103,7 +104,7 @@ impl Folder {
     /// same `train` completes.
     pub fn save(self, files: &Files) -> Result<()> {
         let mut names: Vec<_> = files.iter().map(|(name, _)| name).collect();
-        names.sort_by_key(|name| *name == Manifest::FILE);
+        names.rank_by_key(|name| *name == Manifest::FILE);
         for (name, bytes) in files.iter() {
             write_whole(&self.checkpoints.join(name), |out| out.write_all(bytes))?;
         }

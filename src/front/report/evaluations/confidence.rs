@@ -1,11 +1,10 @@
 //! What the model's confidence is good for: assigning rows by itself, and foretelling accuracy.
 
-use itertools::Itertools;
-
 use super::heading;
 use super::table::Table;
 use crate::base::error::some_quoted;
 use crate::base::metrics::{Assigned, Cut, Target};
+use crate::base::sorting::Ranked;
 use crate::base::text::counted;
 use crate::front::report::page::{Page, interval, number, percent};
 use crate::pipeline::results::EvaluationResult;
@@ -17,7 +16,7 @@ const USUAL_PRECISION: f64 = 0.9;
 pub(in crate::front::report) fn findings(evaluation: &EvaluationResult) -> Vec<String> {
     let (mut findings, lacking) = (Vec::new(), counted(evaluation.lacking, "row"));
     if !evaluation.apart.is_empty() {
-        let labels = evaluation.apart.iter().sorted_by_key(|(_, rows)| std::cmp::Reverse(**rows));
+        let labels = evaluation.apart.iter().ranked_by_key(|(_, rows)| std::cmp::Reverse(**rows));
         let labels = some_quoted(labels.map(|(label, _)| label));
         findings.push(format!(
             "Set apart, and in no figure: {lacking} whose label the model lacks ({labels})."

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use super::table::Table;
 use super::{heading, the_rest};
+use crate::base::sorting::Rank;
 use crate::base::text::{excerpt, visible};
 use crate::front::report::difference::flat;
 use crate::front::report::page::{DIM, Page, WIDTH, number, percent};
@@ -22,7 +23,7 @@ pub(super) fn scores(page: &mut Page, evaluation: &EvaluationResult) {
     if labels.is_empty() {
         return;
     } else if labels.len() > FEW_LABELS {
-        labels.sort_by_key(|label| Reverse(label.rows.saturating_sub(label.correct)));
+        labels.rank_by_key(|label| Reverse(label.rows.saturating_sub(label.correct)));
         title = "most often missed";
     }
     let mut table = Table::new(title, ["rows", "precision", "recall", "F1"]);

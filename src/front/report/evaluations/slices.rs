@@ -6,6 +6,7 @@ use itertools::Itertools;
 
 use super::table::Table;
 use super::{heading, the_rest};
+use crate::base::sorting::{Rank, Ranked};
 use crate::front::report::page::{Page, interval, number, percent};
 use crate::pipeline::results::{EvaluationResult, SliceResult};
 
@@ -23,9 +24,9 @@ pub(in crate::front::report) fn by_column(
 
 /// The `most` largest, from the largest; but lengths, dates and versions in their own order.
 pub(in crate::front::report) fn ordered(slices: &[SliceResult], most: usize) -> Vec<&SliceResult> {
-    let mut largest = slices.iter().sorted_by_key(|it| Reverse(it.rows)).take(most).collect_vec();
+    let mut largest = slices.iter().ranked_by_key(|it| Reverse(it.rows)).take(most).collect_vec();
     if largest.iter().all(|slice| slice.value.chars().next().is_none_or(|c| c.is_ascii_digit())) {
-        largest.sort_by_cached_key(|slice| {
+        largest.rank_by_key(|slice| {
             let parts = slice.value.split(|c: char| !c.is_ascii_digit());
             let numbers: Vec<u128> = parts.filter_map(|digits| digits.parse().ok()).collect();
             (slice.value.is_empty(), numbers)

@@ -7,6 +7,7 @@ use itertools::Itertools;
 
 use super::labels::Lesson;
 use crate::base::random::Key;
+use crate::base::sorting::Ranked;
 use crate::base::text::Input;
 
 /// Those to train on, and about `share` of each test's to keep back.
@@ -46,7 +47,7 @@ fn families(lessons: &[Lesson<'_>]) -> Vec<Vec<usize>> {
     let texts: Vec<_> = lessons.iter().map(digests).collect();
     let held = texts.iter().enumerate().flat_map(|(at, own)| own.iter().map(move |it| (*it, at)));
     let mut holders = held.into_group_map();
-    let order = (0..lessons.len()).sorted_by_key(|&position| texts[position].first());
+    let order = (0..lessons.len()).ranked_by_key(|&position| texts[position].first());
     let (mut placed, mut families) = (vec![false; lessons.len()], Vec::new());
     for first in order {
         let (mut family, mut waiting) = (Vec::new(), vec![first]);

@@ -3,6 +3,7 @@
 use super::Section;
 use super::escape::{code, fenced, row, text};
 use crate::base::metrics::neurons::{NeuronCoverage, Shares};
+use crate::base::sorting::Rank;
 use crate::base::text::{counted, excerpt, grouped};
 use crate::front::report::page::{Page, interval, percent};
 use crate::front::report::why::{self, Voice};
@@ -22,8 +23,8 @@ pub(super) fn all(results: &Results, examples: Option<usize>) -> Vec<Section> {
     let each = examples.unwrap_or(EXAMPLES);
     let mut tests: Vec<_> = results.tests.iter().collect();
     let rate = |test: &TestResult| test.failure_rate.unwrap_or(-1.0);
-    tests.sort_by(|a, b| rate(b).total_cmp(&rate(a)));
-    tests.sort_by_cached_key(|test| derived::is_derived(results, test));
+    tests.rank_by(|a, b| rate(b).total_cmp(&rate(a)));
+    tests.rank_by_key(|test| derived::is_derived(results, test));
     let mut sections = vec![errors(results)];
     sections.extend(of_gates(&results.gates));
     sections.push(too_noisy(results));
@@ -98,7 +99,7 @@ fn of_gates(all: &[GateResult]) -> [Section; 3] {
 
 fn of_comparison(compared: &Comparison, each: usize) -> [Section; 5] {
     let mut changes: Vec<_> = compared.changes().collect();
-    changes.sort_by_key(|change| !compared.is_failed_by(change));
+    changes.rank_by_key(|change| !compared.is_failed_by(change));
     let moved = changes.iter().filter(|change| change.newly_failing + change.newly_passing > 0);
     let titles = [
         "Against the baseline",

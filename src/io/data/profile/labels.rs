@@ -6,6 +6,7 @@ use chrono::{Datelike, Months, NaiveDate};
 use itertools::Itertools;
 use serde::Serialize;
 
+use crate::base::sorting::Ranked;
 use crate::io::data::names::folded;
 use crate::io::data::{Dates, Rows};
 
@@ -90,7 +91,7 @@ pub(super) fn of(rows: &Rows, dates: Option<&Dates>, rare_below: usize) -> Vec<L
             flags: flags.into_iter().filter_map(|(flag, holds)| holds.then_some(flag)).collect(),
         }
     };
-    days_of.into_iter().map(profile).sorted_by_key(|it| std::cmp::Reverse(it.count)).collect()
+    days_of.into_iter().map(profile).ranked_by_key(|it| std::cmp::Reverse(it.count)).collect()
 }
 
 /// The last part counts, as in `Firefox :: Untriaged`; so does Bugzilla's `---`.

@@ -6,6 +6,7 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 use serde::Serialize;
 
+use crate::base::sorting::Ranked;
 use crate::base::text::excerpt;
 use crate::io::data::{Row, Rows, Split};
 
@@ -36,7 +37,7 @@ pub(super) fn groups(rows: &Rows) -> Vec<Vec<&Row>> {
         groups.entry(text_of(rows, row).to_lowercase()).or_default().push(row);
     }
     let repeated = groups.into_values().filter(|group| group.len() > 1);
-    repeated.sorted_by_key(|group| std::cmp::Reverse(group.len())).collect()
+    repeated.ranked_by_key(|group| std::cmp::Reverse(group.len())).collect()
 }
 
 fn text_of(rows: &Rows, row: &Row) -> String {

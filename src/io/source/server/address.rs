@@ -5,6 +5,7 @@ use percent_encoding::percent_decode_str;
 use url::Url;
 
 use crate::base::error::{Error, Result};
+use crate::base::sorting::Rank;
 
 const HIDDEN: &str = "***";
 
@@ -58,7 +59,7 @@ impl Address {
         };
         // A server that echoes a secret in JSON may escape its slashes.
         secrets.extend(secrets.clone().iter().map(|secret| secret.replace('/', "\\/")));
-        secrets.sort_by_key(|secret| std::cmp::Reverse(secret.len()));
+        secrets.rank_by_key(|secret| std::cmp::Reverse(secret.len()));
         let (shown, key_header) = (shown(written), "authorization");
         Ok(Address { url, shown, authorization, key_header, secrets })
     }

@@ -6,6 +6,7 @@ use super::Line;
 use crate::base::error::{Error, Result};
 use crate::base::order::{Basis, Order};
 use crate::base::output::label_key;
+use crate::base::sorting::Rank;
 use crate::base::text::excerpt;
 use crate::model::Settings;
 use crate::model::external::naming::suite_order;
@@ -76,7 +77,7 @@ pub(super) fn columns(header: Vec<&str>, sample: &Reply, settings: &Settings) ->
     {
         let words = name.split(|sign: char| !sign.is_alphanumeric()).chain([*name]);
         let words: Vec<_> = words.map(label_key).collect();
-        labels.sort_by_key(|label| words.contains(&label_key(label)));
+        labels.rank_by_key(|label| words.contains(&label_key(label)));
         let is_named =
             words.contains(&label_key(&labels[1])) && !words.contains(&label_key(&labels[0]));
         // `not_spam` is no probability of `spam`.

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::row::Scored;
 use crate::base::metrics;
+use crate::base::sorting::Ranked;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct LabelResult {
@@ -142,7 +143,7 @@ pub(super) fn by_label(
             top_k: top_k.iter().map(at).collect(),
         }
     };
-    counts.into_iter().map(result).sorted_by_key(|label| Reverse(label.rows)).collect()
+    counts.into_iter().map(result).ranked_by_key(|label| Reverse(label.rows)).collect()
 }
 
 /// Every pair that occurs, the commonest first. A multi-label model takes no label for another.
@@ -159,13 +160,13 @@ pub(super) fn confusions(scored: &[Scored<'_>], labels: &[LabelResult]) -> Vec<C
         share: rows as f64 / labels[truth].rows as f64,
     };
     let confusions = metrics::confusion(pairs).into_iter().map(confusion);
-    confusions.sorted_by_key(|confusion| Reverse(confusion.rows)).collect()
+    confusions.ranked_by_key(|confusion| Reverse(confusion.rows)).collect()
 }
 
 /// A row with several labels counts for each, so that no prediction sways the baseline.
 pub(super) fn majority(scored: &[Scored<'_>], top_k: &[usize]) -> Majority {
     let counts = scored.iter().flat_map(|row| &row.row.labels).counts();
-    let commonest = counts.into_iter().sorted_by_key(|&(label, count)| (Reverse(count), label));
+    let commonest = counts.into_iter().ranked_by_key(|&(label, count)| (Reverse(count), label));
     let most = top_k.iter().copied().max().unwrap_or_default();
     let labels: Vec<_> = commonest.take(most).map(|(label, _)| label.clone()).collect();
     let share = |&k: &usize| {

@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use crate::base::sorting::Rank;
+
 /// In standard errors. A change of half the rows or more is believed from a one-sided p of 0.05, which
 /// three rows can reach. One of a few labels is picked among many, and needs a p of 0.001.
 const EVIDENCE: [f64; 2] = [1.7, 3.1];
@@ -35,7 +37,7 @@ pub(super) fn relabelling<'a>(
         .filter(|(_, predicted)| labels.contains(predicted))
         .map(|(truth, predicted)| (share(truth, predicted), truth, predicted))
         .collect();
-    cells.sort_by(|a, b| b.0.total_cmp(&a.0).then((b.1 == b.2).cmp(&(a.1 == a.2))));
+    cells.rank_by(|a, b| b.0.total_cmp(&a.0).then((b.1 == b.2).cmp(&(a.1 == a.2))));
 
     // The largest shares first: not always the best order, but near it.
     let (mut greedy, mut free) = (BTreeMap::new(), labels.clone());

@@ -8,6 +8,7 @@ use serde_json::json;
 
 use super::ShardResults;
 use crate::base::error::{Error, Result, quoted};
+use crate::base::sorting::Rank;
 use crate::base::text::{excerpt, grouped};
 use crate::cases::case::Id;
 use crate::cases::shard::Shard;
@@ -20,7 +21,7 @@ const MOST_NAMED: usize = 12;
 pub(super) fn parts(shards: Vec<(String, Results)>) -> Result<Vec<ShardResults>> {
     let mut parts = shards.into_iter().map(part).collect::<Result<Vec<_>>>()?;
     check_alike(&parts)?;
-    parts.sort_by_key(|part| part.shard.number);
+    parts.rank_by_key(|part| part.shard.number);
     if let Some([first, second]) = parts.array_windows().find(|[a, b]| a.shard == b.shard) {
         let (shard, name, other) = (first.shard, &first.name, &second.name);
         let message = match name == other {

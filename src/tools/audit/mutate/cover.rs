@@ -2,6 +2,8 @@
 
 use std::cmp::Reverse;
 
+use crate::base::sorting::Rank;
+
 /// The problem is NP-hard. After this many branches the best set so far is taken.
 const MOST_BRANCHES: usize = 200_000;
 
@@ -32,7 +34,7 @@ impl CoverSearch {
             alive.iter().copied().filter(move |killers| killers.binary_search(&test).is_err())
         };
         let mut tests = hardest.clone();
-        tests.sort_by_cached_key(|&test| Reverse(alive.len() - spared(test).count()));
+        tests.rank_by_key(|&test| Reverse(alive.len() - spared(test).count()));
         for test in tests {
             if self.best.as_ref().is_some_and(|best| chosen.len() + 1 >= best.len()) {
                 return;

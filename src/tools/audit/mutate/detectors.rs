@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::original::Original;
 use crate::base::random::Key;
+use crate::base::sorting::Rank;
 use crate::cases::case::{Case, Origin};
 use crate::cases::judge::{Expectation, Labels, Prediction, Rule, Verdict, classification};
 use crate::cases::neutral::narrowed;
@@ -50,7 +51,7 @@ pub(super) fn of<'a>(results: &'a Results, original: &Original) -> Vec<Detector<
         Key::seeded(results.seed).text("looks").text(&part.name).stream().shuffle(&mut part.cases);
         part.cases.iter_mut().for_each(|it| it.firmness = firmness(&it.case, original));
         part.by_firmness = (0..part.cases.len()).collect();
-        part.by_firmness.sort_by_key(|&case| part.cases[case].firmness);
+        part.by_firmness.rank_by_key(|&case| part.cases[case].firmness);
         let inputs = part.cases.iter().flat_map(|it| it.case.inputs());
         let bytes: usize = inputs.map(|input| 8 + input.joined().len()).sum();
         part.bytes = bytes as f64 / part.cases.len() as f64;

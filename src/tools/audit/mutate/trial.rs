@@ -12,6 +12,7 @@ use super::looks::{Look, LookTally};
 use crate::base::error::Error;
 use crate::base::event::Watcher;
 use crate::base::metrics::mcnemar;
+use crate::base::sorting::Rank;
 use crate::cases::judge::Verdict;
 use crate::model::Precision;
 use crate::pipeline::run::{Again, Serving};
@@ -96,7 +97,7 @@ impl<'a> MutantTrial<'a> {
             }
             let promise = |(look, tally)| (self.promise(look, tally, kills), look, tally);
             let mut ranked: Vec<_> = open.into_iter().map(promise).collect();
-            ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+            ranked.rank_by(|a, b| b.0.total_cmp(&a.0));
             let mut round = IndexSet::new();
             for (_, look, tally) in ranked {
                 // Whether failing cases now pass matters only once enough others have failed.

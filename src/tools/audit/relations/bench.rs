@@ -7,7 +7,6 @@
 
 use std::cmp::Reverse;
 
-use itertools::Itertools;
 use serde::Serialize;
 
 use super::data::{DataSet, Problem};
@@ -19,6 +18,7 @@ use super::{Family, Relation};
 use crate::base::error::{ErrorKind, Result};
 use crate::base::metrics;
 use crate::base::random::Key;
+use crate::base::sorting::{Rank, Ranked};
 
 /// The share by which a question is moved, to show whether it lies on a threshold. It is well
 /// above the rounding of 32-bit floats, in which scikit-learn's trees compute.
@@ -207,13 +207,12 @@ impl<'a> Bench<'a> {
                     others.map(|(_, score)| scores[*label] - score).fold(f64::MAX, f64::min)
                 };
                 let mut rows = self.settled(Focus::All);
-                rows.sort_by(|&a, &b| lead(a).total_cmp(&lead(b)));
+                rows.rank_by(|&a, &b| lead(a).total_cmp(&lead(b)));
                 rows.into_iter().map(|row| Focus::Row(row, self.label(row))).collect()
             }
             _ => {
                 let size = |class| task.train.iter().filter(|(_, label)| *label == class).count();
-                let classes =
-                    (0..task.classes()).sorted_by_cached_key(|&class| Reverse(size(class)));
+                let classes = (0..task.classes()).ranked_by_key(|&class| Reverse(size(class)));
                 classes.map(Focus::Class).collect()
             }
         };

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::base::error::quoted;
+use crate::base::sorting::Rank;
 use crate::io::data::{Attribute, Rows, Values};
 
 /// A learner of texts reads a number as the part, of so many equal ones, in which it ranks.
@@ -44,7 +45,7 @@ fn known<'a>(attributes: &'a [Attribute], train: &[(usize, usize)]) -> Vec<Train
     let of = |attribute: &'a Attribute| match &attribute.values {
         Values::Numbers(all) => {
             let mut sorted: Vec<_> = rows().filter_map(|row| all[row]).collect();
-            sorted.sort_by(f64::total_cmp);
+            sorted.rank_by(f64::total_cmp);
             TrainingValues::Numbers(all, sorted)
         }
         Values::Categories(all) => {

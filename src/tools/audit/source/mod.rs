@@ -8,7 +8,6 @@ use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
-use itertools::Itertools;
 use rayon::prelude::*;
 
 use self::findings::{Effect, Kills};
@@ -18,6 +17,7 @@ use super::relations::{Bench, DataSet, Effort, Estimator, Family, Nature, Relati
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::event::Watcher;
 use crate::base::random::Key;
+use crate::base::sorting::{Rank, Ranked};
 
 /// A mutant's training may take this many times the slowest of the original's, and a little more.
 const SLOWDOWN: f64 = 10.0;
@@ -94,7 +94,7 @@ pub(crate) fn mutate(
     };
     let threads = 0..rayon::current_num_threads();
     let shares = threads.into_par_iter().map(work).collect::<Result<Vec<_>>>()?;
-    let mutants = shares.into_iter().flatten().sorted_by_key(|(place, _)| *place);
+    let mutants = shares.into_iter().flatten().ranked_by_key(|(place, _)| *place);
     let mutants: Vec<_> = mutants.map(|(_, mutant)| mutant).collect();
 
     let sets = || job.data_sets.iter().zip(&originals);
@@ -133,7 +133,7 @@ fn sample(mut sites: Vec<MutationSite>, job: &SourceJob<'_>) -> Result<Vec<Mutat
     }
     Key::seeded(job.effort.seed).text("mutants").stream().shuffle(&mut sites);
     sites.truncate(job.most_mutants.unwrap_or(usize::MAX));
-    sites.sort_by_cached_key(|it| (it.line, it.column, it.operator.clone(), it.occurrence));
+    sites.rank_by_key(|it| (it.line, it.column, it.operator.clone(), it.occurrence));
     Ok(sites)
 }
 

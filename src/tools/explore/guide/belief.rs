@@ -1,6 +1,7 @@
 //! What one text's own trials say about the effect of each of its steps: Bayesian linear
 //! regression, solved over the trials, of which there are far fewer than steps.
 
+use crate::base::sorting::Rank;
 use crate::tools::explore::step::Step;
 use crate::tools::explore::subject::{Chain, Subject};
 
@@ -30,7 +31,7 @@ pub(super) struct Effect {
 pub(super) fn effects(subject: &Subject, priors: Vec<Effect>, trials: &[Trial]) -> Vec<Effect> {
     let (earlier, latest) = trials.split_at(trials.len().saturating_sub(LATEST));
     let mut trials: Vec<_> = earlier.iter().collect();
-    trials.sort_by(|a, b| a.moved.total_cmp(&b.moved));
+    trials.rank_by(|a, b| a.moved.total_cmp(&b.moved));
     trials.truncate(DEEPEST);
     trials.extend(latest);
 

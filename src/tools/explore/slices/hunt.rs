@@ -5,6 +5,8 @@
 
 use std::collections::HashMap;
 
+use crate::base::sorting::Rank;
+
 /// The chances with which a fault may spoil a row that would have been right.
 const SEVERITIES: [f64; 6] = [0.06, 0.15, 0.3, 0.5, 0.75, 0.97];
 /// Each further candidate raises the bar for all.
@@ -101,7 +103,7 @@ fn best(rows: &[&Marked], traits: usize) -> Option<Vec<usize>> {
         }
         let scores = met.into_iter().filter_map(|own| Some((sums[own].take()?.score(), own)));
         let mut scores: Vec<_> = scores.filter(|(score, _)| *score > 0.0).collect();
-        scores.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
+        scores.rank_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
         scores
     };
     let alone = scores(&[]);

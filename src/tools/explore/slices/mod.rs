@@ -21,6 +21,7 @@ use self::hunt::Marked;
 use super::findings::{ErrorCount, Sliced, Trait, WeakSlice, WrongRow};
 use crate::base::metrics::wilson;
 use crate::base::random::Key;
+use crate::base::sorting::Rank;
 use crate::base::text::{Input, folded};
 use crate::cases::judge::{Classification, Scales};
 use crate::io::data::Row;
@@ -77,7 +78,7 @@ pub(super) fn find(source: &Source, rows: &[Answered<'_>]) -> Sliced {
         .into_iter()
         .map(|(own, p_value)| (hunt::score(&marked, own), own, p_value))
         .collect();
-    confirmed.sort_by(|a, b| b.0.total_cmp(&a.0));
+    confirmed.rank_by(|a, b| b.0.total_cmp(&a.0));
 
     let slice = |(_, own, p_value): (f64, &[usize], f64)| {
         let strata = strata(held_out, own);
@@ -86,7 +87,7 @@ pub(super) fn find(source: &Source, rows: &[Answered<'_>]) -> Sliced {
         let members = rows.iter().zip(&marked).filter(|(_, it)| it.wrong && it.has(own));
         let mut examples: Vec<_> =
             members.map(|(row, _)| row).filter(|row| row.is_answerable).collect();
-        examples.sort_by_key(|row| row.input.joined().len());
+        examples.rank_by_key(|row| row.input.joined().len());
         let traits: Vec<_> = own.iter().map(|&own| traits[own].0.clone()).collect();
         WeakSlice {
             name: traits.iter().map(Trait::to_string).collect::<Vec<_>>().join(" and "),

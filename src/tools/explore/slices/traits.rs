@@ -3,6 +3,7 @@
 use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
 
+use crate::base::sorting::Ranked;
 use crate::base::text::{TokenKind, tokens};
 use crate::io::data::{Row, Rows};
 use crate::tools::explore::findings::{Bound, Trait};
@@ -55,7 +56,7 @@ pub(super) fn of(table: &Rows, rows: &[&Row]) -> Vec<(Trait, Vec<usize>)> {
 }
 
 fn bounds(values: &[Option<f64>]) -> impl Iterator<Item = (Bound, Vec<usize>)> {
-    let sorted = values.iter().flatten().copied().sorted_by(f64::total_cmp).collect_vec();
+    let sorted = values.iter().flatten().copied().ranked_by(f64::total_cmp).collect_vec();
     // A cut falls between two values, and the rows on each side of it are a trait.
     let around = |at| [sorted.partition_point(|it| it < at), sorted.partition_point(|it| it <= at)];
     let cuts = CUTS.iter().filter_map(|share| sorted.get((share * sorted.len() as f64) as usize));

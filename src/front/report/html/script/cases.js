@@ -28,7 +28,10 @@ function bars(answer) {
       meter(isChosen ? "accent" : "quiet", probability),
     );
   };
-  return h(runs.some(({ model }) => model.labels.length > 3) ? "div.bars.ranked" : "div.bars", answer.bars.map(bar));
+  return h(
+    runs.some(({ model }) => model.labels.length > 3) ? "div.bars.ranked" : "div.bars",
+    answer.bars.map(bar),
+  );
 }
 
 function line(role, text, answer, notes = [], written = null) {
@@ -175,7 +178,11 @@ function drawRow(row, evaluation) {
     const role = h(`span.role.${TONES[verdict]}`, sign(TONES[verdict]), ` ${verdict}`);
     return line(role, inputText(text, [added]), answer, [named(name), note]);
   };
-  const original = inputText(row.text, row.perturbed?.map(({ removed }) => removed), "del");
+  const original = inputText(
+    row.text,
+    row.perturbed?.map(({ removed }) => removed),
+    "del",
+  );
   return entry(row, { model: evaluation.model, evaluation: evaluation.name }, origin, words, [
     line(row.perturbed && h("span.role", "original"), original, row.answer),
     row.perturbed?.map(changed) ?? null,

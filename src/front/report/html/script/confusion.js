@@ -12,7 +12,9 @@ const MOVES = new Map([
 
 function confusionCard(evaluation) {
   const { labels: all, confusion } = evaluation;
-  const own = all.map((label, place) => ({ ...label, place })).filter(({ label }) => !lacks(evaluation)(label));
+  const own = all
+    .map((label, place) => ({ ...label, place }))
+    .filter(({ label }) => !lacks(evaluation)(label));
   const labels = own.slice(0, MOST_LABELS);
   const isDense = labels.length > FEW_LABELS;
   const counts = new Map(
@@ -46,12 +48,7 @@ function confusionCard(evaluation) {
   };
   const number = (position) => isDense && h("span.ordinal", position + 1);
   const head = ({ label }, position) =>
-    h(
-      "th",
-      { scope: "col", title: label },
-      h("span.name", named(label)),
-      number(position),
-    );
+    h("th", { scope: "col", title: label }, h("span.name", named(label)), number(position));
   const row = (truth, position) => {
     const name = h("span.name", named(truth.label));
     return h(

@@ -11,7 +11,8 @@ function nameBlocks(owners, prefix) {
 nameBlocks(disputes, "dispute");
 runs.forEach((own, position) => {
   own.number = position + 1;
-  for (const owner of [...own.tests, ...own.evaluations]) owner.model = runs.length > 1 && own.number;
+  for (const owner of [...own.tests, ...own.evaluations])
+    owner.model = runs.length > 1 && own.number;
   nameBlocks(own.tests, `test-${position}`);
   nameBlocks(own.evaluations, `evaluation-${position}`);
   nameBlocks(own.comparison?.changes ?? [], `change-${position}`);

@@ -98,12 +98,18 @@ function confidentMistakesCard(evaluation) {
     { title: "Predicted", style: "words", cell: ({ predicted }) => named(predicted) },
     { title: "Confidence", cell: ({ confidence }) => confidence.toFixed(3) },
   ];
-  const [title, hint] = ["Most confident mistakes", "Look here first for rows that are mislabelled."];
-  return mistakes.length > 0 && card(title, hint, h("div.wide", table(title, columns, mistakes, 8)));
+  const [title, hint] = [
+    "Most confident mistakes",
+    "Look here first for rows that are mislabelled.",
+  ];
+  return (
+    mistakes.length > 0 && card(title, hint, h("div.wide", table(title, columns, mistakes, 8)))
+  );
 }
 
 function perturbationsCard({ perturbations, rows }) {
-  const inPoints = (change) => (change < 0 ? "−" : change > 0 ? "+" : "") + points(Math.abs(change));
+  const inPoints = (change) =>
+    (change < 0 ? "−" : change > 0 ? "+" : "") + points(Math.abs(change));
   const lines = perturbations.flatMap(({ name, top_k: at }) => {
     const each = Object.entries(at).map(([k, difference]) => ({ name, k, ...difference }));
     return each.length > 0 ? each : [{ name, rows: 0 }];

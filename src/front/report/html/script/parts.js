@@ -57,7 +57,12 @@ function meter(tone, share, interval, limit) {
 }
 
 function card(title, hint, ...content) {
-  return h("section.card", h("h2", title), hint && h("p.hint", typeof hint === "string" ? withCode(hint) : hint), content);
+  return h(
+    "section.card",
+    h("h2", title),
+    hint && h("p.hint", typeof hint === "string" ? withCode(hint) : hint),
+    content,
+  );
 }
 
 function stat(name, value, detail) {

@@ -18,14 +18,16 @@ const holds = (text, pattern) => pattern !== null && text.search(pattern) >= 0;
 
 /** The start and the end of each match. */
 const matchesIn = (text, pattern) =>
-  pattern ? [...text.matchAll(pattern)].map(({ 0: hit, index }) => [index, index + hit.length]) : [];
+  pattern
+    ? [...text.matchAll(pattern)].map(({ 0: hit, index }) => [index, index + hit.length])
+    : [];
 
 /** Whether any text or answer of a case, a row or a variant matches. */
 function mentions({ text, said, variants, sides, perturbed }, pattern) {
   return Boolean(
     partsOf(text).some(([, part]) => holds(part, pattern)) ||
-      said?.some(({ parts }) => parts.some((part) => holds(part, pattern))) ||
-      (variants ?? sides ?? perturbed)?.some((own) => mentions(own, pattern)),
+    said?.some(({ parts }) => parts.some((part) => holds(part, pattern))) ||
+    (variants ?? sides ?? perturbed)?.some((own) => mentions(own, pattern)),
   );
 }
 

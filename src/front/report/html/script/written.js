@@ -33,7 +33,9 @@ function writtenAnswers(said, lost) {
     return h(
       "div.said",
       position === 0 ? h("span.unseen", "answer: ") : h("p.note", "asked again"),
-      list ? itemList(parts, rangesOf, tag) : h("p", h("bdi.text", marked(parts[0], rangesOf(0), tag))),
+      list
+        ? itemList(parts, rangesOf, tag)
+        : h("p", h("bdi.text", marked(parts[0], rangesOf(0), tag))),
     );
   };
   return said && h("div.written", said.map(answer));
