@@ -40,7 +40,9 @@ def table(name: Name, saved: Row, native: _native.Results) -> tuple[list[str], l
             for case, expect in zip(test["cases"], expectations)
             for row in (_case if name == "cases" else _variants)(case, _about(test, case, expect))
         ]
-    shares = dict.fromkeys(key for row in rows for key in row if key.startswith("p("))
+    is_abridged = saved["format"] > 1 and name != "tests"
+    shares = dict.fromkeys(f"p({label})" for label in saved["model"]["labels"] if is_abridged)
+    shares |= dict.fromkeys(key for row in rows for key in row if key.startswith("p("))
     return [*_COLUMNS[name].split(), *shares], rows
 
 

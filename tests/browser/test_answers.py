@@ -65,3 +65,16 @@ def test_a_noisy_test_says_why_it_has_no_rate_and_shows_each_answer(visit, writt
     page = visit(written, {"test": "luck"})
     expect(page.locator(".stats")).to_contain_text("too noisy")
     expect(page.get_by_text("asked again")).to_have_count(2)
+
+
+def test_backticks_in_a_pattern_or_an_answer_are_kept(visit, make):
+    suite = """
+task: generation
+tests:
+  - {name: fence, capability: C, type: mft, cases: [a], expect: {matches: "^```json"}}
+  - {name: word, capability: C, type: mft, cases: [a], expect: {contains: "run `ls` now"}}
+"""
+    files = {"suite.yaml": suite}
+    path = make("run", "suite.yaml", models=[("--model", "writer")], files=files, exits=0)
+    for test, text in [("fence", "^```json"), ("word", "run `ls` now")]:
+        expect(visit(path, {"test": test}).locator(".expect")).to_contain_text(text)

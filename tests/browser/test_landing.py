@@ -75,13 +75,15 @@ def test_the_pager_lands_on_the_first_case_and_back_returns_to_it(anywhere, long
     follow(page, link(page, "Last"))
     assert_at_list(page, ".case header")
 
-    # A tab and the search box leave the page where it is.
+    # A tab and the search box leave the page where it is. Playwright's click would scroll.
     follow(page, link(page, "First"))
     at = page.evaluate("scrollY")
-    settled(page, link(page, "Passed 60").click)
+    link(page, "Passed 60").focus()
+    settled(page, lambda: page.keyboard.press("Enter"))
     expect(link(page, "Passed 60")).to_be_focused()
     assert abs(page.evaluate("scrollY") - at) <= 1
-    settled(page, lambda: page.get_by_role("searchbox").fill("was"))
+    page.get_by_role("searchbox").focus()
+    settled(page, lambda: page.keyboard.press("w"))
     assert abs(page.evaluate("scrollY") - at) <= 1
 
 

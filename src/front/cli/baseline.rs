@@ -27,13 +27,17 @@ impl BaselineFlags {
     }
 
     /// Reads the runs of each file, for a run of `suite` whose tests and evaluations are `names`.
+    /// Fails if one of `outputs` would put that one run in place of those of several models.
     pub fn load<'a>(
         &self,
+        outputs: &Outputs,
         suite: &str,
         names: impl Iterator<Item = &'a String>,
     ) -> Result<Vec<Vec<Results>>> {
         let files = self.paths().map(|path| results::load_runs(path)?.finished(path));
         let files = files.collect::<Result<Vec<_>>>()?;
+        let several = self.paths().zip(&files).filter(|(_, runs)| runs.len() > 1);
+        outputs.check(several.map(|(path, _)| path))?;
         check_related(files.iter().flatten(), suite, names)?;
         Ok(files)
     }
@@ -67,9 +71,13 @@ impl BaselineFlags {
         let Some(mut path) = outputs.take_json_among(self.paths()) else {
             return deliver(&outputs);
         };
+        let beside =
+            path.with_extension(if results.partial { "partial.json" } else { "failed.json" });
+        let is_fine = !results.fails() && results.errors().is_empty();
+        outputs.json_to_come = Some(if is_fine { path.clone() } else { beside.clone() });
         let outcome = deliver(&outputs);
         if !matches!(outcome, Ok(Outcome::Fine)) {
-            path.set_extension(if results.partial { "partial.json" } else { "failed.json" });
+            path = beside;
             let beside = path.display();
             console::notice(&format!("the baseline stays, and the JSON goes to `{beside}`"));
         }

@@ -45,7 +45,8 @@ impl Compare {
         self.outputs.check(paths())?;
         let verdicts = self.reviewed.read(self.outputs.destinations())?;
         let mut runs = results::load_runs(&last)?.finished(&last)?;
-        let mut baselines = self.against.load(&runs[0].suite.name, runs[0].names())?;
+        let mut baselines =
+            self.against.load(&self.outputs, &runs[0].suite.name, runs[0].names())?;
         if baselines.is_empty() {
             // The runs of the one file stand for as many files.
             baselines.extend(runs.drain(..runs.len() - 1).map(|run| vec![run]));
@@ -64,7 +65,7 @@ impl Compare {
             let shown = |examples| report::comparison(run, examples);
             return outputs.save(run).and(outputs.show_as(run, shown)).map(|()| outcome(run));
         }
-        several::check(outputs, runs.len(), paths())?;
+        several::check(outputs, runs.len(), paths().chain(self.reviewed.path()))?;
         let models = &SideBySide::new(runs, false);
         let shown =
             || models.runs.iter().map(|run| report::comparison(run, outputs.examples)).join("\n");

@@ -42,7 +42,8 @@ impl Merge {
         });
         let mut results =
             results::merge(shards.collect::<Result<_>>()?, !self.against.baseline.is_empty())?;
-        let mut baselines = self.against.load(&results.suite.name, results.names())?;
+        let mut baselines =
+            self.against.load(&self.outputs, &results.suite.name, results.names())?;
         console::notices(&results.notices);
         review::apply(verdicts.as_ref(), &mut results)?;
         self.against.compare(&mut baselines, std::slice::from_mut(&mut results), verdicts.as_ref());

@@ -65,7 +65,7 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
-    Run(run::Run),
+    Run(Box<run::Run>),
     Expand(expand::Expand),
     Validate(validate::Validate),
     Predict(predict::Predict),

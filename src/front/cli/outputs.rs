@@ -35,6 +35,9 @@ pub(super) struct Outputs {
     /// The same, with this many failing cases for each test
     #[arg(long, value_name = "N")]
     pub examples: Option<usize>,
+    /// Where the JSON will be, if another writes it after the report.
+    #[arg(skip)]
+    pub json_to_come: Option<PathBuf>,
 }
 
 /// A flag, and the path that it was given.
@@ -116,21 +119,26 @@ impl Outputs {
         if let Some(program) = words.first_mut().filter(|word| Path::new(word).is_absolute()) {
             *program = "checklist";
         }
-        let saved = self.json.as_deref().filter(|path| path.is_file()).and_then(Path::to_str);
-        if let Some((program, path)) = words.first().zip(saved) {
+        let is_written = |path: &&PathBuf| !is_standard_output(path) && path.is_file();
+        let saved = self.json_to_come.as_ref().or(self.json.as_ref().filter(is_written));
+        let saved = saved.and_then(|path| path.to_str());
+        let saved =
+            saved.map(|path| format!("{}{path}", if path.starts_with('-') { "./" } else { "" }));
+        if let Some((&program, path)) = words.first().zip(saved.as_deref()) {
             words = vec![program, "report", path];
         }
-        // After `--` no flag is read, and standard input is not there twice.
-        let can_repeat = !words.contains(&"--") && !words.contains(&"-");
-        let writes =
-            words.iter().any(|word| word.starts_with("--json") || word.starts_with("--review"));
+        // After `--` no flag is read, and a pipe cannot be read twice.
+        let bars_repeat = |word: &&str| {
+            let value = word.rsplit('=').next().unwrap_or(word);
+            ["--", "-", "/dev/stdin"].contains(&value) || value.starts_with("/dev/fd/")
+        };
         Next {
-            command: command_line::joined(&words).filter(|_| can_repeat),
+            command: command_line::joined(&words).filter(|_| !words.iter().any(bars_repeat)),
             can_narrow: words.get(1) == Some(&"run")
                 && results.options.only.is_empty()
                 && self.chosen().next().is_none()
-                && !writes,
-            page: self.html.as_ref().map(|path| path.display().to_string()),
+                && !words.iter().any(|word| word.starts_with("--review")),
+            page: self.html.as_ref().filter(is_written).map(|path| path.display().to_string()),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::outputs::{self, Outputs, is_standard_output};
+use super::outputs::{self, Destination, Outputs, is_standard_output};
 use super::review::{self, ReviewFlags};
 use super::values::number;
 use super::{Outcome, console, several};
@@ -45,9 +45,7 @@ struct TrainingFlags {
 impl Report {
     pub fn execute(self) -> Result<Outcome> {
         let TrainingFlags { failures, hold_out, .. } = &self.training;
-        let own = [("--failures", failures), ("--hold-out", hold_out)];
-        let own = own.into_iter().filter_map(|(flag, path)| Some((flag, path.as_deref()?)));
-        let destinations = || self.outputs.destinations().chain(own.clone());
+        let destinations = || self.outputs.destinations().chain(self.training.destinations());
         outputs::check(destinations(), [&*self.results])?;
         let verdicts = self.review.prepare(destinations(), [&*self.results])?;
         let Saved { mut runs, partial, is_side_by_side } = results::load_runs(&self.results)?;
@@ -71,17 +69,23 @@ impl Report {
     /// `is_shown` says that some format goes to standard output.
     fn of_several(&self, models: &SideBySide, is_shown: bool) -> Result<Outcome> {
         self.review.check_several()?;
-        several::check(&self.outputs, models.runs.len(), [&*self.results])?;
-        let Some(path) = &self.training.failures else {
+        let numbers = 1..=models.runs.len();
+        let mut files = several::files(&self.outputs, models.runs.len())?;
+        for (flag, path) in self.training.destinations() {
+            for number in numbers.clone() {
+                files.push((flag, several::own_file(flag, path, number)?));
+            }
+        }
+        let files = || files.iter().map(|(flag, path)| (*flag, &**path));
+        outputs::check(files(), [&*self.results])?;
+        self.review.prepare(files(), [&*self.results])?;
+        if self.training.failures.is_none() {
             return self.review.deliver_all(&self.outputs, models);
-        };
-        for (number, run) in (1..).zip(&models.runs) {
-            let path = several::own_file("--failures", path, number)?;
-            let hold_out = self.training.hold_out.as_deref();
-            let hold_out =
-                hold_out.map(|it| several::own_file("--hold-out", it, number)).transpose()?;
-            outputs::check([("--failures", &*path)], [&*self.results])?;
-            self.training.export(&path, hold_out.as_deref(), run)?;
+        }
+        let of = |wanted| files().filter(move |(flag, _)| *flag == wanted).map(|(_, path)| path);
+        let mut held_out = of("--hold-out");
+        for ((number, run), path) in numbers.zip(&models.runs).zip(of("--failures")) {
+            self.training.export(path, held_out.next(), run)?;
             console::notice(&format!("the failures of model {number} are in `{}`", path.display()));
         }
         self.review.write(&models.runs)?;
@@ -94,6 +98,11 @@ impl Report {
 }
 
 impl TrainingFlags {
+    fn destinations(&self) -> impl Iterator<Item = Destination<'_>> {
+        let own = [("--failures", &self.failures), ("--hold-out", &self.hold_out)];
+        own.into_iter().filter_map(|(flag, path)| Some((flag, path.as_deref()?)))
+    }
+
     fn export(&self, path: &Path, hold_out: Option<&Path>, results: &Results) -> Result<()> {
         let format = row_format(path)?;
         if !results.suite.task.has_labels() {

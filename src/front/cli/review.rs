@@ -32,6 +32,10 @@ pub(super) struct ReviewedFlag {
 }
 
 impl ReviewedFlag {
+    pub fn path(&self) -> Option<&Path> {
+        self.reviewed.as_deref()
+    }
+
     /// Fails if one of the `others` would replace the sheet.
     pub fn read<'a>(
         &self,

@@ -150,7 +150,7 @@ impl Run {
     fn saved_baselines(&self, suite: &Suite, options: &Options) -> Result<Vec<Vec<Results>>> {
         let tests = suite.tests.iter().map(|test| &test.name);
         let evaluations = suite.evaluations.iter().map(|evaluation| &evaluation.name);
-        let baselines = self.against.load(&suite.name, tests.chain(evaluations))?;
+        let baselines = self.against.load(&self.outputs, &suite.name, tests.chain(evaluations))?;
         if let Some(other) =
             baselines.iter().flatten().find(|it| it.seed != options.sampling(suite).seed)
         {

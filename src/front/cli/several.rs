@@ -98,6 +98,11 @@ pub(super) fn check<'a>(
     models: usize,
     inputs: impl IntoIterator<Item = &'a Path>,
 ) -> Result<()> {
+    outputs::check(files(outputs, models)?.iter().map(|(flag, path)| (*flag, &**path)), inputs)
+}
+
+/// Each file that `outputs` write for this many models, with its flag.
+pub(super) fn files(outputs: &Outputs, models: usize) -> Result<Vec<(&'static str, PathBuf)>> {
     let mut files = Vec::new();
     for (flag, path) in outputs.destinations() {
         if holding_all(flag).is_some() {
@@ -108,7 +113,7 @@ pub(super) fn check<'a>(
             files.push((flag, own_file(flag, path, number)?));
         }
     }
-    outputs::check(files.iter().map(|(flag, path)| (*flag, &**path)), inputs)
+    Ok(files)
 }
 
 /// Saves and shows the runs. The outcome is the worst of theirs.

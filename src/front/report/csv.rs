@@ -102,11 +102,11 @@ struct Table<'a, W: Write> {
 }
 
 pub(crate) fn csv(results: &Results, out: &mut dyn Write) -> io::Result<()> {
-    let labels: IndexSet<_> = results
-        .classifications()
-        .flat_map(|prediction| &prediction.probabilities)
-        .flat_map(|probabilities| probabilities.iter().map(|(label, _)| label))
-        .collect();
+    let is_abridged = results.classifications().any(|prediction| prediction.abridged.is_some());
+    let given = results.classifications().flat_map(|prediction| &prediction.probabilities);
+    let given = given.flat_map(|probabilities| probabilities.labels.iter());
+    let all = results.model.labels.iter().filter(|_| is_abridged).chain(given);
+    let labels: IndexSet<_> = all.map(String::as_str).collect();
     let mut sheet = Sheet::new(out);
     let titles = labels.iter().map(|label| shown(&format!("p({label})")));
     let more_columns = match results.suite.task {

@@ -77,10 +77,10 @@ impl Marked {
         let Some(first) = self.0.iter().position(|(_, changed)| *changed) else {
             return Marked::unchanged(&shortened(&shown(&self.0), width - 1, 0));
         };
-        let change = shortened(&visible(&self.0[first].0), width / 2, 0);
+        let change = shortened(&visible(&self.0[first].0), 2 * width / 3, 0);
         let (before, after) = (shown(&self.0[..first]), shown(&self.0[first + 1..]));
         // Two brackets and two ellipses take the rest.
-        let room = width - change.width().min(width / 2 + 1) - 4;
+        let room = width - change.width().min(2 * width / 3 + 1) - 4;
         let left = before.width().min(room - after.width().min(room / 2));
         let mut marked = Marked::default();
         marked.push(&shortened(&before, 0, left), false);

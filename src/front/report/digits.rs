@@ -86,17 +86,20 @@ pub(super) fn suffice(
     }
 }
 
-/// Whether it can still be seen which of `labels` are predicted: none seems to tie with the
-/// predicted one or, of a multi-label model, to reach the threshold that it misses.
+/// Whether it can still be seen what is predicted: none of `labels` seems to tie with the predicted
+/// one, and no label of a multi-label model seems to reach the threshold that it misses.
 fn shows_choice(digits: usize, prediction: &Classification, labels: &[&str]) -> bool {
+    let shows =
+        |own: f64, bar: f64| own >= bar - ROUNDING || rounded(own, digits) < rounded(bar, digits);
+    if prediction.multi_label {
+        let mut all = prediction.probabilities.iter().flat_map(|all| all.iter());
+        return all.all(|(_, own)| shows(own, Classification::THRESHOLD));
+    }
     let of = |label: &str| prediction.probability(label).map(|probability| probability.value);
-    let bar = if prediction.multi_label {
-        Some(Classification::THRESHOLD)
-    } else {
-        of(&prediction.label)
-    };
-    let mut pairs = labels.iter().filter_map(|label| of(label).zip(bar));
-    pairs.all(|(own, bar)| own >= bar - ROUNDING || rounded(own, digits) < rounded(bar, digits))
+    labels
+        .iter()
+        .filter_map(|label| of(label).zip(of(&prediction.label)))
+        .all(|(own, bar)| shows(own, bar))
 }
 
 #[cfg(test)]
@@ -139,5 +142,6 @@ mod tests {
         let several =
             Classification { multi_label: true, ..test_classification(&[0.9, 0.498], 0.0) };
         assert_eq!(answer(&several, &rule), "a 0.900 (b 0.498)");
+        assert_eq!(of_labels(&several, &["a"]), 3);
     }
 }

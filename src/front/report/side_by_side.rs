@@ -2,7 +2,7 @@
 
 use super::page::{BAD, EXAMPLES_HINT, PLAIN, Page, STRONG, WARNING, WIDTH, nesting, percent};
 use super::short::{self, MOST_FINDINGS};
-use super::{comparison, coverage, evaluations, examples, gates};
+use super::{comparison, coverage, derived, evaluations, examples, gates};
 use crate::base::sorting::Rank;
 use crate::base::text::counted;
 use crate::pipeline::compare::{Disagreement, SideBySide};
@@ -35,6 +35,10 @@ pub(crate) fn terminal(models: &SideBySide, examples: Option<usize>, is_full: bo
     evaluations::models::draw(&mut page, models);
     let mut disputed = Vec::from_iter(&models.disagreements);
     if !is_full {
+        let tests =
+            models.runs.iter().flat_map(|run| run.tests.iter().map(move |test| (run, test)));
+        let derived: Vec<_> = tests.filter(|(run, test)| derived::is_derived(run, test)).collect();
+        disputed.retain(|own| !derived.iter().any(|(_, test)| test.name == own.name));
         disputed.rank_by_key(|disagreement| std::cmp::Reverse(disagreement.cases.len()));
         disputed.truncate(MOST_FINDINGS);
     }

@@ -70,7 +70,9 @@ struct Failing<'a> {
     template: Option<String>,
     /// The fillers, or the text of the edit, that most of its failures have, as [`words`].
     culprits: Vec<String>,
-    /// Samples of its texts, likewise.
+    /// Every input on which it fails.
+    inputs: HashSet<&'a Input>,
+    /// Samples of its texts, as [`words`].
     failed: Vec<String>,
     passed: Vec<String>,
 }
@@ -102,6 +104,7 @@ impl<'a> Failing<'a> {
             cause: why::sentence(&why, test),
             template,
             culprits: culprits.into_iter().map(words).filter(|own| own.len() > 2).collect(),
+            inputs: failed_cases(test).filter_map(judged_input).collect(),
             failed: sample(Verdict::Failed, test.failed),
             passed: sample(Verdict::Passed, test.passed),
         }
@@ -117,20 +120,18 @@ impl<'a> Failing<'a> {
     /// Whether `other` fails on the same words or the same texts. Tests that fail on no words in
     /// particular are alike if they show the lack of one capability, and to a like degree.
     fn is_like(&self, other: &Failing) -> bool {
-        let own: HashSet<_> = self.failed.iter().collect();
-        let shared = other.failed.iter().filter(|text| own.contains(text)).count();
+        let shared = self.inputs.intersection(&other.inputs).count();
         let are_broad = self.culprits.is_empty() && other.culprits.is_empty();
         let [first, second] = [self, other].map(|own| own.test.failure_rate.unwrap_or_default());
         let [asked, also] =
             [self, other].map(|own| (&own.test.capability, own.test.kind == Kind::Inv));
         (are_broad && asked == also && 3.0 * second >= first)
             || self.culprits.iter().any(|word| other.culprits.contains(word))
-            || 2 * shared > other.failed.len()
+            || 2 * shared > other.inputs.len()
     }
 
     fn leading(self, others: Vec<&'a TestResult>) -> Option<Weakness<'a>> {
-        let failed = self.test.cases.iter().filter(|case| case.verdict == Verdict::Failed);
-        let example = failed.min_by_key(|case| {
+        let example = failed_cases(self.test).min_by_key(|case| {
             let shows_cause = has_any(&text_of(case), &self.culprits)
                 || (self.template.is_some()
                     && case.origin.template.as_deref() == self.template.as_deref());
@@ -161,7 +162,7 @@ fn share_causes(all: &mut [Failing]) {
 
 /// Where nothing stands out, the cause is the lack of what `test` is about.
 fn spread(test: &TestResult) -> String {
-    let failed = || test.cases.iter().filter(|case| case.verdict == Verdict::Failed);
+    let failed = || failed_cases(test);
     let judged = test.cases.iter().filter(|case| case.verdict.is_judged());
     let all = judged.filter_map(|case| case.origin.template.as_ref()).unique().count();
     let failing = failed().filter_map(|case| case.origin.template.as_ref()).unique().count();
@@ -180,6 +181,10 @@ fn spread(test: &TestResult) -> String {
         Some(tested) => format!("{words}. Tested: {}", tested.trim()),
         None => words,
     }
+}
+
+fn failed_cases(test: &TestResult) -> impl Iterator<Item = &CaseResult> {
+    test.cases.iter().filter(|case| case.verdict == Verdict::Failed)
 }
 
 /// What a failing case got, if it is judged by its one label.

@@ -26,12 +26,16 @@ fn report_draws_what_their_run_did() {
     }
     project.run(&["report", "a.json", "--failures", "rows.jsonl"]).exits(0);
     assert_eq!([1, 2].map(|n| read(format!("rows.{n}.jsonl")).lines().count()), [4, 30]);
+    let clash = ["report", "a.json", "--failures", "f.csv", "--json", "f.1.csv"];
+    project.run(&clash).exits(2).says("both name it");
 }
 
 #[test]
 fn each_model_is_compared_with_its_own_earlier_run() {
     let project = project();
     project.run(&["compare", "two.json"]).exits(1).shows("model bad Compared with old");
+    let replacing = ["--baseline", "two.json", "--json", "two.json"];
+    run(&project, "old", &replacing).exits(2).says("give `--json` another path");
     // `bad` is no baseline of `old`, which would excuse this.
     answers(&project, "old", 0..28);
     run(&project, "old", &["--baseline", "two.json"]).exits(1).shows("10.0% → 70.0% fail");

@@ -63,6 +63,9 @@ fn a_row_keeps_the_top_and_its_own_label_with_its_true_rank() {
     let variant = &results["tests"][0]["cases"][0]["variants"][0]["prediction"];
     assert_eq!(variant["abridged"], json!({"top": 20, "ranks": {"L0": 101, "L100": 201}}));
     project.run(&["report", "r.json"]).shows("expected L100 to rise; got 0.004 → 0.002");
+    let table = project.run(&["report", "r.json", "--csv", "-"]).stdout;
+    let columns = Vec::from_iter((0..LABELS).map(|label| format!("p(L{label})"))).join(",");
+    assert!(table.lines().next().unwrap().ends_with(&columns));
     project.run(&["compare", "r.json", "r.json"]).shows("no case is newly failing");
 }
 

@@ -71,6 +71,27 @@ fn two_faults_in_one_capability_are_two_findings_and_each_example_shows_its_caus
 }
 
 #[test]
+fn tests_are_alike_by_all_their_failing_texts_and_by_no_others() {
+    let test = |name: &str, cases: Vec<String>| serde_json::json!({"name": name, "capability": name, "type": "mft", "expect": "negative", "cases": cases});
+    let numbers = |from: usize| Vec::from_iter((from..1000).map(|n| n.to_string()));
+    let marks = |marks: &str| Vec::from_iter(marks.split(' ').map(String::from));
+    let tests = [
+        test("a", numbers(0)),
+        test("b", numbers(1)),
+        test("c", marks("😡 👎")),
+        test("d", marks("? ...")),
+    ];
+    let project = project(&[], "");
+    project.write(
+        "suite.yaml",
+        serde_json::json!({"labels": ["negative", "positive"], "tests": tests}).to_string(),
+    );
+    let ran = run(&project, &[]).exits(0);
+    let starts = findings(&ran).into_iter().map(|line| &line[..8]);
+    assert_eq!(Vec::from_iter(starts), ["1. a: a ", "alike: b", "2. c: c ", "3. d: d "]);
+}
+
+#[test]
 fn it_fits_a_screen_however_much_fails_and_full_has_the_rest() {
     let names = Vec::from_iter(
         (0..30)
@@ -98,9 +119,10 @@ fn the_next_command_runs_as_it_is_and_replaces_no_saved_results() {
     let follow = |words: Vec<String>| project.run(&Vec::from_iter(words.iter().map(|it| &**it)));
     follow(next(&[])).exits(0).shows("Day 9 was not good").shows("1 test, 20 cases");
     assert_eq!(next(&["--json", "r.json"]), ["report", "r.json", "--full"]);
-    for flags in [&["--junit", "r.xml"][..], &["--baseline", "r.json", "--json", "r.json"]] {
-        follow(next(flags)).exits(0).shows("25 tests, 580 cases");
-    }
+    // Run again, this would compare the model with itself.
+    assert_eq!(next(&["--baseline", "r.json", "--json", "r.json"]), ["report", "r.json", "--full"]);
+    follow(next(&["--junit", "r.xml"])).exits(0).shows("25 tests, 580 cases");
+    follow(next(&["--json=-r.json"])).exits(0).shows("sound 7");
 }
 
 #[test]

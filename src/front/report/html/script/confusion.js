@@ -35,7 +35,7 @@ function confusionCard(evaluation) {
       tabindex: row + column === 0 ? 0 : -1,
       "aria-label": words,
       onfocus: point,
-      onpointerenter: point,
+      onpointermove: point,
     };
     const link = narrowing(
       { label: truth.label, predicted: predicted.label },

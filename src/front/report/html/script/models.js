@@ -108,6 +108,8 @@ function modelsPage() {
       "li",
       link,
       missed > 0 && badge("bad", `${counted(missed, "gate")} missed`),
+      own.comparison && badge(own.comparison.fails ? "bad" : "good", "against its baseline"),
+      own.comparison && h("span", own.comparison.headline, "."),
       errored > 0 && badge("warn", `${grouped(errored)} errored`),
     );
   };

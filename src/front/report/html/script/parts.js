@@ -69,9 +69,15 @@ function stat(name, value, detail) {
   return h("div.stat", h("dt", name), h("dd.value", value), detail && h("dd.detail", detail));
 }
 
-/** A sentence of the program's or of a suite's, in which backticks mark code. */
-const withCode = (sentence) =>
-  sentence.split(/`([^`]+)`/).map((part, position) => (position % 2 ? h("code", part) : part));
+/**
+ * A sentence of the program's or of a suite's, in which backticks mark code. If it quotes a text
+ * that has backticks of its own, it is shown as it is.
+ */
+function withCode(sentence) {
+  const parts = sentence.split(/(?<![\p{L}\d`])`([^`]+)`(?![\p{L}\d`])/u);
+  if (parts.some((part) => part.includes("`"))) return sentence;
+  return parts.map((part, position) => (position % 2 ? h("code", part) : part));
+}
 
 const prose = (text) => text && h("p.lead", h("bdi", withCode(text.trim().replace(/\s+/g, " "))));
 
