@@ -41,7 +41,7 @@ pub(crate) fn short(results: &Results, next: &Next) -> String {
         rates::table(&mut page, results);
         examples::noise(&mut page, results, None);
     } else {
-        unrated(&mut page, results);
+        unjudged(&mut page, results);
     }
     match &results.comparison {
         Some(changes) if is_small => comparison::draw(&mut page, changes, None),
@@ -64,8 +64,11 @@ pub(crate) fn short(results: &Results, next: &Next) -> String {
     page.finish()
 }
 
-/// A mean of the other tests would hide that these say nothing.
-fn unrated(page: &mut Page, results: &Results) {
+/// What the means would hide: the cases that are not judged, and the tests that say nothing.
+fn unjudged(page: &mut Page, results: &Results) {
+    if let count @ 1.. = results.tests.iter().map(|test| test.filtered).sum() {
+        page.note(&format!("Not judged: {}; `--full` says why.", counted(count, "filtered case")));
+    }
     let unrated = results.tests.iter().filter(|test| test.failure_rate.is_none());
     let names: Vec<_> = unrated.map(|test| &test.name).collect();
     if !names.is_empty() {

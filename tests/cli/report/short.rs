@@ -92,6 +92,18 @@ fn tests_are_alike_by_all_their_failing_texts_and_by_no_others() {
 }
 
 #[test]
+fn what_was_not_judged_is_named() {
+    let project = project(&[], "");
+    let suite = std::fs::read_to_string(project.path("suite.yaml")).unwrap();
+    let idle = "- {name: idle, capability: Words, type: inv, cases: [good], perturb: numbers}";
+    project.write("suite.yaml", suite + idle);
+    run(&project, &[])
+        .exits(0)
+        .shows("Not judged: 1 filtered case")
+        .shows("No rate for 1 test: idle");
+}
+
+#[test]
 fn it_fits_a_screen_however_much_fails_and_full_has_the_rest() {
     let names = Vec::from_iter(
         (0..30)

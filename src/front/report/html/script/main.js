@@ -112,7 +112,9 @@ document.getElementById("plain").replaceWith(h("header.masthead", h("div", trail
 document.documentElement.dataset.theme = remembered("localStorage", "theme") ?? "";
 addEventListener("click", (event) => {
   // The address does not change, so the browser would do nothing.
-  if (noteLink(event)) showOrExplain();
+  if (!noteLink(event)) return;
+  event.preventDefault();
+  showOrExplain();
 });
 addEventListener("hashchange", showOrExplain);
 addEventListener("keydown", searchOnSlash);
