@@ -77,8 +77,7 @@ impl Report {
             }
         }
         let files = || files.iter().map(|(flag, path)| (*flag, &**path));
-        outputs::check(files(), [&*self.results])?;
-        self.review.prepare(files(), [&*self.results])?;
+        self.review.check(files(), [&*self.results])?;
         if self.training.failures.is_none() {
             return self.review.deliver_all(&self.outputs, models);
         }

@@ -50,6 +50,18 @@ impl ReviewedFlag {
 }
 
 impl ReviewFlags {
+    /// [`outputs::check`] of the sheet and the `others`, none of which may replace the verdicts.
+    pub fn check<'a, 'b>(
+        &'a self,
+        others: impl Iterator<Item = Destination<'a>>,
+        inputs: impl IntoIterator<Item = &'b Path>,
+    ) -> Result<()> {
+        let others: Vec<_> = others.collect();
+        let own = self.review.as_deref().map(|path| ("--review", path));
+        outputs::check(others.iter().copied().chain(own), inputs)?;
+        outputs::check(others, self.verdicts.path())
+    }
+
     /// Fails now, not after the work, if a file cannot be read or written, or another flag would
     /// replace it. Gives the verdicts.
     pub fn prepare<'a, 'b>(
@@ -59,7 +71,7 @@ impl ReviewFlags {
     ) -> Result<Option<Verdicts>> {
         let others: Vec<_> = others.collect();
         if let Some(path) = &self.review {
-            outputs::check(others.iter().copied().chain([("--review", &**path)]), inputs)?;
+            self.check(others.iter().copied(), inputs)?;
             let earlier = earlier(path)?;
             Review::of(&[], earlier.as_ref())?;
             // With one file for both flags, the same command serves the first time too.

@@ -13,7 +13,6 @@ use crate::pipeline::results::{Results, TestResult};
 
 /// With no more tests than this, there is room for a row for each.
 pub(super) const FEW_TESTS: usize = 12;
-pub(super) const MOST_FINDINGS: usize = 5;
 /// Those of a cause, which then fills two lines at most.
 const CAUSE_COLUMNS: [usize; 2] = [95, 40];
 
@@ -51,7 +50,7 @@ pub(crate) fn short(results: &Results, next: &Next) -> String {
     // What has just broken matters more than what was weak already.
     let regressed = results.comparison.iter().flat_map(comparison::regressions);
     let regressed = regressed.map(|change| &*change.name).next();
-    let worst = weaknesses::worst(results, if regressed.is_some() { 0 } else { MOST_FINDINGS });
+    let worst = if regressed.is_some() { Vec::new() } else { weaknesses::worst(results) };
     if !worst.is_empty() {
         page.heading("Worst findings");
     }

@@ -1,8 +1,8 @@
 //! Several models on one suite: a column for each, then the cases on which they disagree.
 
 use super::page::{BAD, EXAMPLES_HINT, PLAIN, Page, STRONG, WARNING, WIDTH, nesting, percent};
-use super::short::{self, MOST_FINDINGS};
-use super::{comparison, coverage, derived, evaluations, examples, gates};
+use super::weaknesses::MOST_FINDINGS;
+use super::{comparison, coverage, derived, evaluations, examples, gates, short};
 use crate::base::sorting::Rank;
 use crate::base::text::counted;
 use crate::pipeline::compare::{Disagreement, SideBySide};

@@ -15,6 +15,7 @@ use crate::pipeline::results::{CaseResult, Results, TestResult};
 use crate::pipeline::suite::Kind;
 use crate::pipeline::why::{Headline, Why};
 
+pub(super) const MOST_FINDINGS: usize = 5;
 /// How many cases of each verdict are read, to see whether two tests share a cause.
 const SAMPLE: usize = 200;
 /// The words of only so many of the worst tests are sought in the others.
@@ -32,11 +33,11 @@ pub(super) struct Weakness<'a> {
     pub example: &'a CaseResult,
 }
 
-/// At most `most`, from the highest failure rate.
+/// A few, from the highest failure rate.
 ///
 /// They are chosen by the low end of their interval, so that one failure in one case does not lead.
 /// What is `known` is no news, and comes last.
-pub(super) fn worst(results: &Results, most: usize) -> Vec<Weakness<'_>> {
+pub(super) fn worst(results: &Results) -> Vec<Weakness<'_>> {
     let counts = |test: &&TestResult| test.failures() > 0 && !derived::is_derived(results, test);
     let mut tests: Vec<_> = results.tests.iter().filter(counts).collect();
     let worst_first = |rate: fn(&TestResult) -> Option<f64>| {
@@ -53,7 +54,7 @@ pub(super) fn worst(results: &Results, most: usize) -> Vec<Weakness<'_>> {
     for own in failing {
         if let Some((_, others)) = groups.iter_mut().find(|(first, _)| first.is_like(&own)) {
             others.push(own.test);
-        } else if groups.len() < most {
+        } else if groups.len() < MOST_FINDINGS {
             groups.push((own, Vec::new()));
         }
     }
@@ -110,9 +111,9 @@ impl<'a> Failing<'a> {
         }
     }
 
-    /// Whether nearly all of its failing texts have one of `culprits`, and most passing ones lack them.
-    fn is_explained_by(&self, culprits: &[String]) -> bool {
-        let with = |texts: &[String]| texts.iter().filter(|text| has_any(text, culprits)).count();
+    /// Whether nearly all of its failing texts have `word`, and most passing ones lack it.
+    fn is_explained_by(&self, word: &str) -> bool {
+        let with = |texts: &[String]| texts.iter().filter(|text| text.contains(word)).count();
         10 * with(&self.failed) >= 9 * self.failed.len()
             && 2 * with(&self.passed) <= self.passed.len()
     }
@@ -132,7 +133,8 @@ impl<'a> Failing<'a> {
 
     fn leading(self, others: Vec<&'a TestResult>) -> Option<Weakness<'a>> {
         let example = failed_cases(self.test).min_by_key(|case| {
-            let shows_cause = has_any(&text_of(case), &self.culprits)
+            let text = text_of(case);
+            let shows_cause = self.culprits.iter().any(|word| text.contains(word))
                 || (self.template.is_some()
                     && case.origin.template.as_deref() == self.template.as_deref());
             (!shows_cause, judged_input(case).map(|input| flat(input).len()))
@@ -148,7 +150,7 @@ fn share_causes(all: &mut [Failing]) {
     let named: Vec<_> = named.map(|own| (own.test, own.culprits.clone())).collect();
     for own in all.iter_mut().filter(|own| own.culprits.is_empty()) {
         let each = named.iter().flat_map(|(test, all)| all.iter().map(move |word| (test, word)));
-        let mut each = each.filter(|(_, word)| own.is_explained_by(std::slice::from_ref(word)));
+        let mut each = each.filter(|(_, word)| own.is_explained_by(word));
         if let Some((test, word)) = each.next() {
             own.cause = Some(format!(
                 "its failures have \"{}\", which stands out in \"{}\"",
@@ -209,8 +211,4 @@ fn text_of(case: &CaseResult) -> String {
 /// The words of `text` in lower case, with a space before and after each.
 fn words(text: &str) -> String {
     format!(" {} ", text.unicode_words().join(" ").to_lowercase())
-}
-
-fn has_any(text: &str, culprits: &[String]) -> bool {
-    culprits.iter().any(|word| text.contains(word))
 }

@@ -26,6 +26,9 @@ fn report_draws_what_their_run_did() {
     }
     project.run(&["report", "a.json", "--failures", "rows.jsonl"]).exits(0);
     assert_eq!([1, 2].map(|n| read(format!("rows.{n}.jsonl")).lines().count()), [4, 30]);
+    project.run(&["report", "a.json", "--review", "sheet.csv"]).exits(0);
+    let piped = ["report", "a.json", "--reviewed", "-"];
+    project.run_with_input(&piped, read("sheet.csv".into())).exits(0);
     let clash = ["report", "a.json", "--failures", "f.csv", "--json", "f.1.csv"];
     project.run(&clash).exits(2).says("both name it");
 }

@@ -3,7 +3,6 @@
 use serde_json::{Value, json};
 
 use super::{comparison, evaluation};
-use crate::front::report::short::MOST_FINDINGS;
 use crate::front::report::why::sentence;
 use crate::front::report::{coverage, derived, gates, rates, usage, weaknesses};
 use crate::pipeline::results::{CapabilityResult, GateResult, Measure, Results, TestResult};
@@ -13,7 +12,7 @@ use crate::pipeline::why::Why;
 pub(super) fn of(results: &Results) -> Value {
     let label_count = results.model.labels.len();
     let evaluations = results.evaluations.iter().map(|own| evaluation::summary(own, label_count));
-    let worst = weaknesses::worst(results, MOST_FINDINGS).into_iter().map(|own| {
+    let worst = weaknesses::worst(results).into_iter().map(|own| {
         let others: Vec<_> = own.others.iter().map(|test| &test.name).collect();
         json!({"test": own.test.name, "cause": own.cause, "others": others})
     });
