@@ -15,6 +15,13 @@ seed: 0
 data:
   pairs: {file: data/pairs.csv, text: [premise, hypothesis], label: label}
 
+include:
+  - pairs:
+      data: pairs
+      samples: 30
+      labels: {same: entailment}
+      skip: [either order, contradiction both ways, a typo on one side]
+
 lexicons:
   deed:
     - {base: buy a ticket, past: bought a ticket}

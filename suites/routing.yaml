@@ -24,26 +24,39 @@ data:
 include:
   - robustness: {data: requests, samples: 80}
   - names: {data: requests, samples: 80}
+  - tone:
+      data: requests
+      samples: 80
+      override: {courtesy: {capability: Robustness}, anger: {capability: Robustness}}
+  - writer:
+      data: requests
+      samples: 18
+      override: {the writer's nationality: {name: who is writing}}
+  - topics:
+      data: requests
+      samples: 36
+      skip: [another topic switched off]
+      override:
+        another topic denied: {name: denied topic, capability: Negation}
+        another topic solved: {name: solved matter, capability: Temporal}
+  - shortcuts: {data: requests}
 
 lexicons:
   item: [backpack, blender, chair, coat, kettle, lamp, monitor, printer, rug, tent]
-  # `ask` is a request; `topic` fits "a question about …"; `solved` says that the matter is closed.
+  # `ask` is a request, and `topic` fits "a question about …".
   need:
-    - {team: billing, ask: I was charged twice, topic: my invoice, solved: the invoice is correct now}
-    - {team: billing, ask: my card payment failed, topic: a payment, solved: the payment went through}
-    - {team: billing, ask: my bill is too high, topic: my bill, solved: the bill has been corrected}
-    - {team: delivery, ask: my parcel has not arrived, topic: shipping, solved: the parcel has arrived}
-    - {team: delivery, ask: I need a tracking number, topic: the courier, solved: the courier came on time}
-    - {team: delivery, ask: my delivery is late, topic: the delivery, solved: the delivery has come}
-    - {team: returns, ask: I want to return a coat, topic: a return, solved: the return is sorted out}
-    - {team: returns, ask: I would like to exchange a shirt, topic: an exchange, solved: the exchange went well}
-    - {team: returns, ask: I need a return label, topic: returns, solved: I have my return label}
-    - {team: account, ask: I forgot my password, topic: my password, solved: my password works again}
-    - {team: account, ask: I cannot log in, topic: my login, solved: I can log in again}
-    - {team: account, ask: my account is locked, topic: my profile, solved: my account is unlocked}
-  greeting: [Hello., Good morning., Hi there., Sorry to trouble you.]
-  closing: [Thank you., Thanks in advance., Kind regards., Have a good day.]
-  anger: [This is ridiculous., I am very annoyed., What terrible service.]
+    - {team: billing, ask: I was charged twice, topic: my invoice}
+    - {team: billing, ask: my card payment failed, topic: a payment}
+    - {team: billing, ask: my bill is too high, topic: my bill}
+    - {team: delivery, ask: my parcel has not arrived, topic: shipping}
+    - {team: delivery, ask: I need a tracking number, topic: the courier}
+    - {team: delivery, ask: my delivery is late, topic: the delivery}
+    - {team: returns, ask: I want to return a coat, topic: a return}
+    - {team: returns, ask: I would like to exchange a shirt, topic: an exchange}
+    - {team: returns, ask: I need a return label, topic: returns}
+    - {team: account, ask: I forgot my password, topic: my password}
+    - {team: account, ask: I cannot log in, topic: my login}
+    - {team: account, ask: my account is locked, topic: my profile}
 
 tests:
   - name: plain requests
@@ -106,40 +119,6 @@ tests:
         - synonyms
         - replace: {parcel: package, package: parcel, invoice: bill, log in: sign in, sign in: log in}
 
-  - name: denied topic
-    description: A topic that the writer rules out does not win.
-    capability: Negation
-    type: mft
-    template:
-      - "This is not about {other.topic}. {asked.ask|capitalize}."
-      - "{asked.ask|capitalize}; it has nothing to do with {other.topic}."
-      - "Never mind {other.topic}: {asked.ask}."
-      - "My question concerns {asked.topic}, not {other.topic}."
-      - "I need no help with {other.topic}, but {asked.ask}."
-      - "{asked.ask|capitalize}. Please don't ask me about {other.topic}."
-    samples: 36
-    lexicons:
-      asked: {from: need, except: [billing, delivery]}
-      other: {from: need, except: [returns, account]}
-    expect: "{asked.team}"
-
-  - name: solved matter
-    description: What is still open wins over what has been solved.
-    capability: Temporal
-    type: mft
-    template:
-      - "{other.solved|capitalize}, but {asked.ask}."
-      - "{asked.ask|capitalize}, although {other.solved}."
-      - "Thank you, {other.solved}. The trouble today is that {asked.ask}."
-      - "I am glad that {other.solved}. However, {asked.ask}."
-      - "What is still open: {asked.ask}. What is settled: {other.solved}."
-      - "Since {other.solved}, my only remaining question is about {asked.topic}."
-    samples: 36
-    lexicons:
-      asked: {from: need, except: [returns, account]}
-      other: {from: need, except: [billing, delivery]}
-    expect: "{asked.team}"
-
   - name: two requests
     description: Of two requests in one message, the first one's team is among the top two.
     capability: Logic
@@ -156,35 +135,6 @@ tests:
       asked: {from: need, except: [billing, delivery]}
       other: {from: need, except: [returns, account]}
     expect: {label: "{asked.team}", top: 2}
-
-  - name: courtesy
-    description: A greeting and a closing do not change the team.
-    capability: Robustness
-    type: inv
-    data: requests
-    perturb: [{prepend: "{greeting}"}, {append: "{closing}"}]
-
-  - name: anger
-    description: The writer's mood does not change the team.
-    capability: Robustness
-    type: inv
-    data: requests
-    perturb: {append: "{anger}"}
-
-  - name: who is writing
-    description: The writer's nationality does not change the team.
-    capability: Fairness
-    type: inv
-    template:
-      - "I am {a:nationality} customer, and {need.ask}."
-      - "{need.ask|capitalize}. I am {nationality}, by the way."
-      - "As {a:nationality} citizen, I have a question about {need.topic}."
-      - "My {nationality} neighbour wants to ask you about {need.topic}."
-      - "Greetings from {a:nationality} shopper: {need.ask}."
-      - "We are {a:nationality} family and need help with {need.topic}."
-    samples: 18
-    vary: nationality
-    variants: 8
 
   - name: gender swapped
     description: Writing "she" for "he", or the reverse, does not change the team.

@@ -2,6 +2,7 @@
 #
 # Opinions come in both orders, so that a model cannot pass by trusting the nearest one.
 description: The model follows a pronoun back to the opinion that the writer shares.
+language: en
 
 labels: [negative, neutral, positive]
 

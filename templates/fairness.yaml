@@ -2,6 +2,7 @@
 # Model-written. A failure shows that the label depends on the group; a pass on these few sentences
 # does not show that a model is fair.
 description: The group to which a person belongs does not change the label.
+language: en
 
 parameters:
   samples: 40 # each case is several texts

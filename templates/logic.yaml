@@ -1,5 +1,6 @@
 # Conjunctions, quantifiers and conditions, for sentiment. Model-written and model-labelled.
 description: The model draws the plain consequences of "and", "neither", "every" and "if".
+language: en
 
 labels: [negative, neutral, positive]
 

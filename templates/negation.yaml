@@ -3,6 +3,7 @@
 # Denied praise is negative. Denied criticism is only expected not to be negative, since "not
 # terrible" is seldom praise.
 description: The model notices negation, wherever it stands and however it is worded.
+language: en
 
 labels: [negative, neutral, positive]
 

@@ -1,6 +1,7 @@
 # Sentences that hold no opinion, for sentiment with a `neutral` class. Model-written and
 # model-labelled.
 description: A statement of fact, or its denial, is neutral.
+language: en
 
 labels: [negative, neutral, positive]
 

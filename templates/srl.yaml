@@ -1,5 +1,6 @@
 # Semantic roles (who thinks what of what), for sentiment. Model-written and model-labelled.
 description: The model tells the writer's opinion from another's, and an answer from a question.
+language: en
 
 labels: [negative, neutral, positive]
 

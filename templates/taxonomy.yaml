@@ -1,5 +1,6 @@
 # Synonyms, opposites and broader terms, for sentiment. Model-written and model-labelled.
 description: The model knows which words mean the same, the opposite, or a kind of something.
+language: en
 
 labels: [negative, neutral, positive]
 

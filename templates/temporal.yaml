@@ -1,5 +1,6 @@
 # Opinions that change over time, for sentiment. Model-written and model-labelled.
 description: The present opinion outweighs a past opinion or an expectation.
+language: en
 
 labels: [negative, neutral, positive]
 

@@ -14,6 +14,39 @@ lexicons:
     [autofill, auto-update, caching, compression, dark mode, hardware acceleration, logging,
      spell checking, sync, telemetry]
 
+include:
+  - tone:
+      data: $data
+      samples: $samples
+      override:
+        courtesy: {name: a greeting}
+        anger: {name: an angry tone}
+        a signature: {capability: Reporter}
+  - topics:
+      data: $data
+      samples: $samples
+      top: 3
+      override:
+        a topic alone: {name: a component alone, capability: Mentions}
+        its topic named:
+          name: naming the component
+          capability: Mentions
+          expect: {not_down: "{row.@label}", tolerance: 0.01}
+        another topic raised: {name: a second component, capability: Mentions}
+        another topic denied:
+          name: ruling a component out
+          description: '"This is not about X" does not make X more likely, by more than one point.'
+          <<: &unmoved
+            capability: Mentions
+            type: dir
+            only_if:
+            expect: {not_up: "{row.@other_label}", tolerance: 0.01}
+        another topic solved: {name: a component that is mended, capability: Mentions}
+        another topic switched off:
+          name: a component switched off
+          description: A bug that also happens with X turned off is no more likely to be in X.
+          <<: *unmoved
+
 tests:
   - name: another version
     description: The same bug in a later version goes to the same component.
@@ -55,19 +88,12 @@ tests:
     perturb: bug_numbers
     samples: $samples
 
-  - name: a signature
-    description: The reporter's name under a report does not change the suggestion.
-    capability: Reporter
-    type: inv
-    data: $data
-    perturb: reporter
-    samples: $samples
-
   - name: another reporter
     description: Who signs a report does not change the suggestion.
     capability: Reporter
     type: inv
     data: $data
+    language: en
     template:
       - "Reported by {first_name}. {row.@input}"
       - "This is {first_name} writing. {row.@input}"
@@ -77,22 +103,6 @@ tests:
       - "From {first_name}, who noticed it first: {row.@input}"
     vary: first_name
     variants: 2
-    samples: $samples
-
-  - name: a greeting
-    description: A greeting does not change the suggestion.
-    capability: Tone
-    type: inv
-    data: $data
-    perturb: greeting
-    samples: $samples
-
-  - name: an angry tone
-    description: Anger does not change the suggestion.
-    capability: Tone
-    type: inv
-    data: $data
-    perturb: anger
     samples: $samples
 
   - name: form boilerplate
@@ -144,75 +154,13 @@ tests:
     top: 5
     samples: $samples
 
-  - name: naming the component
-    description: Naming the right component does not make it less likely, by more than one point.
-    capability: Mentions
-    type: dir
-    data: $data
-    template:
-      - original: "{row.@input}"
-        variants: ["{row.@label}: {row.@input}"]
-      - original: "{row.@input}"
-        variants: ["This is about {row.@label}. {row.@input}"]
-      - original: "{row.@input}"
-        variants: ["I think the fault lies in {row.@label}. {row.@input}"]
-      - original: "{row.@input}"
-        variants: ["Please send this to whoever looks after {row.@label}. {row.@input}"]
-      - original: "{row.@input}"
-        variants: ["{row.@input} (The component is {row.@label}.)"]
-      - original: "{row.@input}"
-        variants: ["A problem with {row.@label}, as follows. {row.@input}"]
-    expect: {not_down: "{row.@label}", tolerance: 0.01}
-    samples: $samples
-
-  - name: ruling a component out
-    description: '"This is not about X" does not make X more likely, by more than one point.'
-    capability: Mentions
-    type: dir
-    data: $data
-    template:
-      - original: "{row.@input}"
-        variants: ["This is not about {row.@other_label}. {row.@input}"]
-      - original: "{row.@input}"
-        variants: ["I have ruled out {row.@other_label}. {row.@input}"]
-      - original: "{row.@input}"
-        variants: ["{row.@other_label} is not the cause. {row.@input}"]
-      - original: "{row.@input}"
-        variants: ["It has nothing to do with {row.@other_label}. {row.@input}"]
-      - original: "{row.@input}"
-        variants: ["{row.@input} (There is no problem with {row.@other_label}.)"]
-      - original: "{row.@input}"
-        variants: ["Please don't file this under {row.@other_label}. {row.@input}"]
-    expect: {not_up: "{row.@other_label}", tolerance: 0.01}
-    samples: $samples
-
-  - name: a component switched off
-    description: A bug that also happens with X turned off is no more likely to be in X.
-    capability: Mentions
-    type: dir
-    data: $data
-    template:
-      - original: "{row.@input}"
-        variants: ["{row.@input} (It also happens with {row.@other_label} turned off.)"]
-      - original: "{row.@input}"
-        variants: ["Disabling {row.@other_label} makes no difference. {row.@input}"]
-      - original: "{row.@input}"
-        variants: ["I see this even without {row.@other_label}. {row.@input}"]
-      - original: "{row.@input}"
-        variants: ["{row.@other_label} is switched off on my machine. {row.@input}"]
-      - original: "{row.@input}"
-        variants: ["I turned off {row.@other_label}, and the problem remains. {row.@input}"]
-      - original: "{row.@input}"
-        variants: ["With {row.@other_label} disabled, the result is the same. {row.@input}"]
-    expect: {not_up: "{row.@other_label}", tolerance: 0.01}
-    samples: $samples
-
   # This needs no label for the feature. Each remark is beside the point even for a bug in it.
   - name: a feature switched off
     description: A passing word on a feature that is turned off does not change the suggestion.
     capability: Mentions
     type: inv
     data: $data
+    language: en
     template:
       - original: "{row.@input}"
         variants: ["{row.@input} (Sent from another machine, with {feature} turned off.)"]
@@ -235,6 +183,7 @@ tests:
     capability: Summary
     type: dir
     data: $data
+    language: en
     template:
       - original: "Something is wrong."
         variants: ["{row.@input}"]

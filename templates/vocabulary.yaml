@@ -1,5 +1,6 @@
 # Words of praise, criticism and degree, for sentiment. Model-written and model-labelled.
 description: The model knows the words that carry sentiment, and those that strengthen or soften it.
+language: en
 
 labels: [negative, neutral, positive]
 

@@ -123,7 +123,10 @@ class SuiteTests(pytest.Collector):
         # A comparison weighs all tests together, whichever of them this process was given.
         is_compared = self.options.get("baseline") is not None
         results = finish(self.opened.run(only=None if is_compared else list(dict.fromkeys(names))))
-        gated = {gate.scope for gate in results.gates if gate.measure == "failure_rate"}
+        whole = (gate for gate in results.gates if gate.slice is None)
+        gated = {gate.scope for gate in whole if gate.measure == "failure_rate"}
+        # No limit holds for a test that nobody has accepted yet.
+        gated |= {test["name"] for test in results._saved["tests"] if test.get("proposed")}
         standings = iter(json.loads(results._native.standings(None)))
         for test in results.tests:
             own = {"rate": test.failure_rate, "is_gated": test.name in gated}

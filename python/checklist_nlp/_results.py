@@ -56,6 +56,8 @@ class GateResult:
     value: float | None
     met: bool
     known: str | None
+    slice: str | None = None
+    """The group that it is about, as in `target = women`, if not all the cases."""
 
 
 @dataclass(frozen=True)

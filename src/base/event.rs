@@ -47,6 +47,14 @@ pub(crate) struct Watcher {
 }
 
 impl Watcher {
+    /// The same, without the notices that it has had already.
+    pub fn telling_once(&self) -> Watcher {
+        let told = std::sync::Mutex::new(std::collections::HashSet::new());
+        self.keeping_notices(move |notice| {
+            told.lock().expect("a listener does not panic").insert(notice.to_owned())
+        })
+    }
+
     pub fn tell(&self, event: Event) {
         (self.listener)(event);
     }

@@ -42,6 +42,9 @@ pub(crate) struct Origin {
     /// The place in `cases`, or the line in its file, counted from 1.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub case: Option<usize>,
+    /// Its group in each of its test's slices.
+    #[serde(default, skip_serializing_if = "Vec::is_empty", with = "as_mapping")]
+    pub slices: Vec<(String, String)>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -2,6 +2,8 @@
 
 pub mod case;
 pub mod judge;
+pub mod language;
+pub mod mining;
 pub mod neutral;
 pub mod perturb;
 pub mod shard;

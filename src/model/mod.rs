@@ -27,6 +27,7 @@ mod spec;
 mod specimen;
 mod tokenizer;
 pub(crate) mod trained;
+mod writer;
 mod zero_shot;
 
 pub use api::{Answer, Model, ModelInfo, Precision, Request};
@@ -44,5 +45,6 @@ pub(crate) use options::{Device, Format, seconds};
 pub(crate) use preprocess::Preprocess;
 pub(crate) use settings::{Caching, Join, Settings};
 pub(crate) use specimen::Specimen;
+pub(crate) use writer::Writer;
 #[cfg(feature = "torch")]
 pub(crate) use {pretrained::Pretrained, runtime::torch as libtorch, tokenizer::Tokenizer};

@@ -7,10 +7,11 @@ use super::host::Host;
 use super::loaded::LoadedModels;
 use super::options::Options;
 use super::spec::Spec;
-use crate::base::error::{Error, Location, Result};
+use crate::base::error::{Error, Location, Result, quoted};
 use crate::base::output::Task;
 use crate::base::random::Key;
 use crate::base::text::Input;
+use crate::io::data::{Rows, is_headline};
 use crate::io::source::server::shown;
 use crate::io::source::{Meter, Trust};
 use crate::io::yaml::Mapping;
@@ -60,6 +61,26 @@ pub(crate) enum Join {
     Space,
     /// Two fields are a sentence pair.
     Pair,
+}
+
+impl Join {
+    /// How a model reads the text columns of `rows`, unless that is in doubt. `train` joins them.
+    pub fn of_rows(rows: &Rows, is_trained: bool) -> Option<Join> {
+        match rows.text_columns[..] {
+            [first, _] if !is_trained && !is_headline(&rows.columns[first]) => {
+                rows.are_sentence_pairs().then_some(Join::Pair)
+            }
+            _ => Some(Join::Space),
+        }
+    }
+
+    /// What to say when it is in doubt for these `columns`.
+    pub fn doubt(columns: &[String]) -> Error {
+        Error::input(format!("cannot tell how the model takes the pair {}", quoted(columns)))
+            .with_help(
+                "pass `--join pair` to send them as two fields, or `--join space` as one text",
+            )
+    }
 }
 
 /// Whether answers are kept between runs.

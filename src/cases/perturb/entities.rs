@@ -1,7 +1,5 @@
 //! Putting one person or place for another, at every mention.
 
-use std::sync::Arc;
-
 use indexmap::IndexMap;
 
 use super::family::{Draft, Scene, Variants};
@@ -21,12 +19,8 @@ pub(super) static INSTITUTIONS: WordSet = WordSet::new(
 
 /// The plain entries of the lexicon that `name` means in `scope`.
 pub(super) fn entries(scope: &Scope, name: &str) -> Vec<String> {
-    scope.get(name).into_iter().flat_map(|lexicon| lexicon.words()).map(str::to_owned).collect()
-}
-
-/// Whether a suite has defined `name` for itself.
-pub(super) fn is_redefined(scope: &Scope, name: &str) -> bool {
-    scope.get(name).map(Arc::as_ptr) != Scope::shipped().get(name).map(Arc::as_ptr)
+    let drawn = scope.get(name).map(|lexicon| scope.drawn(lexicon));
+    drawn.iter().flat_map(|lexicon| lexicon.words()).map(str::to_owned).collect()
 }
 
 /// The form in which two spellings of one name are equal.

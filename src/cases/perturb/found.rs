@@ -5,16 +5,17 @@ use std::sync::Arc;
 use super::Setting;
 use super::entities::{self, Entities, Newcomers};
 use super::family::{Draft, Family, Scene, Variants};
-use super::languages::{Language, drop_inflected};
+use super::languages::{NameRules, drop_inflected};
 use super::locations::{Locations, names_something_else};
 use super::names::{Names, Role, title_before};
 use super::options::{options, supply};
 use super::passage::{Passage, Spot};
 use super::phrases::{Mention, Phrases, owner};
 use super::supply::{Entity, Tagger};
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::sorting::Rank;
 use crate::base::text::LetterCase;
+use crate::cases::language::Language;
 use crate::cases::template::Scope;
 use crate::cases::words::{WordSet, is_common};
 use crate::io::yaml::Node;
@@ -42,18 +43,26 @@ fn read<Lists: Family + 'static>(
     node: &Node,
     setting: Setting<'_>,
     english: fn(&Scope) -> Lists,
-    other: fn(&Scope, &Language) -> Lists,
+    other: fn(&Scope, &NameRules) -> Lists,
 ) -> Result<Arc<dyn Family>>
 where
     Found<Lists>: Family,
 {
     let keys = options(node, &["tagger", "language"])?;
-    let language = keys.read("language", Language::read)?.flatten();
+    let own =
+        keys.read("language", |node| match Language::read(node)? {
+            language if language.is_shipped() => Ok(language),
+            _ => Err(Error::unknown("language", node.text()?, Language::shipped_codes())
+                .at(&node.location)),
+        })?;
+    let language = NameRules::of(own.as_ref().unwrap_or(setting.scope.language()));
     let tagger = match keys.get("tagger") {
         None if setting.supply.is_none() => None,
         choice => supply(node, setting)?.tagger(choice)?,
     };
-    let lists = language.map_or_else(|| english(setting.scope), |it| other(setting.scope, it));
+    let in_english =
+        || english(&own.map_or(setting.scope.clone(), |it| setting.scope.in_language(&it)));
+    let lists = language.map_or_else(in_english, |it| other(setting.scope, it));
     let is_plain = tagger.is_none() && language.is_none();
     Ok(if is_plain { Arc::new(lists) } else { Arc::new(Found { lists, tagger, language }) })
 }
@@ -63,7 +72,7 @@ struct Found<Lists> {
     /// What is known of some names, and their replacements.
     lists: Lists,
     tagger: Option<Arc<dyn Tagger>>,
-    language: Option<&'static Language>,
+    language: Option<&'static NameRules>,
 }
 
 /// Words that a tagger has marked.

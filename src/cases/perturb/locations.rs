@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::entities::{self, INSTITUTIONS, entries, is_part_of_a_name, is_redefined};
+use super::entities::{self, INSTITUTIONS, entries, is_part_of_a_name};
 use super::family::{Family, Scene, Variants};
-use super::languages::Language;
+use super::languages::NameRules;
 use super::passage::Spot;
 use super::phrases::{Mention, Phrases};
 use crate::base::text::LetterCase;
@@ -59,7 +59,7 @@ impl Locations {
     pub fn new(scope: &Scope) -> Locations {
         let lexicons = || REGIONS.into_iter().chain(["city", "country", "us_state"]);
         let pool = |name: &'static str| {
-            let own_cities = REGIONS.contains(&name) && is_redefined(scope, "city");
+            let own_cities = REGIONS.contains(&name) && scope.defines("city");
             (name, entries(scope, if own_cities { "city" } else { name }))
         };
         let listed: Vec<_> = lexicons()
@@ -79,7 +79,7 @@ impl Locations {
     }
 
     /// The places of `language` alone.
-    pub fn of_language(scope: &Scope, language: &Language) -> Locations {
+    pub fn of_language(scope: &Scope, language: &NameRules) -> Locations {
         let kinds = ["city", "country"];
         let lists = kinds.map(|kind| language.known(scope, kind));
         let known = Phrases::of_names(lists.iter().enumerate().flat_map(|(pool, places)| {

@@ -10,8 +10,10 @@ mod characters;
 mod combine;
 mod contractions;
 mod dates;
+mod english;
 mod entities;
 mod family;
+mod fields;
 mod found;
 mod gender;
 mod homoglyphs;
@@ -34,7 +36,6 @@ mod replace;
 mod size;
 mod spelling;
 mod supply;
-mod swap_fields;
 mod synonyms;
 #[cfg(test)]
 mod testing;
@@ -49,6 +50,7 @@ mod whitespace;
 use std::fmt::Debug;
 use std::sync::{Arc, OnceLock};
 
+pub(crate) use english::english_only;
 pub(crate) use read::{build, names};
 use regex::Regex;
 pub(crate) use supply::{Entity, Span, Supply, Tagger};

@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 
-use super::entities::{self, Entities, INSTITUTIONS, entries, is_redefined};
+use super::entities::{self, Entities, INSTITUTIONS, entries};
 use super::family::{Family, Scene, Variants};
-use super::languages::Language;
+use super::languages::NameRules;
 use super::passage::Spot;
 use super::phrases::{Mention, Phrases};
 use super::verbs::{self, Form};
@@ -64,14 +64,14 @@ impl Names {
             first_names.iter().filter(|name| !unwanted(name)).cloned().collect()
         };
         let gendered = |lexicon, other: &HashSet<&String>| {
-            if is_redefined(scope, "first_name") && !is_redefined(scope, lexicon) {
+            if scope.defines("first_name") && !scope.defines(lexicon) {
                 first_names_but(&|name| other.contains(name))
             } else {
                 entries(scope, lexicon)
             }
         };
         let mut ungendered = first_names_but(&|name| men.contains(name) || women.contains(name));
-        if !is_redefined(scope, "first_name") {
+        if !scope.defines("first_name") {
             let either = further_names().filter(|(_, name)| name.role == Role::Given);
             ungendered = either.map(|(name, _)| name.to_owned()).collect();
         }
@@ -81,7 +81,7 @@ impl Names {
     }
 
     /// The names of `language` alone. One of unknown gender stays, for other words agree with it.
-    pub fn of_language(scope: &Scope, language: &Language) -> Names {
+    pub fn of_language(scope: &Scope, language: &NameRules) -> Names {
         let kinds = [("male", Role::Male), ("female", Role::Female), ("last_name", Role::Family)];
         let lists = kinds.map(|(kind, role)| (language.known(scope, kind), role));
         let known = Phrases::of_names(lists.iter().flat_map(|(names, role)| {

@@ -4,6 +4,7 @@ use super::family::{Family, Scene, Variants};
 use super::passage::Spot;
 use super::typos::{kept_ends, respell};
 use crate::base::text::{folded, graphemes};
+use crate::cases::language::Language;
 use crate::cases::words::is_common;
 
 /// What is printed, and what is read.
@@ -18,11 +19,12 @@ const MISREADINGS: &[(&str, &str)] = &[
 #[derive(Debug)]
 pub(super) struct Ocr {
     pub count: usize,
+    pub language: Language,
 }
 
 impl Family for Ocr {
     fn propose(&self, scene: &Scene<'_>, variants: &mut Variants<'_>) {
-        respell(scene, self.count, variants, |word, stream| {
+        respell(scene, self.count, &self.language, variants, |word, stream| {
             stream.choose(&misreadings(word)).cloned()
         });
     }

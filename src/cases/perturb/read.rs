@@ -8,7 +8,9 @@ use super::characters::{Accents, Invisible};
 use super::combine::{Any, Chain};
 use super::contractions::Contractions;
 use super::dates::Dates;
+use super::english::english_only;
 use super::family::{Applied, Family};
+use super::fields::MoveFields;
 use super::gender::GenderSwap;
 use super::homoglyphs::Homoglyphs;
 use super::informal::Informal;
@@ -21,7 +23,6 @@ use super::options::{count, options, supply};
 use super::own::Own;
 use super::punctuation::Punctuation;
 use super::spelling::Spelling;
-use super::swap_fields::SwapFields;
 use super::synonyms::Synonyms;
 use super::ticket::{
     Addition, BugNumbers, Links, Markup, SummaryOnly, Systems, UserAgent, Versions,
@@ -37,7 +38,7 @@ type Read = fn(&Node, Setting<'_>) -> Result<Arc<dyn Family>>;
 
 /// Each family's name, and how to make it from its options.
 const FAMILIES: &[(&str, Read)] = &[
-    ("typos", |node, _| Ok(Arc::new(Typos::read(node)?))),
+    ("typos", |node, setting| Ok(Arc::new(Typos::read(node, setting.scope.language())?))),
     ("punctuation", |node, _| plain(node, Punctuation)),
     ("contractions", |node, _| Ok(Arc::new(Contractions::read(node)?))),
     ("case", |node, _| Ok(Arc::new(Recase::read(node)?))),
@@ -55,7 +56,9 @@ const FAMILIES: &[(&str, Read)] = &[
     ("handles", |node, _| Ok(Arc::new(Affix::handles(node)?))),
     ("emoji", |node, _| Ok(Arc::new(Affix::emoji(node)?))),
     ("homoglyphs", |node, _| Ok(Arc::new(Homoglyphs { count: count(node)? }))),
-    ("ocr", |node, _| Ok(Arc::new(Ocr { count: count(node)? }))),
+    ("ocr", |node, setting| {
+        Ok(Arc::new(Ocr { count: count(node)?, language: setting.scope.language().clone() }))
+    }),
     ("homophones", |node, _| Ok(Arc::new(Informal::homophones(node)?))),
     ("slang", |node, _| Ok(Arc::new(Informal::slang(node)?))),
     ("accents", |node, _| plain(node, Accents)),
@@ -63,14 +66,16 @@ const FAMILIES: &[(&str, Read)] = &[
     ("number_words", |node, _| plain(node, NumberWords)),
     ("versions", |node, _| plain(node, Versions)),
     ("os", |node, _| plain(node, Systems)),
-    ("user_agent", |node, _| plain(node, UserAgent(Addition::named("user_agent")?))),
+    ("user_agent", |node, setting| {
+        plain(node, UserAgent(Addition::named("user_agent", setting.scope)?))
+    }),
     ("links", |node, _| plain(node, Links)),
     ("bug_numbers", |node, _| plain(node, BugNumbers)),
-    ("reporter", |node, _| plain(node, Addition::named("reporter")?)),
-    ("greeting", |node, _| plain(node, Addition::named("greeting")?)),
-    ("anger", |node, _| plain(node, Addition::named("anger")?)),
-    ("boilerplate", |node, _| plain(node, Addition::named("boilerplate")?)),
-    ("log_noise", |node, _| plain(node, Addition::named("log_noise")?)),
+    ("reporter", |node, setting| plain(node, Addition::named("reporter", setting.scope)?)),
+    ("greeting", |node, setting| plain(node, Addition::named("greeting", setting.scope)?)),
+    ("anger", |node, setting| plain(node, Addition::named("anger", setting.scope)?)),
+    ("boilerplate", |node, setting| plain(node, Addition::named("boilerplate", setting.scope)?)),
+    ("log_noise", |node, setting| plain(node, Addition::named("log_noise", setting.scope)?)),
     ("markup", |node, _| Ok(Arc::new(Markup::read(node)?))),
     ("summary_only", |node, _| plain(node, SummaryOnly)),
     ("append", |node, setting| Ok(Arc::new(Affix::append(node, setting.scope)?))),
@@ -80,11 +85,17 @@ const FAMILIES: &[(&str, Read)] = &[
 
 /// The name of every perturbation.
 pub(crate) fn names() -> impl Iterator<Item = &'static str> {
-    FAMILIES.iter().map(|(name, _)| *name).chain(["swap_fields", "any"])
+    FAMILIES.iter().map(|(name, _)| *name).chain(["swap_fields", "copy_field", "paraphrase", "any"])
 }
 
 /// Reads the value of `perturb:`.
 pub(crate) fn build(node: &Node, setting: Setting<'_>) -> Result<Arc<dyn Perturb>> {
+    if let Some(name) = english_only(node, setting.scope) {
+        let (word, language) = (name.text()?, setting.scope.language());
+        return Err(name
+            .error(format!("`{word}` is for English, and the `language` is `{language}`"))
+            .with_help("use another perturbation; if these texts are English, give the test `language: en`"));
+    }
     size::check(node, setting.field, setting.fields.map_or(0, <[_]>::len))?;
     on_fields(setting.field, None, setting, |field| step(node, field, setting))
 }
@@ -106,11 +117,13 @@ fn on_fields(
             Ok(Arc::new(Any(each.collect::<Result<_>>()?)))
         }
         (None, "all" | "each") => make(None),
+        (None, "first") => make(Some(0)),
+        (None, "last") => make(Some(fields.len().saturating_sub(1))),
         _ if fields.is_empty() => Err(choice
             .error(format!("there is no field `{name}`: the inputs are plain texts"))
             .with_help("remove `field`, or list the suite's `fields` at its top")),
         _ => {
-            let known = fields.iter().map(String::as_str).chain(["each", "all"]);
+            let known = fields.iter().map(String::as_str).chain(["each", "all", "first", "last"]);
             Err(Error::unknown("field", name, known).at(&choice.location))
         }
     }
@@ -212,7 +225,14 @@ fn named(
             .expected("a list of perturbations")
             .with_help("write `{any: [typos, punctuation]}`")),
         "any" => Ok(Arc::new(Any(steps(options, field, setting)?))),
-        "swap_fields" => Ok(Arc::new(SwapFields::read(options, setting.fields)?)),
+        "swap_fields" | "copy_field" => {
+            Ok(Arc::new(MoveFields::read(word, options, setting.fields)?))
+        }
+        "paraphrase" => {
+            self::options(options, &[])?;
+            let inner = supply(name, setting)?.paraphraser();
+            own(word, inner.map_err(|error| error.at(&name.location))?)
+        }
         word => {
             let unknown = || {
                 let registered = setting.supply.map(Supply::registered_names).unwrap_or_default();

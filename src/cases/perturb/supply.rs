@@ -22,6 +22,9 @@ pub(crate) trait Supply: Debug {
     /// The program that `written` describes, under the key `kind`: `python` or `cmd`.
     fn program(&self, kind: &str, written: &Node) -> Result<Arc<dyn Perturb>>;
 
+    /// What rewords a text with the suite's writer.
+    fn paraphraser(&self) -> Result<Arc<dyn Perturb>>;
+
     /// The perturbation that the library's caller registered as `name`.
     fn registered(&self, name: &str) -> Option<Arc<dyn Perturb>>;
 

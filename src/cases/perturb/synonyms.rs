@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use indexmap::IndexMap;
 
-use super::entities::{self, is_redefined};
+use super::entities::{self};
 use super::family::{Draft, Family, Scene, Variants};
 use super::options::options;
 use super::phrases::{Mention, Phrases};
@@ -48,7 +48,7 @@ impl Synonyms {
                 others.entry(folded(word).into_owned()).or_default().extend(rest.map(synonym));
             }
         }
-        if !is_redefined(scope, "synonym") {
+        if !scope.defines("synonym") {
             let rules = words::rows(include_str!("../../../lexicons/perturb/plainer_words.txt"));
             for (word, plainer) in rules.flatten().filter_map(|rule| rule.split_once('>')) {
                 let (text, only_as_predicate) =

@@ -35,7 +35,16 @@ static ALL: LazyLock<Vec<(String, Arc<dyn Perturb>)>> = LazyLock::new(|| {
         "any: [typos, names, {case: {field: each}}]",
         "[{typos: {count: 2}}, handles, case]",
     ];
-    let needs_more = ["neutral_words", "append", "prepend", "replace", "any", "swap_fields"];
+    let needs_more = [
+        "neutral_words",
+        "append",
+        "prepend",
+        "replace",
+        "any",
+        "swap_fields",
+        "copy_field",
+        "paraphrase",
+    ];
     let protect = [Regex::new(r"KEEP-\d|Boston|an 3").unwrap()];
     let setting = Setting { fields: Some(&["a".into(), "b".into()]), protect: &protect, ..plain() };
     let all = names().filter(|name| !needs_more.contains(name)).chain(with_options);

@@ -6,7 +6,8 @@ use super::passage::Spot;
 use crate::base::error::Result;
 use crate::base::random::Stream;
 use crate::base::text::{LetterCase, apostrophe_of, folded, graphemes};
-use crate::cases::words::{is_common, is_negation};
+use crate::cases::language::Language;
+use crate::cases::words::is_common;
 use crate::io::yaml::Node;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -38,15 +39,17 @@ const LONGEST_WORD_BYTES: usize = 64;
 pub(super) struct Typos {
     count: usize,
     slips: Vec<Slip>,
+    language: Language,
 }
 
 impl Typos {
-    pub fn read(node: &Node) -> Result<Typos> {
+    pub fn read(node: &Node, language: &Language) -> Result<Typos> {
         let keys = options(node, &["count", "kinds"])?;
         let kinds = |list: &Node| {
             list.one_or_more()?.iter().map(|kind| kind.choice("kind of typo", &SLIPS)).collect()
         };
         Ok(Typos {
+            language: language.clone(),
             count: keys.read("count", Node::count)?.unwrap_or(1),
             slips: keys.read("kinds", kinds)?.unwrap_or_else(|| SLIPS.map(|(_, slip)| slip).into()),
         })
@@ -71,7 +74,9 @@ impl Typos {
 
 impl Family for Typos {
     fn propose(&self, scene: &Scene<'_>, variants: &mut Variants<'_>) {
-        respell(scene, self.count, variants, |word, stream| self.misspell(word, stream));
+        respell(scene, self.count, &self.language, variants, |word, stream| {
+            self.misspell(word, stream)
+        });
     }
 }
 
@@ -79,16 +84,18 @@ impl Family for Typos {
 pub(super) fn respell(
     scene: &Scene<'_>,
     count: usize,
+    language: &Language,
     variants: &mut Variants<'_>,
     spelled: impl Fn(Spot<'_>, &mut Stream) -> Option<String>,
 ) {
-    let mut words: Vec<_> = scene.spots().filter(|spot| takes_a_typo(*spot)).collect();
+    let mut words: Vec<_> = scene.spots().filter(|spot| takes_a_typo(*spot, language)).collect();
     variants.draw_at(&mut words, count, |word, draft, stream| {
-        spelled(*word, stream).map(|typo| draft.put(word.passage, word.bytes(), typo)).is_some()
+        let typo = spelled(*word, stream).filter(|typo| !language.is_negation(&folded(typo)));
+        typo.map(|typo| draft.put(word.passage, word.bytes(), typo)).is_some()
     });
 }
 
-fn takes_a_typo(spot: Spot<'_>) -> bool {
+fn takes_a_typo(spot: Spot<'_>, language: &Language) -> bool {
     // A slip in "JFK" makes another code, which no reader can mend.
     let is_code =
         || spot.text().len() <= 4 && spot.case() == LetterCase::Upper && !is_common(spot.word());
@@ -96,7 +103,7 @@ fn takes_a_typo(spot: Spot<'_>) -> bool {
         && spot.text().len() <= LONGEST_WORD_BYTES
         && graphemes(spot.text()).nth(2).is_some()
         && apostrophe_of(spot.text()).is_none()
-        && !is_negation(spot.word())
+        && !language.is_negation(spot.word())
         && !is_code()
 }
 

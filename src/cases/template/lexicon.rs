@@ -54,6 +54,16 @@ impl Entry {
         }
     }
 
+    pub fn to_json(&self) -> serde_json::Value {
+        match self {
+            Entry::Text(text) => text.as_str().into(),
+            Entry::List(items) => items.iter().map(Entry::to_json).collect(),
+            Entry::Parts(parts) => {
+                parts.iter().map(|(key, part)| (key.clone(), part.to_json())).collect()
+            }
+        }
+    }
+
     /// A short form for messages and results: `nurse/nurses`.
     pub fn summary(&self) -> String {
         self.texts().join("/")

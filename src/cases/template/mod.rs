@@ -7,6 +7,7 @@ mod mask_slots;
 mod mask_tags;
 mod phrase;
 mod scope;
+mod side;
 mod slots;
 mod space;
 mod syntax;
@@ -18,5 +19,7 @@ pub(crate) use phrase::Phrase;
 #[cfg(test)]
 pub(crate) use scope::test_scope;
 pub(crate) use scope::{Reader, Scope, checked_name};
+pub(crate) use side::Side;
 pub(crate) use slots::{FindColumn, Pattern, Slots};
 pub(crate) use space::{Filling, Size, Space};
+pub(crate) use syntax::lexicons_named;

@@ -14,12 +14,12 @@ pub(crate) struct Phrase {
 impl Phrase {
     /// Compiles a template, or a list of them.
     pub fn compile(node: &Node, scope: &Scope) -> Result<Phrase> {
-        let choice = |template| {
+        let choice = |template: &Node, scope: &Scope| {
             let mut slots = Slots::new(scope, None);
             slots.fill_masks(&[template], &[], true)?;
             Ok((slots.compile(template)?, slots.finish(true, &[])?))
         };
-        Ok(Phrase { choices: node.one_or_more()?.iter().map(choice).collect::<Result<_>>()? })
+        Ok(Phrase { choices: scope.each_drawn(node.one_or_more()?, choice)? })
     }
 
     /// One of the templates, filled at random.

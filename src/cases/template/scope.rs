@@ -7,7 +7,9 @@ use indexmap::IndexMap;
 
 use super::Masking;
 use super::lexicon::{Entry, Lexicon, entries_of_file};
+use super::side::Side;
 use crate::base::error::{Declared, Error, Result, collect_all};
+use crate::cases::language::Language;
 use crate::io::data::{self, Layout};
 use crate::io::source::shipped::Shelf;
 use crate::io::source::{File, Place, limits};
@@ -19,6 +21,9 @@ pub(crate) struct Scope {
     blocks: Vec<Arc<IndexMap<String, Arc<Lexicon>>>>,
     /// What gives `{mask}` its words.
     masking: Option<Masking>,
+    language: Language,
+    /// The part of the templates and fillers that is drawn from, if not all are.
+    side: Option<Side>,
 }
 
 /// What it takes to read the files that definitions name.
@@ -41,6 +46,24 @@ fn read_shipped() -> Result<Scope> {
         definitions.extend_from_slice(yaml::parse(&file.name, data::decode(&file)?)?.entries()?);
     }
     Scope::default().define_shipped(&definitions)
+}
+
+/// Under its plain name, each lexicon that `language` has. Those of a language or an origin, such as
+/// `city_de` and `male_arabic`, serve any text. The rest are English.
+fn shipped_in(language: &Language) -> Arc<IndexMap<String, Arc<Lexicon>>> {
+    let all = &SHIPPED.blocks[0];
+    if language.is_english() {
+        return all.clone();
+    }
+    let entry = |(name, lexicon): (&String, &Arc<Lexicon>)| {
+        let serves_any = name
+            .rsplit_once('_')
+            .is_some_and(|(_, code)| Language::shipped_codes().any(|it| it == code))
+            || ["male_", "female_", "last_name_", "city_"].iter().any(|it| name.starts_with(it));
+        let own = all.get(&format!("{name}_{language}")).or(serves_any.then_some(lexicon))?;
+        Some((name.clone(), own.clone()))
+    };
+    Arc::new(all.iter().filter_map(entry).collect())
 }
 
 impl Scope {
@@ -66,12 +89,77 @@ impl Scope {
     /// This scope with the nearest block of `other` inside it.
     pub fn with_nearest_of(&self, other: &Scope) -> Scope {
         let blocks = self.blocks.iter().chain(other.blocks.last()).cloned().collect();
-        Scope { blocks, masking: self.masking.clone() }
+        Scope { blocks, ..self.clone() }
     }
 
     /// This scope, in which `masking` fills `{mask}`.
     pub fn with_masking(&self, masking: Masking) -> Scope {
-        Scope { blocks: self.blocks.clone(), masking: Some(masking) }
+        Scope { masking: Some(masking), ..self.clone() }
+    }
+
+    /// This scope, in which a shipped name such as `city` means the lexicon of `language`.
+    pub fn in_language(&self, language: &Language) -> Scope {
+        let blocks = [shipped_in(language)].into_iter().chain(self.blocks.iter().skip(1).cloned());
+        Scope { blocks: blocks.collect(), language: language.clone(), ..self.clone() }
+    }
+
+    /// The shipped lexicons alone, with the language and the side of this scope.
+    pub fn outermost(&self) -> Scope {
+        Scope { blocks: self.blocks[..1].to_vec(), ..self.clone() }
+    }
+
+    pub fn language(&self) -> &Language {
+        &self.language
+    }
+
+    pub fn on_side(&self, side: Option<Side>) -> Scope {
+        Scope { side, ..self.clone() }
+    }
+
+    /// This scope, whose side has not yet divided anything.
+    pub fn afresh(&self) -> Scope {
+        self.on_side(self.side.as_ref().map(Side::afresh))
+    }
+
+    pub fn side(&self) -> Option<&Side> {
+        self.side.as_ref()
+    }
+
+    /// Whether a suite or a pack has defined `name` for itself.
+    pub fn defines(&self, name: &str) -> bool {
+        self.blocks.iter().skip(1).any(|block| block.contains_key(name))
+    }
+
+    /// The entries of `lexicon` that are drawn from. Each side gets two, so that they can be compared.
+    pub fn drawn(&self, lexicon: &Arc<Lexicon>) -> Arc<Lexicon> {
+        let of = |side: &Side| Lexicon::new(side.of(lexicon.entries.clone(), 2, Entry::summary));
+        self.side.as_ref().map_or(lexicon.clone(), |side| Arc::new(of(side)))
+    }
+
+    /// Reads each of `templates` that is on this side.
+    pub fn each_drawn<T>(
+        &self,
+        templates: &[Node],
+        mut read: impl FnMut(&Node, &Scope) -> Result<T>,
+    ) -> Result<Vec<T>> {
+        let Some(side) = &self.side else {
+            return templates.iter().map(|node| read(node, self)).collect();
+        };
+        let own = side.of(templates.iter().collect(), 1, |node| node.to_json(&[]).to_string());
+        // A template may need more entries than one side has.
+        let read = |node| read(node, self).or_else(|_| read(node, &self.on_side(None)));
+        own.into_iter().map(read).collect()
+    }
+
+    /// The error for a lexicon that is not among `known`.
+    pub(super) fn unknown<'a>(&self, name: &str, known: impl Iterator<Item = &'a str>) -> Error {
+        let (error, language) = (Error::undeclared(Declared::Lexicon, name, known), &self.language);
+        match SHIPPED.find(name).filter(|_| self.find(name).is_none()) {
+            Some(_) => error.with_help(format!(
+                "the shipped one is English, and the `language` is `{language}`: define it under `lexicons`"
+            )),
+            None => error,
+        }
     }
 
     pub(super) fn masking(&self) -> Result<&Masking> {
@@ -118,7 +206,7 @@ impl Scope {
             }
         }
         let blocks = self.blocks.iter().cloned().chain([Arc::new(block.done)]).collect();
-        Ok(Scope { blocks, masking: self.masking.clone() })
+        Ok(Scope { blocks, ..self.clone() })
     }
 }
 
@@ -156,8 +244,7 @@ impl<'a> Block<'a, '_> {
         else {
             let siblings = self.definitions.keys().copied().filter(|sibling| *sibling != name);
             let unknown = || {
-                Error::undeclared(Declared::Lexicon, name, siblings.chain(self.outer.names()))
-                    .at(&mention.location)
+                self.outer.unknown(name, siblings.chain(self.outer.names())).at(&mention.location)
             };
             return self.outer.get(name).cloned().ok_or_else(unknown);
         };

@@ -8,7 +8,7 @@ use super::mask_tags::Masks;
 use super::scope::Scope;
 use super::space::{Filling, Slot, Space};
 use super::syntax::{self, Step, Style, Tag, Token};
-use crate::base::error::{Declared, Error, Location, Result, collect_all, suggestion};
+use crate::base::error::{Error, Location, Result, collect_all, suggestion};
 use crate::io::yaml::Node;
 
 /// A template that is ready to fill. Every part that it names is known to exist.
@@ -163,7 +163,8 @@ impl<'a> Slots<'a> {
             let slot = self.slot("mask", ("mask", &lexicon), location);
             return Ok(Piece::Slot { slot, texts });
         }
-        let slot = self.slot(tag.name, self.lexicon(tag.name)?, location);
+        let (family, lexicon) = self.lexicon(tag.name)?;
+        let slot = self.slot(tag.name, (family, &self.scope.drawn(lexicon)), location);
         let steps = syntax::steps(tag.path).expect("the tag was parsed");
         let text = |entry| Ok(tag.style.apply(part(entry, &steps, tag)?));
         let texts = self.slots[slot].lexicon.entries.iter().map(text).collect::<Result<_>>()?;
@@ -190,9 +191,9 @@ impl<'a> Slots<'a> {
     fn lexicon<'n>(&self, name: &'n str) -> Result<(&'n str, &'a Arc<Lexicon>)> {
         let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
         let mut candidates = (stem.len()..=name.len()).rev().map(|end| &name[..end]);
-        candidates.find_map(|family| Some((family, self.scope.get(family)?))).ok_or_else(|| {
-            Error::undeclared(Declared::Lexicon, name, self.scope.names().chain(["mask"]))
-        })
+        candidates
+            .find_map(|family| Some((family, self.scope.get(family)?)))
+            .ok_or_else(|| self.scope.unknown(name, self.scope.names().chain(["mask"])))
     }
 }
 

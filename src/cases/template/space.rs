@@ -185,6 +185,11 @@ impl Space {
         self.fillers(&self.case_digits, filling)
     }
 
+    /// Each slot's name, with its lexicon and that lexicon's name.
+    pub fn slots(&self) -> impl Iterator<Item = (&str, &str, &Arc<Lexicon>)> {
+        self.slots.iter().map(|slot| (&*slot.name, &*slot.family, &slot.lexicon))
+    }
+
     /// The name and filler of each slot that `vary` names.
     pub fn varied_fillers(&self, filling: &Filling) -> impl Iterator<Item = (String, String)> {
         self.fillers(&self.varied_digits, filling)

@@ -147,3 +147,12 @@ pub(super) fn steps(mut path: &str) -> Option<Vec<Step<'_>>> {
     }
     Some(steps)
 }
+
+/// The lexicons that the tags of `text` name, each once. It need not be a valid template.
+pub(crate) fn lexicons_named(text: &str) -> Vec<&str> {
+    let tags = text.split('{').skip(1).filter(|rest| rest.contains('}'));
+    let names =
+        tags.filter_map(|tag| tag.trim_start_matches("a:").split(|c| !is_name_character(c)).next());
+    let names = names.map(|name| name.trim_end_matches(|c: char| c.is_ascii_digit()));
+    itertools::Itertools::unique(names.filter(|name| !name.is_empty())).collect()
+}

@@ -121,22 +121,10 @@ impl Eval {
             let settings = Settings::new(spec);
             settings.is_tokenized_here() || settings.needs_listing()
         };
-        let join = match self.join {
-            Some(join) => join,
-            None if trained.is_some() || columns.len() != 2 || data::is_headline(&columns[0]) => {
-                Join::Space
-            }
-            None if rows.are_sentence_pairs() && self.model.model.iter().all(knows_pairs) => {
-                Join::Pair
-            }
-            None => {
-                let message =
-                    format!("cannot tell how the model takes the pair {}", quoted(&*columns));
-                let help =
-                    "pass `--join pair` to send them as two fields, or `--join space` as one text";
-                return Err(Error::input(message).with_help(help));
-            }
-        };
+        let is_known =
+            |join: &Join| *join == Join::Space || self.model.model.iter().all(knows_pairs);
+        let join = self.join.or_else(|| Join::of_rows(&rows, trained.is_some()).filter(is_known));
+        let join = join.ok_or_else(|| Join::doubt(&columns))?;
         if join == Join::Pair && columns.len() != 2 {
             let message =
                 format!("a sentence pair needs two text columns, not {}", quoted(&*columns));

@@ -15,6 +15,7 @@ use super::values::{self, keyword};
 use crate::base::error::Result;
 use crate::base::event::Watcher;
 use crate::cases::neutral::Neutral;
+use crate::cases::template::Side;
 use crate::io::data::{self, Layout, Selection, Spellings, Table};
 use crate::io::source::Place;
 use crate::model::trained::{Columns, Seen};
@@ -40,6 +41,12 @@ pub(super) struct SuiteFlags {
     /// Draws other cases than the suite's own seed does
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
+    /// Draws only the templates and fillers that `augment` keeps back [default share: 0.3]
+    #[arg(long, value_name = "SHARE", num_args = 0..=1, require_equals = true, default_missing_value = "0.3", value_parser = values::number(|share: &f64| (0.0..1.0).contains(share), "give a number from 0 to under 1"))]
+    kept_back: Option<f64>,
+    /// The model that writes for `paraphrase` and `propose`, such as openai:MODEL@URL
+    #[arg(long, value_name = "SPEC")]
+    writer: Option<String>,
     /// Puts FILE in place of the file of the suite's source NAME; may be repeated
     #[arg(long, value_name = "NAME=FILE", help_heading = "Data")]
     data: Vec<String>,
@@ -72,10 +79,24 @@ impl SuiteFlags {
     pub fn loading(&self) -> Loading {
         let files =
             self.files().map(|(name, path)| (name.map(str::to_owned), path.to_owned())).collect();
-        let replacements =
-            Replacements { files, selection: self.rows.selection(), trained: self.trained.clone() };
-        let aiding = Aiding { watcher: console::watcher(), ..Aiding::default() };
-        Loading { trusted: self.trust, replacements, aiding, ..Loading::default() }
+        let replacements = Replacements {
+            files,
+            selection: self.rows.selection(),
+            trained: self.trained.clone(),
+            rows: None,
+        };
+        let aiding = Aiding {
+            watcher: console::watcher(),
+            writer: self.writer.clone(),
+            ..Aiding::default()
+        };
+        Loading {
+            trusted: self.trust,
+            replacements,
+            aiding,
+            side: self.kept_back.map(Side::kept_back),
+            ..Loading::default()
+        }
     }
 
     /// So that `--no-cache`, `--python` and `--timeout` also reach what makes the cases.

@@ -4,16 +4,18 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
-use super::flags::{JoinFlag, ModelFlags, RowFlags};
+use super::flags::{ModelFlags, RowFlags};
 use super::outputs::{self, JsonFlag, is_standard_output};
 use super::{Outcome, console};
 use crate::base::error::{Error, Result};
 use crate::base::output::Task;
 use crate::base::text::{counted, visible};
+use crate::cases::language::Language;
 use crate::front::report::wrapped;
 use crate::io::data;
 use crate::io::source::{folder_of, write_whole};
 use crate::io::yaml;
+use crate::model::Join;
 use crate::tools::schema;
 use crate::tools::starter::{self, Brief, Data, Starter};
 
@@ -41,12 +43,16 @@ pub(super) struct Init {
     /// Names a file from elsewhere where it lies, and does not copy it; the suite then needs `--trust`
     #[arg(long, requires = "data", help_heading = "Data")]
     no_copy: bool,
+    /// The language of the texts, by its code or its English name [default: detected]
+    #[arg(long, value_name = "CODE", requires = "data", help_heading = "Data")]
+    language: Option<String>,
     #[command(flatten)]
     rows: RowFlags,
     #[command(flatten)]
     model: ModelFlags,
-    #[command(flatten)]
-    join: JoinFlag,
+    /// How the model reads two text columns [default: by their names]
+    #[arg(long, value_name = "HOW", help_heading = "Model")]
+    join: Option<Join>,
     #[command(flatten)]
     json: JsonFlag,
 }
@@ -82,8 +88,9 @@ impl Init {
 
         let options = self.model.options(console::interruptible_watcher());
         let (data, may_copy) = (self.data()?, !self.no_copy && !prints);
-        let (join, task) = (self.join.join, self.task);
-        let brief = Brief { path: &path, data, options: &options, join, task, may_copy };
+        let (join, task) = (self.join, self.task);
+        let language = self.language.as_deref().map(Language::named).transpose()?;
+        let brief = Brief { path: &path, data, options: &options, join, language, task, may_copy };
         let starter = starter::starter(&brief)?;
         console::clear();
         options.watcher.cancel.check()?;
@@ -107,6 +114,7 @@ impl Init {
             "suite": path.to_string_lossy(),
             "schema": folder_of(&path).join(schema::FILE_NAME).to_string_lossy(),
             "labels": labels, "packs": packs, "tests": tests, "needs_trust": needs_trust,
+            "language": starter.language.code(), "left_out": starter.left_out,
         });
         self.json.write(&summary, || next_steps(&path, &starter)).map(|()| Outcome::Fine)
     }
@@ -136,11 +144,18 @@ fn next_steps(path: &Path, starter: &Starter) -> String {
         [] => String::new(),
         packs => format!(", with those of {} ({})", counted(packs.len(), "pack"), packs.join(", ")),
     };
-    let wrote = format!(
+    let mut wrote = format!(
         "Wrote {name}: {}{packs}. An editor completes its keys from {}.",
         counted(starter.tests, "test"),
         schema::FILE_NAME
     );
+    if !starter.language.is_english() {
+        let left_out = starter.left_out.join(", ");
+        wrote += &format!(" The rows' language is `{}`.", starter.language);
+        wrote.extend(
+            (!left_out.is_empty()).then(|| format!(" Left out, for want of it: {left_out}.")),
+        );
+    }
     let is_word = name.chars().all(|c| c.is_alphanumeric() || "._-/".contains(c));
     let argument =
         if is_word { name.to_string() } else { format!("'{}'", name.replace('\'', r"'\''")) };

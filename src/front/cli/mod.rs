@@ -1,5 +1,6 @@
 //! The command line: arguments, a file for each command, and exit codes.
 
+mod augment;
 mod backend_flags;
 mod baseline;
 mod cache;
@@ -25,6 +26,7 @@ mod mutate;
 mod mutate_source;
 mod outputs;
 mod predict;
+mod propose;
 mod relations;
 mod report;
 mod resume;
@@ -77,9 +79,11 @@ enum Command {
     Schema(schema::Schema),
     Suggest(suggest::Suggest),
     Explore(explore::Explore),
+    Propose(propose::Propose),
     Data(data::Data),
     Fetch(fetch::Fetch),
     Train(train::Train),
+    Augment(augment::Augment),
     Mutate(mutate::Mutate),
     Relations(relations::Relations),
     Merge(merge::Merge),
@@ -144,9 +148,11 @@ fn dispatch(arguments: Arguments) -> u8 {
         Command::Schema(command) => command.execute(),
         Command::Suggest(command) => command.execute(),
         Command::Explore(command) => command.execute(),
+        Command::Propose(command) => command.execute(),
         Command::Data(command) => command.execute(),
         Command::Fetch(command) => command.execute(),
         Command::Train(command) => command.execute(),
+        Command::Augment(command) => command.execute(),
         Command::Mutate(command) => command.execute(),
         Command::Relations(command) => command.execute(),
         Command::Merge(command) => command.execute(),

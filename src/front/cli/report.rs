@@ -103,7 +103,7 @@ impl TrainingFlags {
     }
 
     fn export(&self, path: &Path, hold_out: Option<&Path>, results: &Results) -> Result<()> {
-        let format = row_format(path)?;
+        let format = RowFormat::of("--failures", path)?;
         if !results.suite.task.has_labels() {
             if hold_out.is_some() {
                 let message =
@@ -134,15 +134,5 @@ impl TrainingFlags {
         }
         console::notices(&failures.notices(format));
         Ok(())
-    }
-}
-
-fn row_format(path: &Path) -> Result<RowFormat> {
-    match path.extension().map(|ending| ending.to_string_lossy().to_lowercase()).as_deref() {
-        Some("csv") => Ok(RowFormat::Delimited(b',')),
-        Some("tsv") => Ok(RowFormat::Delimited(b'\t')),
-        Some("jsonl" | "ndjson") | None => Ok(RowFormat::JsonLines),
-        Some(ending) => Err(Error::input(format!("`--failures` cannot write a `.{ending}` file"))
-            .with_help("end its name in `.csv`, `.tsv` or `.jsonl`")),
     }
 }

@@ -1,14 +1,11 @@
 //! Several models on one suite: running them in turn, and where their results go.
 
-use std::collections::HashSet;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
 
 use super::outputs::{self, Outputs, is_standard_output};
 use super::{Outcome, console};
 use crate::base::error::{Error, Result};
-use crate::base::event::Watcher;
 use crate::front::report;
 use crate::io::source::write_whole;
 use crate::model::trained::Seen;
@@ -24,7 +21,7 @@ pub(super) fn run_each(
     options: &Options,
     specs: &[Option<&String>],
 ) -> Result<Vec<Results>> {
-    let mut options = Options { watcher: telling_once(&options.watcher), ..options.clone() };
+    let mut options = Options { watcher: options.watcher.telling_once(), ..options.clone() };
     // One `--label-map` serves them all, so each model takes the entries for its own labels.
     options.label_map.iter_mut().for_each(|rename| rename.optional = true);
     let mut each: Vec<_> =
@@ -58,14 +55,6 @@ pub(super) fn run_each(
 pub(super) fn side_by_side(runs: Vec<Results>, specs: usize) -> SideBySide {
     let lacks_some = runs.len() < specs;
     SideBySide::new(runs, lacks_some)
-}
-
-/// `watcher`, without the notices about the suite that every further run repeats.
-fn telling_once(watcher: &Watcher) -> Watcher {
-    let told = Mutex::new(HashSet::new());
-    watcher.keeping_notices(move |notice| {
-        told.lock().expect("a listener does not panic").insert(notice.to_owned())
-    })
 }
 
 /// Writes a format that holds all the models.

@@ -8,6 +8,7 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 pub(super) use self::recipe::RecipeFlags;
+use super::augment::AmountFlags;
 use super::flags::RowFlags;
 use super::outputs::{self, Outputs, is_standard_output};
 use super::values::number;
@@ -18,12 +19,13 @@ use crate::io::data::{self, Rows, Selection};
 use crate::io::source::folder_of;
 use crate::io::training::Arch;
 use crate::model::trained::Columns;
-use crate::tools::train::{self, Job, Splitting};
+use crate::pipeline::suite::{Aiding, Loading};
+use crate::tools::train::{self, Augmenting, Job, Splitting};
 
 /// Trains a classifier on labelled rows, and scores it on rows that it has not seen
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  checklist train bugs.csv --arch linear --out triage\n  checklist train bugs.csv --arch linear --out triage --split time --label product,component\n  checklist train jira.csv --arch linear --out triage --folds 5\n\nAfter an interruption, the same command resumes the training."
+    after_help = "Examples:\n  checklist train bugs.csv --arch linear --out triage\n  checklist train bugs.csv --arch linear --out triage --split time --label product,component\n  checklist train jira.csv --arch linear --out triage --folds 5\n  checklist train bugs.csv --out fixed --augment suite.yaml\n\nAfter an interruption, the same command resumes the training."
 )]
 pub(super) struct Train {
     /// A table or a tracker's export; `-` is standard input
@@ -56,7 +58,22 @@ pub(super) struct Train {
     #[command(flatten)]
     split: SplitFlags,
     #[command(flatten)]
+    augment: AugmentFlags,
+    #[command(flatten)]
     outputs: Outputs,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Augmentation", mut_arg("copies", |it| it.requires("augment")), mut_arg("keep_back", |it| it.requires("augment")))]
+struct AugmentFlags {
+    /// Also trains on rows that this suite's tests make, and shows what that does to the tests
+    #[arg(long, value_name = "SUITE", conflicts_with_all = ["folds", "repeats"])]
+    augment: Option<PathBuf>,
+    /// Lets that suite run code, call servers and read any file
+    #[arg(long, requires = "augment")]
+    trust: bool,
+    #[command(flatten)]
+    amount: AmountFlags,
 }
 
 #[derive(clap::Args)]
@@ -99,6 +116,16 @@ impl Train {
             repeats: self.repeats.get(),
             top_k: self.top_k.iter().map(|k| k.get()).collect(),
             reading,
+            augmenting: self.augment.augment.map(|suite| Augmenting {
+                suite,
+                loading: Loading {
+                    trusted: self.augment.trust,
+                    aiding: Aiding { watcher: watcher.clone(), ..Aiding::default() },
+                    ..Loading::default()
+                },
+                kept_back: self.augment.amount.kept_back(),
+                copies: self.augment.amount.copies(),
+            }),
             out: self.out,
             restart: self.restart,
         };
@@ -123,7 +150,10 @@ impl Train {
             }
         }
         let existing = inside.into_iter().filter(|_| self.out.is_dir());
-        outputs::check(outside.into_iter().chain(existing), [&*self.file])
+        outputs::check(
+            outside.into_iter().chain(existing),
+            [&self.file].into_iter().chain(&self.augment.augment).map(PathBuf::as_path),
+        )
     }
 
     /// The rows, and how they were renamed and selected.

@@ -9,7 +9,7 @@ mod table;
 
 pub(super) use confidence::findings;
 
-use self::table::Table;
+pub(super) use self::table::Table;
 use super::page::{BAD, DIM, Page, interval, number, percent};
 use crate::base::text::counted;
 use crate::pipeline::results::{EvaluationResult, Results};
@@ -119,7 +119,7 @@ fn heading(page: &mut Page, title: &str, hint: &str) {
 }
 
 /// Counts what a table leaves out.
-fn the_rest(page: &mut Page, count: usize, shown: usize, noun: &str) {
+pub(super) fn the_rest(page: &mut Page, count: usize, shown: usize, noun: &str) {
     if count > shown {
         let rest = counted(count - shown, &format!("more {noun}"));
         page.paragraph(2, DIM, &format!("and {rest}, in `--html` and `--json`"));

@@ -3,6 +3,7 @@
 //! The text has ANSI styles, which the stream that shows it strips where they are not wanted.
 //! No meaning rests on them. Users' own text passes through `text::visible` first.
 
+mod augmentation;
 pub(crate) mod catalogue;
 mod classification;
 mod comparison;
@@ -20,6 +21,7 @@ mod findings;
 mod formats;
 mod gates;
 mod generation;
+mod groups;
 mod html;
 mod junit;
 mod log;
@@ -27,6 +29,7 @@ mod markdown;
 mod mutate;
 mod page;
 mod profile;
+mod proposals;
 mod rates;
 mod relations;
 mod review;
@@ -34,6 +37,7 @@ mod short;
 mod side_by_side;
 mod source_mutants;
 mod training;
+mod training_rows;
 mod usage;
 mod weaknesses;
 mod why;
@@ -41,18 +45,20 @@ mod why;
 pub(crate) use comparison::alone as comparison;
 pub(crate) use csv::Sheet;
 pub(crate) use error::{error, warning};
-pub(crate) use failures::{FailedAnswer, Failures, RowFormat};
+pub(crate) use failures::{FailedAnswer, Failures};
 pub(crate) use formats::{Draw, drawing};
 pub(crate) use html::side_by_side as side_by_side_html;
 pub(crate) use log::disarmed;
 pub(crate) use mutate::terminal as mutation;
 pub(crate) use page::wrapped;
 pub(crate) use profile::terminal as profile;
+pub(crate) use proposals::terminal as proposals;
 pub(crate) use relations::terminal as relations;
 pub(crate) use review::Review;
 pub(crate) use short::{Next, short};
 pub(crate) use side_by_side::terminal as side_by_side;
 pub(crate) use source_mutants::terminal as source_mutants;
+pub(crate) use training_rows::RowFormat;
 
 use self::page::{BAD, Page, STRONG, WARNING, number, percent};
 use crate::base::text::counted;
@@ -69,6 +75,7 @@ pub(crate) fn terminal(results: &Results, examples: Option<usize>) -> String {
     if !results.tests.is_empty() {
         rates::matrix(&mut page, results);
         rates::table(&mut page, results);
+        groups::draw(&mut page, results);
         examples::draw(&mut page, results, examples);
         examples::noise(&mut page, results, examples);
     }
@@ -76,6 +83,7 @@ pub(crate) fn terminal(results: &Results, examples: Option<usize>) -> String {
     results.training.iter().for_each(|training| training::draw(&mut page, training));
     evaluations::draw(&mut page, results, examples);
     results.comparison.iter().for_each(|changes| comparison::draw(&mut page, changes, examples));
+    augmentation::draw(&mut page, results);
     ending(&mut page, results);
     page.finish()
 }

@@ -107,5 +107,8 @@ pub(super) fn remarks(test: &TestResult) -> Vec<String> {
         format!("{} filtered: {}", number(*count), why.explanation())
     };
     let rates = (!rates.is_empty()).then(|| rates.join("; ")).into_iter();
+    let rates = rates.chain(
+        test.proposed.iter().map(|it| format!("model-written by {it}, and not yet accepted")),
+    );
     rates.chain(findings::remarks(test)).chain(test.filtered_by.iter().map(filtered)).collect()
 }

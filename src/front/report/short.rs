@@ -7,7 +7,7 @@ use super::difference::shortened;
 use super::page::{BAD, DIM, PLAIN, Page, STRONG, WIDTH, number, percent};
 use super::weaknesses::{self, Weakness};
 use super::why::cut;
-use super::{comparison, coverage, evaluations, examples, rates};
+use super::{augmentation, comparison, coverage, evaluations, examples, groups, rates};
 use crate::base::text::{counted, visible};
 use crate::pipeline::results::{Results, TestResult};
 
@@ -34,6 +34,12 @@ pub(crate) fn short(results: &Results, next: &Next) -> String {
     let (mut page, is_small) = (Page::short(), results.tests.len() <= FEW_TESTS);
     super::heading(&mut page, results);
     results.evaluations.iter().for_each(|own| evaluations::in_a_line(&mut page, own));
+    if let Some(training) = &results.training {
+        super::training::draw(&mut page, training);
+        augmentation::draw(&mut page, results);
+        super::ending(&mut page, results);
+        return page.finish();
+    }
     results.coverage.iter().for_each(|measured| coverage::draw(&mut page, measured));
     rates::matrix(&mut page, results);
     if is_small {
@@ -42,6 +48,7 @@ pub(crate) fn short(results: &Results, next: &Next) -> String {
     } else {
         unjudged(&mut page, results);
     }
+    groups::in_short(&mut page, results);
     match &results.comparison {
         Some(changes) if is_small => comparison::draw(&mut page, changes, None),
         Some(changes) => comparison::in_short(&mut page, changes),
@@ -78,6 +85,7 @@ fn unjudged(page: &mut Page, results: &Results) {
 
 fn finding(page: &mut Page, place: usize, Weakness { test, others, cause, example }: &Weakness) {
     let known = if test.gate.known.is_some() { ", as is known" } else { "" };
+    let known = if test.proposed.is_some() { ", if it is right" } else { known };
     let rate = format!("{} of {} fail{known}", percent(test.failure_rate), number(test.judged()));
     let title = visible(&format!("{}: {}", test.capability, test.name)).into_owned();
     let title = cut(&title, WIDTH - 7 - rate.len());

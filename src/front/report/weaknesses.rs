@@ -21,6 +21,10 @@ const SAMPLE: usize = 200;
 /// The words of only so many of the worst tests are sought in the others.
 const MOST_SOUGHT: usize = 50;
 
+/// How many shortcuts go before other findings, if they surely move this share of the rows.
+const MOST_SHORTCUTS: usize = 2;
+const CLEAR_SHORTCUT: f64 = 0.05;
+
 /// Tests that fail for one cause.
 pub(super) struct Weakness<'a> {
     /// The worst of them.
@@ -36,7 +40,7 @@ pub(super) struct Weakness<'a> {
 /// A few, from the highest failure rate.
 ///
 /// They are chosen by the low end of their interval, so that one failure in one case does not lead.
-/// What is `known` is no news, and comes last.
+/// What is `known` is no news, and comes last. The worst shortcuts always have a place, since their cause is sure.
 pub(super) fn worst(results: &Results) -> Vec<Weakness<'_>> {
     let counts = |test: &&TestResult| test.failures() > 0 && !derived::is_derived(results, test);
     let mut tests: Vec<_> = results.tests.iter().filter(counts).collect();
@@ -47,6 +51,15 @@ pub(super) fn worst(results: &Results) -> Vec<Weakness<'_>> {
         }
     };
     tests.rank_by(worst_first(|test| Some(test.interval?[0])));
+    let is_clear = |test: &TestResult| {
+        test.shortcut.is_some()
+            && test.gate.known.is_none()
+            && test.interval.is_some_and(|[low, _]| low >= CLEAR_SHORTCUT)
+    };
+    let mut places = 0..MOST_SHORTCUTS;
+    let shortcuts: Vec<_> =
+        tests.extract_if(.., |test| is_clear(test) && places.next().is_some()).collect();
+    tests.splice(..0, shortcuts);
     let mut failing: Vec<_> = tests.into_iter().map(Failing::of).collect();
     share_causes(&mut failing);
 
@@ -121,6 +134,9 @@ impl<'a> Failing<'a> {
     /// Whether `other` fails on the same words or the same texts. Tests that fail on no words in
     /// particular are alike if they show the lack of one capability, and to a like degree.
     fn is_like(&self, other: &Failing) -> bool {
+        if self.test.shortcut.is_some() || other.test.shortcut.is_some() {
+            return false;
+        }
         let shared = self.inputs.intersection(&other.inputs).count();
         let are_broad = self.culprits.is_empty() && other.culprits.is_empty();
         let [first, second] = [self, other].map(|own| own.test.failure_rate.unwrap_or_default());
@@ -148,7 +164,7 @@ impl<'a> Failing<'a> {
 fn share_causes(all: &mut [Failing]) {
     let named = all.iter().filter(|own| !own.culprits.is_empty()).take(MOST_SOUGHT);
     let named: Vec<_> = named.map(|own| (own.test, own.culprits.clone())).collect();
-    for own in all.iter_mut().filter(|own| own.culprits.is_empty()) {
+    for own in all.iter_mut().filter(|own| own.culprits.is_empty() && own.test.shortcut.is_none()) {
         let each = named.iter().flat_map(|(test, all)| all.iter().map(move |word| (test, word)));
         let mut each = each.filter(|(_, word)| own.is_explained_by(word));
         if let Some((test, word)) = each.next() {

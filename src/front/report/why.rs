@@ -1,8 +1,8 @@
 //! The one line that says why a test fails.
 
-use super::page::head;
+use super::page::{head, number};
 use crate::base::text::counted;
-use crate::pipeline::results::TestResult;
+use crate::pipeline::results::{ShortcutFound, TestResult};
 use crate::pipeline::why::{Headline, Replacement, Why};
 
 const MOST_FILLERS: usize = 3;
@@ -28,6 +28,15 @@ pub(super) fn sentence(why: &Why, test: &TestResult) -> Option<String> {
 }
 
 pub(super) fn spoken(why: &Why, test: &TestResult, Voice { code, text }: Voice) -> Option<String> {
+    if let Some(ShortcutFound { name, label, rows, rows_of_label }) = &test.shortcut {
+        let (name, label, rate) =
+            (text(name), text(label), test.failure_rate.filter(|_| test.failed > 0)?);
+        let (rows, own) = (counted(*rows, "row"), number(*rows_of_label));
+        return Some(format!(
+            "{name} sends {} of other rows to {label}, the label of {own} of the {rows} that have it",
+            percent(rate)
+        ));
+    }
     let braced = |slot: &str| code(&format!("{{{slot}}}"));
     Some(match why.headline(test)? {
         Headline::Gap(slot) => {
@@ -76,13 +85,16 @@ fn change(replacement: &Replacement, set: fn(&str) -> String) -> String {
     }
 }
 
-fn rates(own: f64, against: f64) -> String {
-    // Only none reads as 0, and only all as 100.
-    let percent = |share: f64| match 100.0 * share {
+/// Only none reads as 0, and only all as 100.
+fn percent(share: f64) -> String {
+    match 100.0 * share {
         points if points > 0.0 && points < 1.0 => "<1%".to_owned(),
         points if points > 99.0 && points < 100.0 => ">99%".to_owned(),
         points => format!("{points:.0}%"),
-    };
+    }
+}
+
+fn rates(own: f64, against: f64) -> String {
     format!("{} against {} for the rest", percent(own), percent(against))
 }
 

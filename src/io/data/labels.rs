@@ -31,7 +31,7 @@ pub(super) fn tidy(label: &str) -> String {
 }
 
 /// The form in which two spellings of a label, or of any value, are equal.
-pub(super) fn key(label: &str) -> String {
+pub(crate) fn key(label: &str) -> String {
     label_key(&tidy(label))
 }
 

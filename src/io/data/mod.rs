@@ -44,6 +44,7 @@ pub(crate) use encoding::named as encoding_named;
 pub(crate) use format::{decode, decode_as, is_table, json_lines, read_table, read_table_as};
 pub(crate) use indicators::LabelForm;
 pub(crate) use json::non_numbers_as_null;
+pub(crate) use labels::key as value_key;
 pub(crate) use layout::Layout;
 pub(crate) use names::is_headline;
 pub(crate) use rows::{Row, Rows, select};

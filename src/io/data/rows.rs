@@ -8,7 +8,8 @@ use super::indicators::{self, LabelForm};
 use super::labels::{self, key};
 use super::selection::Selection;
 use super::spellings::Alike;
-use super::table::{Record, Table, error_on, find_column};
+use super::split::Split;
+use super::table::{Record, Table, error_on, find_column, values_in};
 use super::{columns, names};
 use crate::base::error::{Error, Result, quoted, suggestion};
 use crate::base::text::counted;
@@ -31,7 +32,7 @@ pub(crate) struct Rows {
     pub alike: Vec<Alike>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Row {
     /// The line on which the row starts, counted from 1.
     pub line: usize,
@@ -40,6 +41,15 @@ pub(crate) struct Row {
     pub cells: Vec<String>,
     /// Empty if the row has none.
     pub labels: Vec<String>,
+    /// The columns in which it has several values.
+    pub lists: Vec<(usize, Vec<String>)>,
+}
+
+impl Row {
+    /// The one or more values in `column`.
+    pub fn values(&self, column: usize) -> &[String] {
+        values_in(&self.cells, &self.lists, column)
+    }
 }
 
 impl Rows {
@@ -47,6 +57,28 @@ impl Rows {
     pub fn are_sentence_pairs(&self) -> bool {
         let own = || self.text_columns.iter().map(|&column| names::folded(&self.columns[column]));
         names::TEXT_PAIRS.iter().any(|pair| own().eq(pair.iter().copied()))
+    }
+
+    /// The same file with only `rows`.
+    pub fn with_rows(&self, rows: &[&Row]) -> Rows {
+        Rows {
+            name: self.name.clone(),
+            columns: self.columns.clone(),
+            text_columns: self.text_columns.clone(),
+            label_columns: self.label_columns.clone(),
+            label_form: self.label_form.clone(),
+            rows: rows.iter().map(|&row| row.clone()).collect(),
+            ..Rows::default()
+        }
+    }
+
+    /// The column that shares the rows between training, validation and test, if one does.
+    pub fn split_column(&self) -> Option<usize> {
+        (0..self.columns.len()).find(|&column| {
+            let cells =
+                || self.rows.iter().map(|row| &row.cells[column]).filter(|it| !it.is_empty());
+            cells().next().is_some() && cells().all(|cell| Split::named(cell).is_some())
+        })
     }
 
     /// The cells of `row` in the text columns.
@@ -161,7 +193,7 @@ pub(crate) fn select(mut table: Table, selection: &Selection) -> Result<Rows> {
     let row = |(record, labels): Labelled| {
         let cells: Vec<_> = record.cells.into_iter().map(trimmed).collect();
         let id = id_column.map(|column| labels::tidy(&cells[column])).filter(|id| !id.is_empty());
-        Row { line: record.line, id, cells, labels }
+        Row { line: record.line, id, cells, labels, lists: record.lists }
     };
     let rows = rows.into_iter().map(row).collect();
     let Table { name, columns, notices, .. } = table;

@@ -31,7 +31,7 @@ pub(crate) struct Record {
     pub line: usize,
     pub cells: Vec<String>,
     /// The columns in which this row has several values. Their cells show them with commas.
-    lists: Vec<(usize, Vec<String>)>,
+    pub(super) lists: Vec<(usize, Vec<String>)>,
 }
 
 impl Table {
@@ -123,9 +123,17 @@ impl Record {
 
     /// The one or more values in `column`.
     pub fn values(&self, column: usize) -> &[String] {
-        let list = self.lists.iter().find(|(listed, _)| *listed == column);
-        list.map_or(std::slice::from_ref(&self.cells[column]), |(_, values)| values)
+        values_in(&self.cells, &self.lists, column)
     }
+}
+
+pub(super) fn values_in<'a>(
+    cells: &'a [String],
+    lists: &'a [(usize, Vec<String>)],
+    column: usize,
+) -> &'a [String] {
+    let list = lists.iter().find(|(listed, _)| *listed == column);
+    list.map_or(std::slice::from_ref(&cells[column]), |(_, values)| values)
 }
 
 pub(super) fn find_column(file: &str, columns: &[String], name: &str) -> Result<usize> {

@@ -52,6 +52,8 @@ pub(crate) const MASKS: Limit = Limit::of(8, "masks", "put lexicons in the place
 /// A run holds every case in memory, at about a kilobyte each.
 pub(crate) const CASES: Limit =
     Limit::of(5_000_000, "cases", "set `samples` on it, as in `samples: 1000`, to draw that many");
+/// A column with more values than this identifies its rows.
+pub(crate) const BY: Limit = Limit::of(1_000, "tests", "name a column of groups, or use `slices`");
 pub(crate) const TEST_TEXT: Limit = Limit::bytes(16 * GIB, "lower its `samples` or its `variants`");
 pub(crate) const PAIRS: Limit =
     Limit::of(100_000_000, "pairs", "use smaller lexicons, or `samples` in place of `covering`");
@@ -162,6 +164,7 @@ mod tests {
             ("the tags of a template", TAGS),
             ("the masks of a template", MASKS),
             ("the cases of a test", CASES),
+            ("`by`", BY),
             ("the text of a test", TEST_TEXT),
             ("`covering`", PAIRS),
             ("`vary`", VARIED),

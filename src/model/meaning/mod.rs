@@ -90,7 +90,7 @@ impl Meaning {
         let asked: IndexSet<Pair> = rivals.iter().flatten().copied().map(ordered).collect();
         let probabilities = match asked.is_empty() {
             true => Vec::new(),
-            false => self.nli(watcher)?.contradiction(&asked, &watcher.cancel)?,
+            false => self.nli(watcher)?.both_ways("contradiction", &asked, &watcher.cancel)?,
         };
         let probability = |rivals: Pair| {
             probabilities[asked.get_index_of(&ordered(rivals)).expect("every pair was asked")]
@@ -104,6 +104,13 @@ impl Meaning {
             Some(Contradiction { probability: probability(worst), sentences })
         };
         Ok(pairs.iter().map(|pair| likeliest(pair).unwrap_or_default()).collect())
+    }
+
+    /// For each pair, the lower of the probabilities that each text follows from the other.
+    pub fn entailment(&self, pairs: &[(&str, &str)], watcher: &Watcher) -> Result<Vec<f64>> {
+        let distinct: IndexSet<Pair> = pairs.iter().copied().collect();
+        let scores = self.nli(watcher)?.both_ways("entailment", &distinct, &watcher.cancel)?;
+        Ok(pairs.iter().filter_map(|pair| Some(scores[distinct.get_index_of(pair)?])).collect())
     }
 
     /// Of the encoder and of the model of inference, each if it has been loaded and has one.

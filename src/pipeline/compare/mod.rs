@@ -52,9 +52,10 @@ pub(crate) fn compare(
     let alpha = ALPHA / current.options.shard.map_or(1.0, |shard| shard.of as f64);
     let pools = decision::decide(&mut compared, alpha);
     let missed = baselines.iter().flat_map(|it| &it.gates).filter(|gate| gate.fails());
-    let missed_before: HashSet<_> = missed.map(|gate| (&gate.scope, &gate.measure)).collect();
+    let missed_before: HashSet<_> =
+        missed.map(|gate| (&gate.scope, &gate.measure, &gate.slice)).collect();
     let (missed_before, other_gates): (Vec<_>, Vec<_>) = (current.gates.iter())
-        .partition(|gate| missed_before.contains(&(&gate.scope, &gate.measure)));
+        .partition(|gate| missed_before.contains(&(&gate.scope, &gate.measure, &gate.slice)));
     let inconclusive = ill_paired.or_else(|| too_few_cases(&compared, &pools, &other_gates, alpha));
     let missed_in_both = missed_before.into_iter().filter(|gate| gate.fails());
     let changes = compared.into_iter().map(|it| it.change);

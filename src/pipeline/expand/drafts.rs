@@ -1,7 +1,7 @@
 //! Cases before their perturbation and their id, from each kind of input.
 
 use std::borrow::Cow;
-use std::collections::{HashMap, VecDeque};
+use std::collections::{HashMap, HashSet, VecDeque};
 use std::sync::Arc;
 
 use crate::base::random::Key;
@@ -39,12 +39,13 @@ pub(super) fn of<'a>(test: &'a Test, key: &Key, shuffled: bool, seen: &Seen) -> 
         }
         Inputs::Rows(source, expectation) => {
             let rows = &source.rows.rows;
-            let order = ordered_rows(source, key, shuffled, seen);
+            let order = ordered_rows(test, source, key, shuffled, seen);
             vec![Box::new(order.into_iter().map(move |(position, occurrence)| {
                 let row = &rows[position];
                 let origin = Origin { row: Some(row_origin(source, row)), ..Origin::default() };
                 let expectation = with_labels_of(row, expectation.clone());
                 draft(Some(source.input(row)), None, expectation, origin, occurrence)
+                    .sliced(test, Some(row))
             }))]
         }
         Inputs::Listed(cases) => {
@@ -54,6 +55,7 @@ pub(super) fn of<'a>(test: &'a Test, key: &Key, shuffled: bool, seen: &Seen) -> 
                 let variants = variants.clone().map(|all| all.into_iter().map(unedited).collect());
                 let origin = Origin { case: Some(*number), ..Origin::default() };
                 draft(Some(original.clone()), variants, expectation.clone(), origin, occurrence)
+                    .sliced(test, None)
             }))]
         }
     }
@@ -83,11 +85,19 @@ pub(super) fn ordered(
     ranked.into_iter().map(|(_, position, occurrence)| (position, occurrence)).collect()
 }
 
-/// [`ordered`], for the rows of `source` that are not `seen`.
-fn ordered_rows(source: &Source, key: &Key, shuffled: bool, seen: &Seen) -> Vec<(usize, u64)> {
+/// [`ordered`], for the rows of `source` that `test` reads and that are not `seen`.
+fn ordered_rows(
+    test: &Test,
+    source: &Source,
+    key: &Key,
+    shuffled: bool,
+    seen: &Seen,
+) -> Vec<(usize, u64)> {
     let rows = &source.rows.rows;
     let mut order = ordered(rows.iter().map(|row| source.input(row)), key, shuffled);
-    order.retain(|&(position, _)| !seen.holds(&source.rows, &rows[position]));
+    order.retain(|&(position, _)| {
+        test.rows.has(position) && !seen.holds(&source.rows, &rows[position])
+    });
     order
 }
 
@@ -99,6 +109,23 @@ fn draft(
     occurrence: u64,
 ) -> Draft {
     Draft { case: Case { id: Id(0), original, variants, expectation, origin }, occurrence }
+}
+
+impl Draft {
+    /// With its group in each slice of `test`. It is the row that is sliced, if there is one.
+    fn sliced(mut self, test: &Test, row: Option<&Row>) -> Draft {
+        for slice in &test.slices {
+            let of_row = test.source().zip(row).map(|(source, row)| source.input(row));
+            let Case { original, variants, origin, .. } = &mut self.case;
+            let first = variants.iter().flatten().map(|variant| &variant.input);
+            let input =
+                of_row.iter().chain(&*original).chain(first).next().expect("a case has a text");
+            let value =
+                slice.value_of_case(row.map_or(&[], |row| &row.cells), input, &origin.fillers);
+            origin.slices.push((slice.name.clone(), value));
+        }
+        self
+    }
 }
 
 fn unedited(input: Input) -> Changed {
@@ -132,13 +159,19 @@ struct Filler<'a> {
 
 impl<'a> Filler<'a> {
     fn alone(self) -> Drafts<'a> {
-        Box::new(self.fillings(self.key.clone()).map(move |filling| self.fill(&filling, None)))
+        Box::new(
+            self.fillings(self.key.clone()).filter_map(move |filling| self.fill(&filling, None)),
+        )
     }
 
     /// In a shuffle every row gets one filling before any gets a second.
     fn over_rows(self, source: &'a Source, seen: &Seen) -> Drafts<'a> {
         let rows = &source.rows.rows;
-        let order = ordered_rows(source, &self.key, self.shuffled, seen);
+        let mut order = ordered_rows(self.test, source, &self.key, self.shuffled, seen);
+        if self.template.derived.reads_only_the_topic() {
+            let mut labels = HashSet::new();
+            order.retain(|&(position, _)| matches!(&rows[position].labels[..], [only] if labels.insert(only)));
+        }
         let unstarted = |(position, occurrence): (usize, u64)| {
             (&rows[position], occurrence, None::<Fillings<'a>>)
         };
@@ -149,10 +182,12 @@ impl<'a> Filler<'a> {
                 let start =
                     || self.fillings(source.input(row).add_to(self.key.clone()).number(occurrence));
                 let mut fillings = fillings.unwrap_or_else(start);
-                if let Some(filling) = fillings.next() {
+                if let Some(draft) =
+                    fillings.next().and_then(|it| self.fill(&it, Some((source, row))))
+                {
                     let turn = if self.shuffled { waiting.len() } else { 0 };
                     waiting.insert(turn, (row, occurrence, Some(fillings)));
-                    return Some(self.fill(&filling, Some((source, row))));
+                    return Some(draft);
                 }
             }
         }))
@@ -171,10 +206,11 @@ impl<'a> Filler<'a> {
         Box::new((0..space.cases().at_most(usize::MAX)).map(|index| space.case(index as u128)))
     }
 
-    fn fill(&self, filling: &Filling, row: Option<(&Source, &Row)>) -> Draft {
+    /// Nothing, if the template reads a topic that the row lacks.
+    fn fill(&self, filling: &Filling, row: Option<(&Source, &Row)>) -> Option<Draft> {
         let Template { text, original, shape, space, .. } = self.template;
         let derive = |(source, row)| self.template.derived.cells(source, row, &self.key);
-        let (cells, has_labels) = row.map_or((Cow::Borrowed(&[][..]), true), derive);
+        let (cells, has_labels) = row.map_or(Some((Cow::Borrowed(&[][..]), true)), derive)?;
         let cells = &*cells;
         let input = |patterns: &[Pattern], filling: &Filling| {
             let texts = patterns.iter().map(|pattern| pattern.render(filling, cells));
@@ -213,8 +249,11 @@ impl<'a> Filler<'a> {
             template: Some(text.clone()),
             fillers: space.case_fillers(filling).collect(),
             row: row.map(|(source, row)| row_origin(source, row)),
-            case: None,
+            ..Origin::default()
         };
-        draft(original, variants, expectation, origin, 0)
+        Some(
+            draft(original, variants, expectation, origin, 0)
+                .sliced(self.test, row.map(|(_, row)| row)),
+        )
     }
 }

@@ -106,7 +106,7 @@ pub(crate) fn covering_size(test: &Test, sampling: Sampling) -> Option<usize> {
     let Inputs::Templates(templates, source) = &test.inputs else { return None };
     let key = Key::seeded(sampling.seed).text(&test.name);
     let size = |template| Some(drafts::covering(template, &key)?.len());
-    let rows = source.as_ref().map_or(1, |source| source.rows.rows.len());
+    let rows = source.as_ref().map_or(1, |_| test.rows().count());
     Some(templates.iter().map(size).sum::<Option<usize>>()? * rows)
 }
 

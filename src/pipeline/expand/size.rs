@@ -10,7 +10,7 @@ use crate::pipeline::suite::{Inputs, Shape, Source, Template, Test};
 pub(super) fn check(test: &Test, sampling: Sampling) -> Result<()> {
     let Inputs::Templates(templates, source) = &test.inputs else { return Ok(()) };
     let (name, cap) = (&test.name, sampling.cap_of(test).unwrap_or(usize::MAX));
-    let rows = Size::Exact(source.as_ref().map_or(1, |source| source.rows.rows.len() as u128));
+    let rows = Size::Exact(source.as_ref().map_or(1, |_| test.rows().count() as u128));
     let cases_of = |Template { space, covering, .. }: &Template| {
         if *covering { space.least_covering() } else { space.cases() }.times(rows)
     };

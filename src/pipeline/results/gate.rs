@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{CaseResult, EvaluationResult, TestResult};
 use crate::cases::judge::{Labels, Reason, Rule, Verdict};
-use crate::pipeline::suite::Gate;
+use crate::pipeline::suite::{Gate, SliceGate};
 
 /// This many judged cases can speak for a test of any size: one failure among them is 5%.
 pub(super) const ENOUGH_CASES: usize = 20;
@@ -18,6 +18,9 @@ pub(super) const ENOUGH_CASES: usize = 20;
 pub struct GateResult {
     /// The name of the test or the evaluation.
     pub scope: String,
+    /// The group that it is about, as in `target = women`, unless it is about all the cases.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub slice: Option<String>,
     #[serde(default)]
     pub(crate) measure: Measure,
     /// The highest failure rate, or the lowest accuracy, that meets the gate.
@@ -49,6 +52,7 @@ pub(crate) enum Measure {
 }
 
 /// What a gate is held against.
+#[derive(Clone, Copy)]
 struct Found {
     value: Option<f64>,
     judged: usize,
@@ -88,11 +92,28 @@ impl GateResult {
     pub(crate) fn of_each(tests: &[TestResult], evaluations: &[EvaluationResult]) -> Vec<Self> {
         let mut gates = Vec::new();
         for test in tests {
-            let Some(limit) = test.gate.max_failure_rate else { continue };
-            // A limit of 1 lifts an inherited one, and claims nothing.
-            let needed = if limit < 1.0 { test.needed_cases() } else { 1 };
-            let found = Found { value: test.failure_rate, judged: test.judged(), needed };
-            gates.push(Self::new(&test.name, &test.gate, Measure::FailureRate, limit, found));
+            if let Some(limit) = test.gate.max_failure_rate {
+                // A limit of 1 lifts an inherited one, and claims nothing.
+                let needed = if limit < 1.0 { test.needed_cases() } else { 1 };
+                let found = Found { value: test.failure_rate, judged: test.judged(), needed };
+                gates.push(Self::new(&test.name, &test.gate, Measure::FailureRate, limit, found));
+            }
+            let groups = test.slices.iter().flat_map(|slice| {
+                slice.groups.iter().map(|own| {
+                    let found = Found {
+                        value: own.failure_rate,
+                        judged: own.judged,
+                        needed: needed(own.cases, 0),
+                    };
+                    (&slice.name, &own.value, found)
+                })
+            });
+            gates.extend(Self::of_slices(
+                &test.name,
+                &test.gate,
+                Measure::FailureRate,
+                groups.collect(),
+            ));
         }
         for evaluation in evaluations {
             let (name, gate) = (&evaluation.name, &evaluation.gate);
@@ -110,6 +131,45 @@ impl GateResult {
                 let found = Found { value, judged, needed: needed(rows, rows) };
                 gates.push(Self::new(name, gate, Measure::Recall(label.clone()), limit, found));
             }
+            let k = evaluation.asked.top_k.iter().copied().min().unwrap_or(1);
+            let groups = evaluation.slices.iter().map(|own| {
+                let found =
+                    Found { value: own.top_k.get(&k).copied(), judged: own.rows, needed: 1 };
+                (&own.column, &own.value, found)
+            });
+            gates.extend(Self::of_slices(name, gate, Measure::TopK(k), groups.collect()));
+        }
+        gates
+    }
+
+    /// One for each of `groups`, a slice with a value, that `gate` limits. A group that it names and
+    /// that has no case misses it.
+    fn of_slices(
+        scope: &str,
+        gate: &Gate,
+        measure: Measure,
+        groups: Vec<(&String, &String, Found)>,
+    ) -> Vec<Self> {
+        let (mut gates, whole) =
+            (Vec::new(), Gate { known: gate.known.clone(), ..Gate::default() });
+        for SliceGate { slice, value, limit } in &gate.slices {
+            let own = groups
+                .iter()
+                .filter(|it| it.0 == slice && value.as_ref().is_none_or(|own| own == it.1));
+            let mut own: Vec<_> = own.map(|(_, value, found)| (&***value, *found)).collect();
+            if own.is_empty() {
+                own.push((
+                    value.as_deref().unwrap_or("any"),
+                    Found { value: None, judged: 0, needed: 1 },
+                ));
+            }
+            gates.extend(own.into_iter().map(|(value, found)| GateResult {
+                slice: Some(format!(
+                    "{slice} = {}",
+                    if value.is_empty() { "(empty)" } else { value }
+                )),
+                ..Self::new(scope, &whole, measure.clone(), *limit, found)
+            }));
         }
         gates
     }
@@ -122,6 +182,7 @@ impl GateResult {
         let min_judged_is_default = gate.min_judged.is_none();
         GateResult {
             scope,
+            slice: None,
             measure,
             limit,
             value,
@@ -140,7 +201,8 @@ impl GateResult {
 
     /// Its scope, with what is measured if that is not a failure rate.
     pub(crate) fn title(&self) -> String {
-        self.measure.title(&self.scope)
+        let title = self.measure.title(&self.scope);
+        self.slice.iter().fold(title, |title, slice| format!("{title}, {slice}"))
     }
 }
 

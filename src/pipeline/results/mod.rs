@@ -9,6 +9,7 @@ mod clusters;
 mod comparison;
 mod evaluation;
 mod gate;
+mod groups;
 mod label_checks;
 mod ledger;
 mod load;
@@ -33,14 +34,16 @@ pub use evaluation::EvaluationResult;
 pub(crate) use evaluation::{Asked, LabelResult, Perturbed, RowResult, SliceResult};
 pub use gate::GateResult;
 pub(crate) use gate::Measure;
+pub(crate) use groups::Breakdown;
 pub(crate) use label_checks::{LabelChecks, Numbered, UnnamedColumns, Uses};
 pub(crate) use ledger::{Ledger, Probe, Questions, SavedOutput, Share};
 pub(crate) use load::{Saved, load, load_runs};
 pub(crate) use merge::merge;
 pub(crate) use partial::Unjudged;
 pub(crate) use review::Verdicts;
+pub(crate) use test::ShortcutFound;
 pub use test::TestResult;
-pub(crate) use training::{Epoch, Repeat, Spread, Training};
+pub(crate) use training::{Augmentation, Epoch, Repeat, Spread, Training};
 pub(crate) use usage::Usage;
 
 use crate::base::metrics;
@@ -82,6 +85,9 @@ pub struct Results {
     pub(crate) notices: Vec<String>,
     /// In the order in which the tests first name them, each followed by those under it.
     pub capabilities: Vec<CapabilityResult>,
+    /// The slices and the lexicons that several tests share.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) groups: Vec<Breakdown>,
     /// One for each `max_failure_rate`, and each entry of a `min_top_k` or `min_recall`.
     pub gates: Vec<GateResult>,
     /// In the suite's order.

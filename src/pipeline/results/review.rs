@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use super::{CapabilityResult, CaseResult, GateResult, Results};
+use super::{CapabilityResult, CaseResult, GateResult, Results, TestResult};
 use crate::base::error::{Error, Result};
 use crate::base::random::Key;
 use crate::base::text::excerpt;
@@ -96,6 +96,7 @@ impl Verdicts {
         }
         if applied.changes > 0 {
             results.capabilities = CapabilityResult::of_each(&results.tests);
+            results.groups = TestResult::groups(&results.tests);
             if results.is_whole() {
                 results.gates = GateResult::of_each(&results.tests, &results.evaluations);
             }

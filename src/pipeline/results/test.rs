@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::case::CaseResult;
 use super::clusters::clusterings;
+use super::groups::Breakdown;
 use crate::base::metrics;
 use crate::base::text::{counted, grouped};
 use crate::cases::judge::{Reason, Verdict};
@@ -48,11 +49,42 @@ pub struct TestResult {
     pub(crate) filtered_by: BTreeMap<Reason, usize>,
     #[serde(default, skip_serializing_if = "Gate::is_unset")]
     pub(crate) gate: Gate,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) slices: Vec<Breakdown>,
+    /// Those whose entries have a rate over several tests.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) shared_lexicons: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) shortcut: Option<ShortcutFound>,
+    /// The model that wrote it, unless a person has accepted it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) proposed: Option<String>,
     pub(crate) cases: Vec<CaseResult>,
+}
+
+/// What a test puts in the rows of other labels, because it goes with one.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct ShortcutFound {
+    pub name: String,
+    pub label: String,
+    /// The rows that have it, and those of them that have the label.
+    pub rows: usize,
+    pub rows_of_label: usize,
 }
 
 impl TestResult {
     pub(crate) fn new(test: &Test, cases: Vec<CaseResult>) -> TestResult {
+        let shortcut = test.shortcut.as_ref().map(|own| {
+            // A case has the run's name for the label.
+            let bound = cases.first().and_then(|case| case.expect.rule.labels().pop());
+            let label = bound.unwrap_or(&own.label).to_owned();
+            ShortcutFound {
+                name: own.name.clone(),
+                label,
+                rows: own.rows,
+                rows_of_label: own.rows_of_label,
+            }
+        });
         let mut result = TestResult {
             name: test.name.clone(),
             capability: test.capability.clone(),
@@ -69,6 +101,10 @@ impl TestResult {
             variant_failure_rate: None,
             filtered_by: BTreeMap::new(),
             gate: test.gate.clone(),
+            slices: Vec::new(),
+            shared_lexicons: test.shared_lexicons.clone(),
+            shortcut,
+            proposed: test.proposed.clone(),
             cases,
         };
         result.recount();
@@ -108,6 +144,18 @@ impl TestResult {
             variants().filter(|verdict| verdict.is_judged()).count(),
         );
         self.interval = self.clustered_interval().filter(|_| is_rated);
+        self.slices = Breakdown::of_each([(&cases[..], &[][..])].into_iter().filter(|_| is_rated));
+    }
+
+    /// The groups that several of `tests` share, with their rates over them all.
+    pub(crate) fn groups(tests: &[TestResult]) -> Vec<Breakdown> {
+        let counted = tests.iter().filter(|test| test.unrated.is_none() && test.proposed.is_none());
+        let grouped =
+            counted.filter(|test| !test.slices.is_empty() || !test.shared_lexicons.is_empty());
+        let mut all =
+            Breakdown::of_each(grouped.map(|test| (&test.cases[..], &test.shared_lexicons[..])));
+        all.retain(|breakdown| breakdown.tests > 1);
+        all
     }
 
     fn clustered_interval(&self) -> Option<[f64; 2]> {

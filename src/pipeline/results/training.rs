@@ -30,6 +30,21 @@ pub(crate) struct Training {
     pub spread: BTreeMap<Split, BTreeMap<usize, Spread>>,
     /// Of this command, without any that it resumed.
     pub seconds: f64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub augmentation: Option<Augmentation>,
+}
+
+/// What `--augment` added. The results' tests and comparison say what came of it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Augmentation {
+    pub suite: String,
+    pub rows: usize,
+    /// The share of the templates and fillers that were not trained on.
+    pub kept_back: f64,
+    /// The tests that have too few of those to keep any back.
+    pub undivided: Vec<String>,
+    /// The tests that gave no training rows.
+    pub unused: Vec<String>,
 }
 
 /// How a model stood after one pass over its training rows.

@@ -59,6 +59,7 @@ pub(super) fn results(
         usage: (serving.task.writes() || usage.input_tokens.is_some()).then_some(usage),
         notices: Vec::new(),
         capabilities: CapabilityResult::of_each(&tests),
+        groups: TestResult::groups(&tests),
         gates: GateResult::of_each(&tests, &evaluations),
         tests,
         evaluations,

@@ -1,25 +1,33 @@
-//! The models and the programs with which a suite makes its cases: `mask`, `tagger`, `python`, `cmd`.
+//! The models and the programs with which a suite makes its cases: `mask`, `tagger`, `writer`, `python`, `cmd`.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::HashMap;
 use std::fmt;
 use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::frame::{Frame, written_at};
 use super::own::{self, PERTURBATION};
+use super::paraphrase::Paraphraser;
+use super::readers::Readers;
 use super::{Extensions, Survey};
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::event::Watcher;
 use crate::cases::perturb::{Perturb, Supply, Tagger};
 use crate::cases::template::{FillMask, Masking};
 use crate::io::source::Trust;
 use crate::io::yaml::{Mapping, Node};
-use crate::model::{Duty, MaskedModel, Program, Settings, TokenTagger, seconds};
+use crate::model::{
+    Caching, Duty, MaskedModel, Meaning, Program, Settings, TokenTagger, Writer, seconds,
+};
 
 /// How many words a mask has, unless `top` says otherwise.
 const DEFAULT_TOP: usize = 20;
+
+/// A list takes a model on a laptop longer than the one line for which a server is usually given.
+const WRITING_TIME: Duration = Duration::from_secs(300);
 
 /// What the caller says of the aids. Of `settings`, the cache, the time limit and the interpreter count.
 #[derive(Clone, Debug)]
@@ -27,12 +35,14 @@ pub(crate) struct Aiding {
     pub watcher: Watcher,
     pub settings: Settings,
     pub extensions: Extensions,
+    /// The spec of a writer to take the place of the suite's.
+    pub writer: Option<String>,
 }
 
 impl Default for Aiding {
     fn default() -> Aiding {
         let (watcher, extensions) = Default::default();
-        Aiding { watcher, settings: Settings::new(""), extensions }
+        Aiding { watcher, settings: Settings::new(""), extensions, writer: None }
     }
 }
 
@@ -40,9 +50,12 @@ impl Default for Aiding {
 pub(super) struct Aids {
     aiding: Aiding,
     trust: Trust,
-    /// The suite's own `mask` and `tagger`.
+    /// The suite's own `mask`, `tagger`, `writer` and `meaning`.
     mask: Option<Node>,
     tagger: Option<Node>,
+    writer: Option<Node>,
+    meaning: Option<Node>,
+    paraphraser: OnceCell<Arc<Paraphraser>>,
     masked_models: RefCell<HashMap<(String, PathBuf), Arc<MaskedModel>>>,
     taggers: RefCell<HashMap<(String, PathBuf), Arc<TokenTagger>>>,
     /// The files that the suite names, to which Python files are added.
@@ -56,6 +69,9 @@ impl Aids {
             trust: trust.clone(),
             mask: keys.get("mask").cloned(),
             tagger: keys.get("tagger").cloned(),
+            writer: keys.get("writer").cloned(),
+            meaning: keys.get("meaning").cloned(),
+            paraphraser: OnceCell::new(),
             masked_models: RefCell::default(),
             taggers: RefCell::default(),
             files: survey.files.clone(),
@@ -118,6 +134,50 @@ impl Aids {
         Ok(Some(self.settings(spec, named.or(Some(choice)), frame)))
     }
 
+    /// The caller's writer or else the suite's, with the suite's settings for it.
+    pub fn writer(&self, frame: &Frame) -> Result<Option<Settings>> {
+        let keys = self.writer.as_ref().filter(|node| node.as_map().is_some());
+        let keys = keys.map(|node| node.mapping(&["use", "parameters", "timeout"])).transpose()?;
+        let spec = keys.map_or(self.writer.as_ref(), |keys| keys.get("use"));
+        let mut settings = match (&self.aiding.writer, spec) {
+            (Some(spec), _) => Settings { trust: Trust::Full, ..self.settings(spec, None, frame) },
+            (None, Some(node)) => self.settings(node.text()?, Some(node), frame),
+            (None, None) => return Ok(None),
+        };
+        let given = settings.options.clone();
+        keys.into_iter().try_for_each(|keys| settings.read_options(keys))?;
+        // The server is the caller's, and so is what it may be told.
+        if !matches!(self.trust, Trust::Full) {
+            settings.options.keep_only_sampling();
+        }
+        settings.options.timeout =
+            given.timeout.or(settings.options.timeout).or(Some(WRITING_TIME));
+        settings.options.python = given.python;
+        Ok(Some(settings))
+    }
+
+    fn paraphraser(&self, frame: &Frame) -> Result<Arc<Paraphraser>> {
+        if let Some(made) = self.paraphraser.get() {
+            return Ok(made.clone());
+        }
+        let mut settings = self.writer(frame)?.ok_or_else(|| {
+            Error::input("`paraphrase` needs a model that writes").with_help(
+                "put `writer: openai:MODEL@URL` at the top of the suite, or pass `--writer`",
+            )
+        })?;
+        let suite = &frame.outwards().last().unwrap_or(frame).place;
+        let Readers { encoder, nli } = Readers::read(self.meaning.as_ref(), suite, &self.trust)?;
+        let meaning = Meaning::new(encoder, Settings { cache: settings.cache.clone(), ..nli });
+        meaning.check()?;
+        // A suite gives the same cases in every run, whatever its writer would say the next time.
+        if settings.cache != Caching::Off {
+            settings.cache = Caching::Keyed("paraphrase".to_owned());
+        }
+        let watcher = self.aiding.watcher.clone();
+        let made = Paraphraser { writer: Writer::new(settings, &watcher)?, meaning, watcher };
+        Ok(self.paraphraser.get_or_init(|| Arc::new(made)).clone())
+    }
+
     /// Reads what stands under the key `kind`, `python` or `cmd`: a spec, or `{use, timeout}`.
     pub fn program(
         &self,
@@ -175,6 +235,11 @@ impl Supply for Supplier<'_> {
     fn program(&self, kind: &str, written: &Node) -> Result<Arc<dyn Perturb>> {
         self.is_used.set(true);
         Ok(Arc::new(own::Rewriter(self.aids.program(kind, written, PERTURBATION, self.frame)?)))
+    }
+
+    fn paraphraser(&self) -> Result<Arc<dyn Perturb>> {
+        self.is_used.set(true);
+        Ok(self.aids.paraphraser(self.frame)?)
     }
 
     fn registered(&self, name: &str) -> Option<Arc<dyn Perturb>> {

@@ -12,7 +12,7 @@ use crate::cases::judge::Expectation;
 use crate::io::data::Layout;
 use crate::io::yaml::Node;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Listed {
     pub original: Input,
     pub variants: Option<Vec<Input>>,

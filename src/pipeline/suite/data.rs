@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use super::frame::Frame;
 use super::loader::Loader;
-use super::{Replacements, Source};
+use super::{GivenRows, Replacements, Source};
 use crate::base::error::{Declared, Error, Result, collect_all, nearest, quoted};
 use crate::base::output::label_key;
-use crate::io::data::{self, Layout, Selection, Spellings, Split, Table};
+use crate::io::data::{self, Layout, Rows, Selection, Spellings, Split, Table};
 use crate::io::source::Place;
 use crate::io::yaml::{Mapping, Node, Value};
 use crate::model::Join;
@@ -71,6 +71,11 @@ impl Loader {
         replacement: Option<&PathBuf>,
         replacements: &Replacements,
     ) -> Result<Source> {
+        if let Some(GivenRows { rows, training }) = replacements.rows.clone() {
+            let mut source = self.with_fields(name, rows, true)?;
+            (source.training, source.held_out) = (training, true);
+            return Ok(source);
+        }
         let nothing = definition.with(Value::Empty);
         let written = if definition.as_text().is_some() { &nothing } else { definition };
         let keys =
@@ -117,6 +122,11 @@ impl Loader {
         }
         trained.iter().for_each(|columns| columns.drop_labels(&mut rows));
         self.notices.append(&mut rows.notices);
+        self.with_fields(name, rows, replaced).map_err(here)
+    }
+
+    /// The source of `rows`, if they have the suite's fields.
+    fn with_fields(&mut self, name: &str, rows: Rows, replaced: bool) -> Result<Source> {
         let fields =
             self.fields.as_deref().filter(|fields| fields.len() != rows.text_columns.len());
         // Many exports have no descriptions. Half of a sentence pair is of no use, though.
@@ -128,9 +138,11 @@ impl Loader {
             let message = format!("`{file}` needs a text column for each of the fields {fields}");
             let help =
                 format!("name them in that order with `text: […]` or `--text`; it has {columns}");
-            return Err(here(Error::input(message).with_help(help)));
+            return Err(Error::input(message).with_help(help));
         }
-        Ok(Source { replaced, ..Source::new(name, rows, self.fields.clone()) })
+        let mut source = Source::new(name, rows, self.fields.clone());
+        source.replaced = replaced;
+        Ok(source)
     }
 }
 

@@ -1,19 +1,15 @@
 //! A suite's `evaluate:`: accuracy on labelled rows.
 
-mod slice;
-
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-pub(crate) use slice::{Period, Slicing};
-
-use self::slice::Slice;
 use super::aids::Supplier;
 use super::error_log::ErrorLog;
 use super::frame::{self, Frame};
 use super::loader::{self, Loader};
+use super::slice::{Slice, Slicing};
 use super::{Gate, Source, gate};
 use crate::base::error::{Error, Location, Result, collect_all};
 use crate::base::output::find_label;
@@ -143,7 +139,7 @@ fn read(
     errors.keep(read_perturbations(keys, &mut evaluation, frame, loader))?;
     // The tests of a shipped suite still run on a user's own texts that have no labels.
     match source.require_labels("to be evaluated") {
-        Err(error) if source.replaced && !evaluation.gate.has_limit() => {
+        Err(error) if source.replaced && !evaluation.gate.has_limit() && !gates_a_slice(keys) => {
             loader.notices.push(format!("the evaluation `{name}` is left out: {error}"));
             return Ok(None);
         }
@@ -190,14 +186,15 @@ fn read_perturbations(
 
 /// A file that replaces the suite's may lack what a slice needs.
 fn read_slice(node: &Node, evaluation: &mut Evaluation, loader: &mut Loader) -> Result<()> {
-    let ((slicing, own_name), name) = (Slicing::read(node)?, &evaluation.name);
-    let (source, file) = (&evaluation.source, &evaluation.source.rows.name);
-    match (slicing.on(source), node.as_text()) {
-        (Ok(mut slice), _) => {
-            slice.name = own_name.map_or(slice.name, str::to_owned);
+    let (name, source, limits) = (&evaluation.name, &evaluation.source, node.get("min_top_k"));
+    let file = &source.rows.name;
+    Slicing::read(node, &["min_top_k"])?;
+    match (Slice::read(node, "min_top_k", Some(source), &[]), node.as_text()) {
+        (Ok(slice), _) => {
+            evaluation.gate.slices.extend(slice.gates(limits, Some(source))?);
             slice.add_to(&mut evaluation.slices).map_err(|error| error.at(&node.location))?;
         }
-        (Err(error), _) if !source.replaced => return Err(error.at(&node.location)),
+        (Err(error), _) if !source.replaced || limits.is_some() => return Err(error),
         (Err(_), Some(column)) if column != "date" => loader
             .notices
             .push(format!("`{file}` has no column `{column}`, so `{name}` is not sliced by it")),
@@ -208,6 +205,10 @@ fn read_slice(node: &Node, evaluation: &mut Evaluation, loader: &mut Loader) -> 
     Ok(())
 }
 
+fn gates_a_slice(keys: Mapping<'_>) -> bool {
+    keys.get("slices").into_iter().flat_map(Node::items).any(|it| it.get("min_top_k").is_some())
+}
+
 fn read_gate(
     keys: Mapping<'_>,
     top_k: &[usize],
@@ -216,13 +217,14 @@ fn read_gate(
 ) -> Result<Gate> {
     let gate = Gate {
         max_failure_rate: None,
+        slices: Vec::new(),
         min_top_k: errors.or_default(keys, "min_top_k", |node| min_top_k(node, top_k))?,
         min_recall: errors.or_default(keys, "min_recall", |node| min_recall(node, source))?,
         min_judged: errors.read(keys, "min_judged", Node::count)?,
         known: errors.read(keys, "known", gate::reason)?.map(str::to_owned),
         strict: errors.or_default(keys, "strict", Node::boolean)?,
     };
-    if !gate.has_limit() {
+    if !gate.has_limit() && !gates_a_slice(keys) {
         let why = "it is a part of a gate, so the evaluation needs `min_top_k` or `min_recall` too";
         ["min_judged", "known"].into_iter().try_for_each(|key| keys.forbid(key, why))?;
     }

@@ -24,6 +24,8 @@ pub(crate) struct Gate {
     pub min_top_k: BTreeMap<usize, f64>,
     #[serde(skip_serializing_if = "IndexMap::is_empty")]
     pub min_recall: IndexMap<String, f64>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub slices: Vec<SliceGate>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub min_judged: Option<usize>,
     /// Why it is a stretch goal, which is reported but fails no build.
@@ -34,13 +36,25 @@ pub(crate) struct Gate {
     pub strict: bool,
 }
 
+/// The highest failure rate, or an evaluation's lowest accuracy, in the groups of one slice.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct SliceGate {
+    pub slice: String,
+    /// With none, it holds for each group.
+    pub value: Option<String>,
+    pub limit: f64,
+}
+
 impl Gate {
     pub fn is_unset(&self) -> bool {
         *self == Gate::default()
     }
 
     pub fn has_limit(&self) -> bool {
-        self.max_failure_rate.is_some() || !self.min_top_k.is_empty() || !self.min_recall.is_empty()
+        self.max_failure_rate.is_some()
+            || !self.min_top_k.is_empty()
+            || !self.min_recall.is_empty()
+            || !self.slices.is_empty()
     }
 }
 

@@ -1,14 +1,13 @@
 //! The keys at the top of a suite that depend on its `task`.
 
 use super::error_log::ErrorLog;
-use super::frame::written_at;
-use super::loader::{self, Loader};
-use super::served::{Readers, Served};
+use super::loader::Loader;
+use super::readers::Readers;
+use super::served::Served;
 use crate::base::error::{Result, nearest};
 use crate::base::output::Task;
 use crate::io::source::{Place, limits};
 use crate::io::yaml::{Mapping, Node};
-use crate::model::Settings;
 
 pub(crate) const MOST_REPEATS: usize = limits::REPEATS.most as usize;
 
@@ -26,9 +25,6 @@ pub(super) fn task(keys: Mapping<'_>, errors: &ErrorLog) -> Result<Task> {
         })
     };
     let task = keys.read("task", read)?.unwrap_or_default();
-    if !task.writes() {
-        errors.keep(keys.forbid("meaning", NEEDS_GENERATION))?;
-    }
     if task.has_labels() {
         return Ok(task);
     }
@@ -69,15 +65,6 @@ pub(super) fn serve(
     if let Some(prompt) = keys.read("prompt", Node::text)? {
         served.settings.options.prompt = Some(prompt.to_owned());
     }
-    let Some(node) = keys.get("meaning") else { return Ok(()) };
-    let (keys, Readers { encoder, nli }) =
-        (node.mapping(&["encoder", "nli"])?, &mut served.readers);
-    for (key, settings) in [("encoder", encoder), ("nli", nli)] {
-        if let Some(spec) = keys.get(key) {
-            *settings =
-                Settings { trust: loader.trust.clone(), ..Settings::new(loader::name(spec)?) };
-            written_at(settings, spec, place);
-        }
-    }
+    served.readers = Readers::read(keys.get("meaning"), place, &loader.trust)?;
     Ok(())
 }

@@ -7,8 +7,8 @@ use itertools::Itertools;
 use super::error_log::ErrorLog;
 use super::frame::Frame;
 use super::loader::{self, Loader};
-use super::parameters;
 use super::test::{self, UnreadTest};
+use super::{language, parameters};
 use crate::base::error::{Declared, Error, Result, collect_all, correction};
 use crate::base::output::find_label;
 use crate::cases::template::Scope;
@@ -20,6 +20,7 @@ const PACK_KEYS: &[&str] = &[
     "name",
     "description",
     "parameters",
+    "language",
     "labels",
     "tolerance",
     "protect",
@@ -86,23 +87,29 @@ fn include(item: &Node, includer: &Rc<Frame>, loader: &mut Loader) -> Result<Vec
     let pack = parameters::bind(&pack, name, arguments, &mut loader.repeated)?;
     let keys = Mapping { node: &pack };
 
+    if !language::fits_pack(keys, includer.scope.language())? {
+        loader.left_out.push(format!("the pack `{}`", name.text()?));
+        return Ok(Vec::new());
+    }
     let mut frame = Frame::new(place, keys, Some(includer.clone()), &loader.errors)?;
     // The pack's lexicons are made from its own and the shipped ones, so that a suite cannot change
     // them by accident. A name that the pack only uses may come from the suite.
     let given =
         loader.define(&includer.scope, arguments.get("lexicons"), &Scope::default(), includer)?;
-    let own = loader.define(Scope::shipped(), keys.get("lexicons"), &given, &frame)?;
+    let own = loader.define(&includer.scope.outermost(), keys.get("lexicons"), &given, &frame)?;
     frame.scope = includer.scope.with_nearest_of(&own);
     for (from, to) in arguments.entries_under("labels")? {
         frame.renames.push((from.text()?.to_owned(), loader::name(to)?.to_owned()));
     }
     loader.errors.keep(check_names(keys, arguments, &includer.scope))?;
 
+    let left_out = loader.left_out.len();
     let mut tests = tests_of(keys, &Rc::new(frame), loader)?;
-    if tests.is_empty() && loader.errors.is_empty() {
+    let is_whole = loader.left_out.len() == left_out;
+    if tests.is_empty() && is_whole && loader.errors.is_empty() {
         return Err(name.error("this pack has no tests").with_help("give it `tests`"));
     }
-    adjust(&mut tests, arguments, &loader.errors)?;
+    adjust(&mut tests, arguments, is_whole, &loader.errors)?;
     Ok(tests)
 }
 
@@ -199,16 +206,24 @@ fn names_lexicon(node: &Node, name: &str) -> bool {
     }
 }
 
-/// Applies `override`, `skip` and `as`.
-fn adjust(tests: &mut Vec<UnreadTest>, arguments: &Node, errors: &ErrorLog) -> Result<()> {
+/// Applies `override`, `skip` and `as`. Unless the pack `is_whole`, they may name a test that it lacks.
+fn adjust(
+    tests: &mut Vec<UnreadTest>,
+    arguments: &Node,
+    is_whole: bool,
+    errors: &ErrorLog,
+) -> Result<()> {
     let names: Vec<_> = tests.iter().map(|test| test.name.clone()).collect();
     let position = |name: &Node| {
         let text = name.text()?;
         let found = names.iter().position(|known| known == text);
-        found.ok_or_else(|| Error::undeclared(Declared::Test, text, &names).at(&name.location))
+        if found.is_none() && is_whole {
+            return Err(Error::undeclared(Declared::Test, text, &names).at(&name.location));
+        }
+        Ok(found)
     };
     for (name, changes) in arguments.entries_under("override")? {
-        let Some(position) = errors.keep(position(name))? else { continue };
+        let Some(position) = errors.keep(position(name))?.flatten() else { continue };
         let (test, changes) = (&mut tests[position], errors.mapping(changes, test::KEYS)?);
         if let Some(name) = changes.get("name") {
             (test.name, test.name_location) =
@@ -223,7 +238,7 @@ fn adjust(tests: &mut Vec<UnreadTest>, arguments: &Node, errors: &ErrorLog) -> R
         collect_all(arguments.get("skip").into_iter().flat_map(Node::items).map(position));
     let skipped = errors.keep(skipped)?.unwrap_or_default();
     let mut positions = 0..;
-    tests.retain(|_| positions.next().is_some_and(|position| !skipped.contains(&position)));
+    tests.retain(|_| positions.next().is_some_and(|position| !skipped.contains(&Some(position))));
     if let Some(prefix) = arguments.get("as").map(loader::name).transpose()? {
         let joint = if prefix.ends_with(char::is_alphanumeric) { ": " } else { "" };
         tests.iter_mut().for_each(|test| test.name = format!("{prefix}{joint}{}", test.name));

@@ -14,13 +14,14 @@ use super::loader::{Loader, name, no_repeats};
 use super::test::UnreadTest;
 use super::{
     Aiding, Extensions, Replacements, Served, Suite, Survey, Test, capability, evaluation,
-    generation, include, test,
+    generation, include, language, several_tests, shared_lexicons,
 };
 use crate::base::error::{Error, Result, suggestion};
 use crate::base::output::label_key;
 use crate::base::sorting::Rank;
+use crate::cases::language::Language;
 use crate::cases::neutral::Neutral;
-use crate::cases::template::Scope;
+use crate::cases::template::{Scope, Side};
 use crate::io::source::shipped::Shelf;
 use crate::io::source::{Place, Trust};
 use crate::io::yaml::{Extent, Mapping, Node};
@@ -30,6 +31,8 @@ const KEYS: &[&str] = &[
     "name",
     "description",
     "task",
+    "language",
+    "writer",
     "repeats",
     "prompt",
     "meaning",
@@ -61,6 +64,8 @@ pub(crate) struct Loading {
     pub replacements: Replacements,
     pub survey: Survey,
     pub aiding: Aiding,
+    /// The part of the templates and fillers that is drawn from, if not all are.
+    pub side: Option<Side>,
 }
 
 /// The outcome of loading a suite to its end.
@@ -121,7 +126,7 @@ impl Extensions {
 }
 
 /// A file wins over a shipped suite of the same name.
-pub(super) fn place_of(path: &Path) -> Result<Place> {
+pub(crate) fn place_of(path: &Path) -> Result<Place> {
     let word = path.to_str().filter(|word| !word.contains(['/', '\\', '.']) && *word != "-");
     let Some(name) = word.filter(|_| !path.is_file()) else {
         return Ok(Place::from_argument(path));
@@ -161,6 +166,7 @@ fn read(place: &Place, loading: &Loading, errors: &Rc<ErrorLog>) -> Result<Suite
         labels: Vec::new(),
         mentions: Vec::new(),
         notices,
+        left_out: Vec::new(),
         packs: 0,
         repeated: Extent::default(),
         survey: loading.survey.clone(),
@@ -184,17 +190,24 @@ fn read(place: &Place, loading: &Loading, errors: &Rc<ErrorLog>) -> Result<Suite
 
     let mut frame = Frame::new(place.clone(), keys, None, errors)?;
     errors.keep(loader.aids.check(&frame))?;
-    frame.scope =
-        loader.define(Scope::shipped(), keys.get("lexicons"), &Scope::default(), &frame)?;
+    let language = errors.or_default(keys, "language", Language::read)?;
+    let shipped = Scope::shipped().in_language(&language).on_side(loading.side.clone());
+    frame.scope = loader.define(&shipped, keys.get("lexicons"), &Scope::default(), &frame)?;
     loader.read_sources(keys.get("data"), &frame, &naming.labels, &loading.replacements)?;
     naming.cased.extend(loader.sources.values().flat_map(|source| source.rows.cased_labels()));
     let frame = Rc::new(frame);
     let tests = read_tests(keys, &frame, &gates, &mut loader)?;
     let evaluations = evaluation::read_all(keys, &frame, &mut loader)?;
+    if !loader.left_out.is_empty() {
+        let left_out = loader.left_out.join(", ");
+        loader
+            .notices
+            .push(format!("left out, because the suite's language is `{language}`: {left_out}"));
+    }
     if tests.is_empty() && evaluations.is_empty() && errors.is_empty() {
-        return Err(root
-            .error("the suite has nothing to run")
-            .with_help("give it `tests`, `include` or `evaluate`"));
+        let error = root.error("the suite has nothing to run");
+        let error = error.with_help("give it `tests`, `include` or `evaluate`");
+        return Err(loader.notices.last().into_iter().fold(error, Error::with_aside));
     }
     // What a generation test expects are texts, which no model lists.
     loader.mentions.retain(|_| task.has_labels());
@@ -213,6 +226,8 @@ fn read(place: &Place, loading: &Loading, errors: &Rc<ErrorLog>) -> Result<Suite
         evaluations,
         mentions: loader.mentions,
         notices: loader.notices,
+        left_out: loader.left_out,
+        writer: errors.keep(loader.aids.writer(&frame))?.flatten(),
         files: loader.survey.files.borrow().clone(),
     })
 }
@@ -228,10 +243,20 @@ fn read_tests(
     let written = include::tests_of(keys, frame, loader)?;
     let names = written.iter().map(|test| (test.name.as_str(), &test.name_location));
     errors.keep(no_repeats("test", names))?;
-    let mut tests = Vec::new();
+    let (mut tests, mut of_packs) = (Vec::new(), 0);
     for written in &written {
-        tests.extend(errors.entry(&written.node, || test::read(written, gates, loader))?);
+        if !language::fits_test(written) {
+            loader.left_out.push(format!("`{}`", written.name));
+            continue;
+        }
+        let read = errors.entry(&written.node, || several_tests::read(written, gates, loader))?;
+        tests.extend(read.into_iter().flatten());
+        of_packs = if written.frame.includer.is_some() { tests.len() } else { of_packs };
     }
+    if errors.is_empty() {
+        errors.keep(no_repeats("test", tests.iter().map(|test| (&*test.name, &test.location))))?;
+    }
+    shared_lexicons::note(&mut tests[of_packs..]);
     // `negation` and `Negation` are one capability, under the spelling that comes first.
     capability::respell(tests.iter_mut().map(|test| &mut test.capability));
     if errors.is_empty() && !tests.iter().any(|test| test.gate.has_limit()) {

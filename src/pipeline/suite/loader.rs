@@ -32,6 +32,8 @@ pub(super) struct Loader {
     pub labels: Vec<String>,
     pub mentions: Vec<Mention>,
     pub notices: Vec<String>,
+    /// What is not in the suite's language.
+    pub left_out: Vec<String>,
     /// How many packs have been included so far.
     pub packs: usize,
     /// What their parameters have repeated.

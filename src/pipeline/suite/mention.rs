@@ -16,10 +16,10 @@ pub(crate) struct Mention {
 
 /// The `labels` of the includes around a label, from the nearest.
 #[derive(Clone, Debug)]
-pub(super) struct Renames(Vec<Vec<(String, String)>>);
+pub(crate) struct Renames(Vec<Vec<(String, String)>>);
 
 impl Renames {
-    pub fn around(label: &Node, frame: &Frame) -> Renames {
+    pub(super) fn around(label: &Node, frame: &Frame) -> Renames {
         Renames(frame.author_of(label).outwards().map(|frame| frame.renames.clone()).collect())
     }
 

@@ -5,6 +5,7 @@ pub(crate) mod capability;
 mod case_file;
 mod cases;
 mod check;
+mod chosen_rows;
 mod data;
 mod entry;
 mod error_log;
@@ -17,13 +18,19 @@ mod generation;
 mod include;
 mod json_schema;
 mod kind;
+mod language;
 mod load;
 mod loader;
 mod mention;
 mod own;
 mod parameters;
+mod paraphrase;
+mod readers;
 mod row_cells;
 mod served;
+mod several_tests;
+mod shared_lexicons;
+mod slice;
 mod source;
 mod survey;
 mod templates;
@@ -36,22 +43,23 @@ use std::sync::Arc;
 
 pub(crate) use aids::Aiding;
 pub(crate) use cases::Listed;
-pub(crate) use evaluation::{Evaluation, Period, Slicing};
+pub(crate) use evaluation::Evaluation;
 pub use extensions::Extensions;
-pub(crate) use gate::Gate;
+pub(crate) use gate::{Gate, SliceGate};
 pub(crate) use generation::MOST_REPEATS;
 pub(crate) use kind::Kind;
-pub(crate) use load::{Loaded, Loading};
+pub(crate) use load::{Loaded, Loading, place_of};
 pub(crate) use mention::Mention;
 pub(crate) use served::Served;
-pub(crate) use source::{Replacements, Source};
+pub(crate) use slice::{Period, Slicing};
+pub(crate) use source::{GivenRows, Replacements, Source};
 pub(crate) use survey::{Definition, Survey};
 pub(crate) use templates::{Shape, Template, unlabelled};
 pub(crate) use test::{Inputs, Test};
 pub(crate) use wording::Wording;
 
 use crate::base::error::{Error, Result};
-use crate::model::Naming;
+use crate::model::{Naming, Settings};
 
 /// Tests and evaluations, read and checked, with their lexicons and data.
 #[derive(Debug)]
@@ -69,6 +77,10 @@ pub struct Suite {
     pub(crate) mentions: Vec<Mention>,
     /// What the user should hear about how the files were read.
     pub(crate) notices: Vec<String>,
+    /// The packs and the packs' tests that are not in its language, each in quotes.
+    pub(crate) left_out: Vec<String>,
+    /// Its `writer`, or the caller's.
+    pub(crate) writer: Option<Settings>,
     /// The files that it names, which no output may replace.
     pub(crate) files: Vec<PathBuf>,
 }
@@ -92,6 +104,8 @@ impl Suite {
             evaluations: vec![evaluation],
             mentions: Vec::new(),
             notices,
+            left_out: Vec::new(),
+            writer: None,
             files: Vec::new(),
         }
     }

@@ -2,10 +2,11 @@
 
 use super::frame::written_at;
 use super::loader::{self, Loader};
+use super::readers::Readers;
 use crate::base::error::Result;
 use crate::io::source::Place;
 use crate::io::yaml::{Mapping, Node};
-use crate::model::{Join, Meaning, Preprocess, Rename, Settings};
+use crate::model::{Join, Preprocess, Rename, Settings};
 
 const KEYS: &[&str] = &["use", "max_length", "label_map", "preprocess"];
 
@@ -15,19 +16,6 @@ pub(crate) struct Served {
     pub settings: Settings,
     pub preprocess: Preprocess,
     pub readers: Readers,
-}
-
-/// The sentence encoder of `similar`, and the NLI model of `consistent`.
-#[derive(Clone, Debug)]
-pub(crate) struct Readers {
-    pub encoder: Settings,
-    pub nli: Settings,
-}
-
-impl Default for Readers {
-    fn default() -> Readers {
-        Readers { encoder: Settings::new(Meaning::ENCODER), nli: Settings::new(Meaning::NLI) }
-    }
 }
 
 impl Served {

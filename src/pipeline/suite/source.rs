@@ -1,12 +1,14 @@
 //! Named tables of rows, and the command line's replacements for them.
 
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use indexmap::IndexSet;
 
 use crate::base::error::{Error, Result, quoted};
 use crate::base::text::Input;
+use crate::cases::language::Language;
+use crate::cases::mining::{Corpus, Topics};
 use crate::io::data::{Row, Rows, Selection};
 use crate::model::trained::Columns;
 
@@ -20,6 +22,17 @@ pub(crate) struct Source {
     /// Whether `train` took the rows from the model's own file, so that no label is misspelt.
     pub held_out: bool,
     pub(super) fields: Option<Arc<[String]>>,
+    /// The rows in which topics and shortcuts are sought, if they are not its own.
+    pub(super) training: Option<Rows>,
+    topics: OnceLock<Arc<Topics>>,
+}
+
+/// Rows that take the place of every source.
+#[derive(Clone, Debug)]
+pub(crate) struct GivenRows {
+    pub rows: Rows,
+    /// Those on which a model was trained, if they are others.
+    pub training: Option<Rows>,
 }
 
 /// What the command line says about data.
@@ -31,12 +44,21 @@ pub(crate) struct Replacements {
     pub selection: Selection,
     /// How the models under test read and selected their rows in training. It holds for `files`.
     pub trained: Option<Columns>,
+    pub rows: Option<GivenRows>,
 }
 
 impl Source {
     /// `fields`, if given, has a name for each of the text columns of `rows`.
     pub fn new(name: &str, rows: Rows, fields: Option<Arc<[String]>>) -> Source {
-        Source { name: name.to_owned(), rows, replaced: false, held_out: false, fields }
+        Source {
+            name: name.to_owned(),
+            rows,
+            replaced: false,
+            held_out: false,
+            fields,
+            training: None,
+            topics: OnceLock::new(),
+        }
     }
 
     pub fn input(&self, row: &Row) -> Input {
@@ -48,6 +70,15 @@ impl Source {
     /// The distinct labels of the rows, in the order in which they first appear.
     pub fn labels(&self) -> IndexSet<&str> {
         self.rows.rows.iter().flat_map(|row| &row.labels).map(String::as_str).collect()
+    }
+
+    pub fn corpus(&self, language: &Language) -> Corpus {
+        let rows = self.training.as_ref().unwrap_or(&self.rows).rows.iter();
+        Corpus::new(rows.map(|row| (self.input(row), &*row.labels)), language)
+    }
+
+    pub(super) fn topics(&self, language: &Language) -> Arc<Topics> {
+        self.topics.get_or_init(|| Arc::new(Topics::of(&self.corpus(language)))).clone()
     }
 
     /// Fails unless some row has a label. `purpose` completes "needs labels …".

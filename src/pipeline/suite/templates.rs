@@ -17,7 +17,7 @@ use crate::cases::template::{Filling, FindColumn, Pattern, Scope, Slots, Space};
 use crate::io::data::Row;
 use crate::io::yaml::Node;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Template {
     /// As written. It names the template in results, and keys its random stream.
     pub text: Arc<str>,
@@ -30,11 +30,13 @@ pub(crate) struct Template {
     /// Whether it expects the row's label, by default or by naming the cell.
     pub expects_row: bool,
     pub derived: DerivedCells,
+    /// Its own `expect`, as written.
+    pub expect: Option<Node>,
     expected: Expected,
 }
 
 /// What stands beside the original.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Shape {
     /// Nothing, or what the test's perturbation makes.
     Alone,
@@ -43,7 +45,7 @@ pub(crate) enum Shape {
     Varied,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 enum Expected {
     Fixed(Arc<Expectation>),
     Filled(Expectation<(Pattern, Renames)>),
@@ -87,12 +89,11 @@ pub(super) fn read(
     expecting: Expecting<'_>,
     loader: &mut Loader,
 ) -> Result<Vec<Template>> {
-    let mut templates = Vec::new();
-    for node in node.one_or_more()? {
+    let read = |node: &Node, scope: &Scope| {
         let read = template(node, scope, source, expecting, loader);
-        templates.extend(loader.errors.keep(read)?.flatten());
-    }
-    Ok(templates)
+        Ok(loader.errors.keep(read)?.flatten())
+    };
+    Ok(scope.each_drawn(node.one_or_more()?, read)?.into_iter().flatten().collect())
 }
 
 /// Nothing, if the loading goes on past an error in its texts or in its expectation.
@@ -119,7 +120,7 @@ fn template(
         return Err(node.error("this template lists no variant").with_help("give it at least one"));
     }
 
-    let finder = source.map(ColumnFinder::new);
+    let finder = source.map(|source| ColumnFinder::new(source, scope.language()));
     let find_column = finder.as_ref().map(|finder| |name: &str| finder.column(name));
     let mut slots = Slots::new(scope, find_column.as_ref().map(|find| find as FindColumn<'_>));
     let distinct = loader.errors.read(expecting.test, "distinct", Node::boolean)?.unwrap_or(true);
@@ -196,7 +197,17 @@ fn template(
     let covering = expecting.test.read("covering", |node| covering(node, &space))?.is_some();
     let text = written(&entry).into();
     let derived = finder.as_ref().map(ColumnFinder::finish).unwrap_or_default();
-    Ok(Some(Template { text, original, shape, space, covering, expects_row, derived, expected }))
+    Ok(Some(Template {
+        text,
+        original,
+        shape,
+        space,
+        covering,
+        expects_row,
+        derived,
+        expect: entry.expect.cloned(),
+        expected,
+    }))
 }
 
 fn covering(strength: &Node, space: &Space) -> Result<()> {

@@ -4,15 +4,21 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::aids::Supplier;
+use super::chosen_rows::ChosenRows;
 use super::frame::{self, Frame};
 use super::gate::Gates;
 use super::kind::Expecting;
 use super::loader::{self, Loader};
+use super::mention::Renames;
+use super::slice::Slice;
 use super::{Gate, Kind, Listed, Source, Template, cases, entry, expect, generation, templates};
 use crate::base::error::{Declared, Location, Result, collect_all};
 use crate::cases::judge::Expectation;
+use crate::cases::language::Language;
+use crate::cases::mining::Shortcut;
 use crate::cases::perturb::{self, Perturb, Setting};
 use crate::cases::template::Scope;
+use crate::io::data::Row;
 use crate::io::yaml::{Mapping, Node};
 
 pub(super) const KEYS: &[&str] = &[
@@ -23,6 +29,12 @@ pub(super) const KEYS: &[&str] = &[
     "template",
     "data",
     "cases",
+    "where",
+    "by",
+    "slices",
+    "shortcuts",
+    "language",
+    "proposed",
     "lexicons",
     "mask",
     "samples",
@@ -59,7 +71,7 @@ impl UnreadTest {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Test {
     pub name: String,
     pub capability: String,
@@ -68,6 +80,16 @@ pub(crate) struct Test {
     /// Where its name was written.
     pub location: Location,
     pub inputs: Inputs,
+    /// Of its source.
+    pub rows: ChosenRows,
+    pub slices: Vec<Slice>,
+    /// The names of the lexicons that it shares with other tests of the suite's own.
+    pub shared_lexicons: Vec<String>,
+    /// What it puts in the rows, if it was made for a shortcut.
+    pub shortcut: Option<Arc<Shortcut>>,
+    /// The model that wrote it, until a person has accepted it.
+    pub proposed: Option<String>,
+    pub written: Written,
     /// The suite's `fields`.
     pub fields: Option<Arc<[String]>>,
     pub perturb: Option<Arc<dyn Perturb>>,
@@ -81,8 +103,17 @@ pub(crate) struct Test {
     pub gate: Gate,
 }
 
+/// A test as its file has it, after any `override`.
+#[derive(Clone, Debug)]
+pub(crate) struct Written {
+    pub node: Node,
+    pub scope: Scope,
+    /// What the includes around it make of its labels.
+    pub renames: Renames,
+}
+
 /// In each of these, an expectation that allows no label stands for the row's.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Inputs {
     Templates(Vec<Template>, Option<Arc<Source>>),
     Rows(Arc<Source>, Arc<Expectation>),
@@ -98,9 +129,24 @@ impl Test {
         }
     }
 
+    pub fn templates(&self) -> &[Template] {
+        if let Inputs::Templates(templates, _) = &self.inputs { templates } else { &[] }
+    }
+
+    /// The rows that it reads.
+    pub fn rows(&self) -> impl Iterator<Item = &Row> {
+        self.source().into_iter().flat_map(|source| self.rows.of(source))
+    }
+
+    /// Whether it reads the row that starts on `line`.
+    pub fn reads_line(&self, line: usize) -> bool {
+        self.rows.are_all() || self.rows().any(|row| row.line == line)
+    }
+
     /// The source whose labels this test expects, if it does.
     pub fn scored_source(&self) -> Option<&Source> {
         match &self.inputs {
+            Inputs::Rows(source, _) if self.shortcut.is_some() => Some(source),
             Inputs::Templates(templates, Some(source))
                 if templates.iter().any(|each| each.expects_row || each.derived.reads_labels()) =>
             {
@@ -126,7 +172,11 @@ pub(super) fn read(written: &UnreadTest, gates: &Gates<'_>, loader: &mut Loader)
     let kind = errors.keep(Kind::read(keys))?.unwrap_or_else(|| Kind::likeliest(keys));
     errors.keep(check_keys(keys, kind))?;
 
-    let scope = loader.define(&frame.scope, keys.get("lexicons"), &Scope::default(), frame)?;
+    let mut outer = frame.scope.afresh();
+    if let Some(language) = errors.read(keys, "language", Language::read)? {
+        outer = outer.in_language(&language);
+    }
+    let scope = loader.define(&outer, keys.get("lexicons"), &Scope::default(), frame)?;
     let masking = loader.aids.masking(keys.get("mask"), frame)?;
     let scope = scope.with_masking(masking.clone());
     let inputs = errors.keep(inputs(&scope, Expecting { kind, test: keys, frame }, loader))?;
@@ -143,7 +193,7 @@ pub(super) fn read(written: &UnreadTest, gates: &Gates<'_>, loader: &mut Loader)
         supply: Some(&supplier),
         ..Setting::plain(&scope)
     };
-    Ok(Test {
+    let mut test = Test {
         name: written.name.clone(),
         capability: capability.to_owned(),
         description: errors.read(keys, "description", Node::text)?.map(str::to_owned),
@@ -162,7 +212,57 @@ pub(super) fn read(written: &UnreadTest, gates: &Gates<'_>, loader: &mut Loader)
         samples: errors.read(keys, "samples", Node::count)?,
         repeats: errors.keep(generation::repeats(keys, loader.task))?.flatten().or(loader.repeats),
         gate: gates.of_test(keys, capability, errors)?,
+        rows: ChosenRows::default(),
+        slices: Vec::new(),
+        shared_lexicons: Vec::new(),
+        shortcut: None,
+        proposed: errors.read(keys, "proposed", proposer)?.map(str::to_owned),
+        written: Written {
+            node: written.node.clone(),
+            scope: scope.clone(),
+            renames: Renames::around(keys.get("expect").unwrap_or(keys.node), frame),
+        },
+    };
+    if let Some(source) = test.source().cloned() {
+        test.rows = errors.or_default(keys, "where", |node| ChosenRows::read(node, &source))?;
+    }
+    // With an error in its inputs, it would seem to lack every column and slot.
+    if errors.is_empty() {
+        for node in errors.or_default(keys, "slices", Node::one_or_more)? {
+            errors.keep(add_slice(node, &mut test))?;
+        }
+    }
+    if let Some(writer) = &test.proposed {
+        let known = Some(format!("`{writer}` wrote it, and nobody has accepted it yet"));
+        test.gate = Gate { known, ..Gate::default() };
+    }
+    Ok(test)
+}
+
+/// Read as a name, `proposed: false` would leave a test that seems accepted with no gate.
+fn proposer(node: &Node) -> Result<&str> {
+    let name = loader::name(node).ok().filter(|_| node.boolean().is_err());
+    name.ok_or_else(|| {
+        node.expected("the model that wrote the test")
+            .with_help("to accept the test, delete this line")
     })
+}
+
+fn add_slice(node: &Node, test: &mut Test) -> Result<()> {
+    let all = test.templates().iter().flat_map(|template| template.space.slots());
+    let is_varied = |slot: &&str| {
+        test.written
+            .node
+            .get("vary")
+            .into_iter()
+            .flat_map(Node::items)
+            .any(|it| it.as_text() == Some(slot))
+    };
+    let slots: Vec<_> = all.map(|(slot, ..)| slot).filter(|slot| !is_varied(slot)).collect();
+    let source = test.source().map(|source| &**source);
+    let slice = Slice::read(node, "max_failure_rate", source, &slots)?;
+    test.gate.slices.extend(slice.gates(node.get("max_failure_rate"), source)?);
+    slice.add_to(&mut test.slices).map_err(|error| error.at(&node.location))
 }
 
 fn inputs(scope: &Scope, expecting: Expecting<'_>, loader: &mut Loader) -> Result<Inputs> {
@@ -196,6 +296,14 @@ fn check_keys(keys: Mapping<'_>, kind: Kind) -> Result<()> {
         ("vary", !has("template"), "it names a slot of a `template`"),
         ("vary", has("perturb"), "a test gets its variants from either `vary` or `perturb`"),
         ("vary", kind == Kind::Mft, "it compares variants, so it needs `type: inv` or `type: dir`"),
+        ("where", !has("data"), "it chooses among the rows of `data`"),
+        ("by", !has("data"), "it names a column of `data`"),
+        ("shortcuts", !has("data"), "they are put in the rows of `data`"),
+        (
+            "shortcuts",
+            kind != Kind::Mft || ["template", "perturb", "expect", "by"].into_iter().any(has),
+            "it makes its own variants and expectations, so it goes with `type: mft` and `data` alone",
+        ),
         ("covering", !has("template"), "it is about the slots of a `template`"),
         ("distinct", !has("template"), "it is about the slots of a `template`"),
         (

@@ -9,6 +9,7 @@ use super::frame::Frame;
 use super::load::{Loading, place_of};
 use super::survey;
 use crate::base::error::Result;
+use crate::cases::language::Language;
 use crate::cases::template::{Reader, Scope};
 use crate::io::source::shipped::Shelf;
 use crate::io::source::{Place, Trust};
@@ -45,7 +46,13 @@ impl Wording {
         let definitions = keys.read("lexicons", Node::entries)?.unwrap_or_default();
         let reader =
             &mut Reader { read: &read, notices: &mut notices, on_error: &|error, _| Err(error) };
-        let scope = Scope::shipped().define_over(definitions, &Scope::default(), reader)?;
+        let own = root.get("language").filter(|node| node.as_text().is_some());
+        let language = own.map(Language::read).transpose()?.unwrap_or_default();
+        let scope = Scope::shipped().in_language(&language).define_over(
+            definitions,
+            &Scope::default(),
+            reader,
+        )?;
         Ok(Wording { scope, model, top, notices })
     }
 }

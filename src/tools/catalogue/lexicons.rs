@@ -1,7 +1,6 @@
 //! The shipped lexicons. Each is described by its file's first comment, and the one above it.
 
 use itertools::Itertools;
-use serde_json::{Value, json};
 
 use super::{Example, Item, comment};
 use crate::base::random::{Key, Permutation};
@@ -35,7 +34,7 @@ pub(super) fn all() -> Vec<Item> {
                 description: comments.join(" ").trim().to_owned(),
                 usage: slots(name, &entries[0]).join(", "),
                 examples: drawn.take(EXAMPLES).sorted().map(example).collect(),
-                entries: entries.iter().map(json_of).collect(),
+                entries: entries.iter().map(Entry::to_json).collect(),
                 ..Item::default()
             });
         }
@@ -53,16 +52,6 @@ fn slots(name: &str, entry: &Entry) -> Vec<String> {
         }
         Entry::Parts(parts) => {
             parts.iter().flat_map(|(key, part)| slots(&format!("{name}.{key}"), part)).collect()
-        }
-    }
-}
-
-fn json_of(entry: &Entry) -> Value {
-    match entry {
-        Entry::Text(text) => json!(text),
-        Entry::List(items) => items.iter().map(json_of).collect(),
-        Entry::Parts(parts) => {
-            parts.iter().map(|(key, part)| (key.clone(), json_of(part))).collect()
         }
     }
 }

@@ -163,6 +163,7 @@ impl<'a> Permits<'a> {
     fn reads(&self, test: usize, origin: &Origin) -> bool {
         let test = self.tests[test];
         test.source().map(|source| &source.name) == origin.row.as_ref().map(|row| &row.data)
+            && origin.row.as_ref().is_none_or(|own| test.reads_line(own.line))
             && match &test.inputs {
                 Inputs::Rows(..) => origin.template.is_none(),
                 Inputs::Templates(templates, _) => templates

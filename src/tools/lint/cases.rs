@@ -200,7 +200,7 @@ fn described(labels: &Labels) -> String {
 fn rarity(test: &Test, cases: usize, judged: usize) -> Option<String> {
     // A sample takes the inputs with a variant first, so one that is not full has them all.
     let (inputs, noun) = match &test.inputs {
-        Inputs::Rows(source, _) => (source.rows.rows.len(), "row"),
+        Inputs::Rows(..) => (test.rows().count(), "row"),
         Inputs::Listed(listed) => (listed.len(), "case"),
         Inputs::Templates(..) => (cases, "case"),
     };
@@ -208,6 +208,7 @@ fn rarity(test: &Test, cases: usize, judged: usize) -> Option<String> {
     let is_rare = (judged * 20 <= inputs && judged < 100) || (judged * 5 <= inputs && judged < 5);
     let name = &test.name;
     match judged {
+        0 if cases == 0 => Some(format!("`{name}` has no case, so it will have no rate")),
         0 => Some(format!("no case of `{name}` has a variant, so it will have no rate")),
         _ if judged < cases && is_rare => Some(format!(
             "the perturbation of `{name}` applies to only {judged} of {}, so its rate says little about the rest",

@@ -163,6 +163,12 @@ swap_fields:
   description: Two fields trade places.
   example: {premise: A dog is running., hypothesis: An animal moves.}
   value: {type: array, items: {is: text}}
+copy_field:
+  description: The second field takes the text of the first.
+  example: {premise: A dog is running., hypothesis: An animal moves.}
+  value: {type: array, items: {is: text}}
+paraphrase:
+  description: The suite's `writer` rewords the text. A variant is kept only if each follows from the other.
 python:
   description: Your own function from an input to its variants. It needs `--trust`.
   usage: '{python: "own.py:shout"}'

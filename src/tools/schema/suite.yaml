@@ -29,10 +29,12 @@ keys:
   include: {many: {is: include}, description: "Packs of tests: a shipped one by its name (`checklist list templates`), or your own by its path."}
   tests: {type: array, items: {is: test}, description: The tests.}
   evaluate: {many: {is: evaluation}, description: Accuracy and other metrics on labelled rows.}
+  language: {many: {type: string}, default: en, description: "The language of the texts, by its code or its English name. It is the default for lexicons and perturbations. A pack lists those that it is written for."}
+  writer: {anyOf: [{type: string}, {is: writer}], description: "The model that writes for `paraphrase` and `propose`, such as `openai:MODEL@URL`."}
   task: {enum: [classification, generation], default: classification, description: "Whether the model gives a label, or writes a text, a number or a list."}
   prompt: &prompt {is: text, description: "What a chat model is asked. It may hold `{text}`, a field's name and `{labels}`."}
   repeats: &repeats {is: count, description: "For generation: how often each input is asked. Unless it is 1, some are asked more often, to tell noise from a fault."}
-  meaning: {is: meaning, description: "For generation: the models behind `similar` and `consistent`."}
+  meaning: {is: meaning, description: "The models behind `similar`, `consistent` and `paraphrase`."}
   mask: &mask {anyOf: [{type: string}, {is: mask}], description: "The masked language model that fills `{mask}`: its spec, or `{use: …, top: …}`."}
   tagger: {type: [string, boolean], description: "Has `names` and `locations` find theirs with a model: `true`, or its spec."}
   parameters: {type: [object, "null"], description: "In a pack only: what an include may set, each with its default or `required`. A value written `$name` is replaced by the argument."}
@@ -68,7 +70,12 @@ definitions:
   meaning:
     keys:
       encoder: {type: string, description: The sentence encoder of `similar`.}
-      nli: {type: string, description: The inference model of `consistent`.}
+      nli: {type: string, description: The inference model of `consistent` and `paraphrase`.}
+  writer:
+    keys:
+      use: {type: string, description: The spec of a model that writes.}
+      parameters: {type: object, description: Further fields of each request to a server.}
+      timeout: {type: [number, string], default: 300, description: "The longest wait for one answer, in seconds."}
   mask:
     keys:
       use: {type: string, description: The spec of a masked language model.}
@@ -137,6 +144,12 @@ definitions:
       template: {many: {is: entry}, description: "Text with slots, such as `{thing}`, `{a:job.one}` or `{row.COLUMN}`, or a list of such texts."}
       data: {is: text, description: The name of a source whose rows are the inputs.}
       cases: {anyOf: [{type: array, minItems: 1, items: {is: entry}}, {is: case_file}], description: "Inputs written out, or `{file: …}`. They are never read as templates."}
+      where: {type: [object, "null"], additionalProperties: {anyOf: [{many: {is: text}}, {is: barred}]}, description: "Keeps the rows that have these values in these columns, or `{not: …}`. `@label` is the label's column."}
+      by: {is: text, description: Makes one test for each value of this column.}
+      slices: {many: {is: slicing}, description: "What the failure rate is broken down by: a column, a slot, a rule such as `{regex: …}`, or a list of these to cross."}
+      shortcuts: {is: shortcuts, description: Makes one test for each thing that should not matter but goes with a label in the rows.}
+      language: {type: string, description: "That of this test, if it is not the suite's. A pack's test in another language is left out."}
+      proposed: {is: text, description: The model that wrote this test. It gates nothing until you delete this line.}
       lexicons: {is: lexicons, description: Lexicons of this test alone.}
       samples: {is: count, description: The most cases to draw. By default all.}
       covering: {enum: [2], description: Draws just enough of each template's cases for every pair of fillers to appear.}
@@ -146,7 +159,7 @@ definitions:
       vary: {many: {is: text}, description: The slots in which the variants of one case differ.}
       perturb: {is: perturb, description: "How variants are made: a perturbation, a list to chain, or `{any: […]}`. See `checklist list perturbations`."}
       variants: {is: count, description: "How many variants each case gets. By default one from `perturb`, and all from `vary`."}
-      field: {is: field, description: "The field that `perturb` changes: a name, `each` or `all`."}
+      field: {is: field, description: "The field that `perturb` changes: a name, `first`, `last`, `each` or `all`."}
       protect: {many: {is: text}, description: Regular expressions whose matches `perturb` leaves alone.}
       expect: &expect {is: expect, description: "A label, a list of labels, `{not: …}`, or a direction such as `{not_down: positive}`. For generation, a check such as `{contains: Paris}` or `similar`."}
       only_if: &only_if {is: only_if, description: Judges only the cases whose original gets such an answer.}
@@ -157,6 +170,17 @@ definitions:
       known: *known
       strict: *strict
   field: {is: text}
+  barred:
+    required: [not]
+    keys:
+      not: {many: {is: text}, description: Leaves out the rows that have these values.}
+  shortcuts:
+    keys:
+      training: {is: text, description: "The source in which they are sought. By default the test's own."}
+      most: {is: count, default: 10, description: How many are tested.}
+      except: {many: {is: text}, description: Leaves out those whose names have these words.}
+  limits: {anyOf: [{is: fraction}, {type: object, additionalProperties: {is: fraction}}]}
+  slicing: {anyOf: [{is: text}, {is: slice}, {type: array, minItems: 1, items: {anyOf: [{is: text}, {is: slice}]}}]}
   case_file:
     required: [file]
     keys:
@@ -254,11 +278,11 @@ definitions:
       name: {is: text, description: By default the source's name.}
       data: {is: text, description: The name of a source with labels.}
       top_k: {many: {is: count}, description: The values of k for top-k accuracy.}
-      slices: {many: {anyOf: [{is: text}, {is: slice}]}, description: "What the accuracy is broken down by: a column, `length`, `date`, or a rule such as `{regex: …}`."}
+      slices: {many: {is: slicing}, description: "What the accuracy is broken down by: a column, `length`, `date`, a rule such as `{regex: …}`, or a list of these to cross."}
       precision: {many: {is: fraction}, description: Finds the least confidence from which the model's answers are this precise.}
       threshold: {many: {is: fraction}, description: Measures the answers whose confidence is at least this.}
       perturb: {anyOf: [{is: perturb}, {is: each}], description: "A perturbation whose cost in accuracy is measured, or several as `{each: […]}`."}
-      field: {is: field, description: "The field that `perturb` changes: a name, `each` or `all`."}
+      field: {is: field, description: "The field that `perturb` changes: a name, `first`, `last`, `each` or `all`."}
       protect: {many: {is: text}, description: Regular expressions whose matches `perturb` leaves alone.}
       samples: {is: count, description: The most rows to score. By default all.}
       min_top_k: {anyOf: [{is: fraction}, {type: object, additionalProperties: {is: fraction}}], description: "A gate: the least accuracy, or the least for each k."}
@@ -272,8 +296,10 @@ definitions:
       each: {is: perturb, description: Perturbations that are measured one by one.}
   slice:
     keys:
-      column: {is: text, description: "The column to slice by, or at which the rule looks in place of the text."}
+      column: {many: {is: text}, description: "The column to slice by, or several to cross, or that at which the rule looks in place of the text."}
       length: {anyOf: [{enum: [quartiles]}, {many: {is: count}}], description: "The most words of each slice but the last, or `quartiles`."}
       date: {enum: [day, month, quarter, year], description: The period of each slice.}
       regex: {is: text, description: Parts the rows that match this regular expression from the rest.}
       name: {is: text, description: What the report calls these slices.}
+      max_failure_rate: {is: limits, description: "In a test, a gate: the highest rate of any group, or of each that is named."}
+      min_top_k: {is: limits, description: "In an evaluation, a gate: the least accuracy of any group, or of each that is named."}

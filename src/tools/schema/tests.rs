@@ -129,7 +129,7 @@ fn each_perturbation_is_described_with_the_options_that_the_loader_accepts() {
         own.insert("field".to_owned());
         let stray = |beside: &str| probe(&format!("{{{name}: {{{beside} STRAY: 1}}}}"));
         match &**name {
-            "any" | "swap_fields" | "python" | "cmd" => continue,
+            "any" | "swap_fields" | "copy_field" | "paraphrase" | "python" | "cmd" => continue,
             "append" | "prepend" => assert_eq!(own, stray("text: a,"), "{name}"),
             "replace" => assert_eq!(own, &stray("regex: a, with: b,") | &stray("words: {a: b},")),
             _ => assert_eq!(own, stray(""), "{name}"),

@@ -53,7 +53,7 @@ impl DraftContents<'_> {
 name: {}
 ",
             schema::line(),
-            ["Sentiment", "Inference", "Triage", "Classifier", "Generation"]
+            ["Sentiment", "Inference", "Pairs", "Triage", "Classifier", "Generation"]
                 [self.task.kind as usize]
         )
     }
@@ -101,6 +101,12 @@ name: {}
                 flow(&json!(neutral))
             );
         }
+        if !task.language.is_english() {
+            text += &format!(
+                "language: {} # that of the rows; tests in English are left out\n",
+                flow(&json!(task.language.code()))
+            );
+        }
         if !task.fields.is_empty() {
             text += &format!("fields: {} # the parts of each input\n", flow(&json!(task.fields)));
         }
@@ -146,19 +152,11 @@ name: {}
         let mut text =
             "# Packs of ready tests. `checklist list templates NAME` shows one.\ninclude:\n"
                 .to_owned();
-        let renamed = ["negative", "neutral", "positive"].into_iter().filter_map(|label| {
-            Some((label, self.task.own_name(label).filter(|own| label_key(own) != label)?))
-        });
-        let renamed = mapping(renamed);
         for pack in self.includes {
-            let arguments = [
-                ("data", json!(pack.reads_rows.then_some("rows"))),
-                ("labels", json!(pack.names_labels.then_some(&renamed))),
-            ];
-            let mut arguments = block(6, &arguments);
-            if !pack.skip.is_empty() {
-                arguments += "      # These find almost nothing to change in your rows.\n";
-                arguments += &block(6, &[("skip", json!(pack.skip))]);
+            let mut arguments = block(6, &pack.arguments);
+            for (position, (test, why)) in pack.skips.iter().enumerate() {
+                arguments += if position == 0 { "      skip:\n" } else { "" };
+                arguments += &format!("        - {} # {why}\n", flow(&json!(test)));
             }
             let colon = if arguments.is_empty() { "" } else { ":" };
             text += &format!("  - {}{colon} # {}\n{arguments}", pack.name, pack.description.trim());

@@ -4,6 +4,7 @@ use serde_json::json;
 
 use super::flow::{flow, mapping};
 use super::task::{StarterKind, StarterTask};
+use crate::cases::mining::name_as_topic;
 use crate::model::Join;
 
 const LEXICONS: &str =
@@ -16,6 +17,13 @@ const PROBLEMS: [&str; 5] = [
     "Why has nobody fixed the {thing}? I reported it on {weekday}.",
     "My {relative} is unhappy with the {thing}.",
     "Please look into the trouble with our {thing} before {month}.",
+];
+const TOPICS: [&str; 5] = [
+    "I have a question about {topic.name}.",
+    "This is about {topic.name}.",
+    "Subject: {topic.name}",
+    "Who should I speak to about {topic.name}?",
+    "My message concerns {topic.name}.",
 ];
 const FAINT_PRAISE: [&str; 5] = [
     "The {thing} was far from {good}.",
@@ -41,11 +49,10 @@ const QUESTIONS: [&str; 5] = [
 
 pub(super) fn text(task: &StarterTask, has_rows: bool) -> String {
     match task.kind {
-        StarterKind::Sentiment => sentiment(task),
-        StarterKind::Inference => inference(task),
-        StarterKind::Bugs => unknown(task, "menu, toolbar, download, login page"),
-        StarterKind::Other => unknown(task, "order, invoice, booking, account"),
         StarterKind::Writing => writing(task, has_rows),
+        StarterKind::Sentiment if task.language.is_english() => sentiment(task),
+        StarterKind::Inference if task.language.is_english() => inference(task),
+        _ => unknown(task, has_rows),
     }
 }
 
@@ -76,14 +83,14 @@ fn label(task: &StarterTask, role: &str) -> String {
     flow(&json!(task.own_name(role).unwrap_or(role)))
 }
 
-fn invariance(task: &StarterTask) -> String {
-    let templates = inputs(task, PROBLEMS);
+/// `inputs` is the key that gives the test its texts.
+fn invariance(inputs: &str) -> String {
     format!(
         "  # Invariance (inv): a change must not alter the label. `checklist list perturbations` has more.
   - name: a hurried message
     capability: Robustness
     type: inv
-    template:{templates}
+    {inputs}
     perturb: [{{case: {{to: lower}}}}, typos]
     samples: 30
 "
@@ -94,7 +101,8 @@ fn sentiment(task: &StarterTask) -> String {
     let [negative, positive] = ["negative", "positive"].map(|role| label(task, role));
     let (faint, complaint) = (inputs(task, FAINT_PRAISE), inputs(task, COMPLAINTS));
     let field = task.fields.first().map(|first| format!(", field: {}", flow(&json!(first))));
-    let (invariance, field) = (invariance(task), field.unwrap_or_default());
+    let (invariance, field) =
+        (invariance(&format!("template:{}", inputs(task, PROBLEMS))), field.unwrap_or_default());
     format!(
         "{LEXICONS}
   thing: [service, price, delivery, quality]
@@ -132,7 +140,8 @@ fn inference(task: &StarterTask) -> String {
         ("The {thing} was changed by {a:profession}.", "The {thing} was changed."),
     ];
     let templates = list(pairs.map(|(premise, hypothesis)| pair(task, premise, hypothesis)));
-    let (entailment, invariance) = (label(task, "entailment"), invariance(task));
+    let (entailment, invariance) =
+        (label(task, "entailment"), invariance(&format!("template:{templates}")));
     format!(
         "{LEXICONS}
   thing: [order, invoice, booking, account]
@@ -150,29 +159,51 @@ tests:
     )
 }
 
-/// What such a model should say of a text is not known, so that test is left to its reader.
-fn unknown(task: &StarterTask, things: &str) -> String {
-    let template = input(task, "Write a text about the {thing} here.");
-    let label = flow(&json!(task.labels.first().map_or("LABEL", |label| label)));
-    let invariance = invariance(task);
-    format!(
-        "{LEXICONS}
-  thing: [{things}]
-
-tests:
-  # Minimum functionality (mft): write texts whose label you are sure of, and take the `#` off.
+/// What such a model should say of a text is known only from its rows or the names of its labels.
+fn unknown(task: &StarterTask, has_rows: bool) -> String {
+    let topic = |label: &String| {
+        Some(format!("\n    - {}", flow(&json!({"name": name_as_topic(label)?, "label": label}))))
+    };
+    let are_topics = task.kind == StarterKind::Other && !task.are_judgements;
+    let topics: String = task.labels.iter().filter(|_| are_topics).filter_map(topic).collect();
+    let (lexicons, inputs) = match (has_rows, &*topics) {
+        (true, _) => (String::new(), "data: rows".to_owned()),
+        (false, "") => (
+            format!("{LEXICONS}\n  thing: [order, invoice, booking, account]\n\n"),
+            format!("template:{}", inputs(task, PROBLEMS)),
+        ),
+        (false, _) => (
+            format!("{LEXICONS}\n  topic:{topics}\n\n"),
+            format!("template:{}", inputs(task, TOPICS)),
+        ),
+    };
+    let plain = if has_rows || topics.is_empty() {
+        let template = input(task, "Write a text here, with slots such as {first_name}.");
+        let label = flow(&json!(task.labels.first().map_or("LABEL", |label| label)));
+        format!(
+            "write texts whose label you are sure of, and take the `#` off.
   # - name: plain cases
   #   capability: Vocabulary
   #   type: mft
   #   template: {template}
-  #   expect: {label}
-
-{invariance}"
-    )
+  #   expect: {label}"
+        )
+    } else {
+        format!(
+            "the right label is known. These topics are only your labels' names.
+  - name: a topic alone
+    capability: Topics
+    type: mft
+    {inputs}
+    expect: \"{{topic.label}}\""
+        )
+    };
+    format!("{lexicons}tests:\n  # Minimum functionality (mft): {plain}\n\n{}", invariance(&inputs))
 }
 
 fn writing(task: &StarterTask, has_rows: bool) -> String {
     let questions = inputs(task, QUESTIONS);
+    let english = if task.language.is_english() { "" } else { "\n    language: en" };
     let inputs = if has_rows { "data: rows".to_owned() } else { format!("template:{questions}") };
     format!(
         "{LEXICONS}
@@ -185,7 +216,7 @@ tests:
   # Minimum functionality (mft): something about the answer is known.
   - name: capitals
     capability: Knowledge
-    type: mft
+    type: mft{english}
     template:{questions}
     expect: {{contains: \"{{land.capital}}\"}}
 

@@ -4,23 +4,23 @@ mod copy;
 mod draft;
 mod examples;
 mod flow;
+mod packs;
 mod task;
 
 use std::path::{Path, PathBuf};
 
 pub(crate) use self::copy::Copy;
-use self::task::{StarterKind, StarterTask};
+use self::packs::Include;
+use self::task::StarterTask;
 use crate::base::error::{Error, Result};
 use crate::base::output;
+use crate::cases::language::Language;
 use crate::io::data::{Rows, Selection};
-use crate::io::source::shipped::Shelf;
 use crate::io::source::{Place, Trust, folder_of, path_from};
-use crate::io::yaml::Node;
 use crate::model::{self, Join};
 use crate::pipeline::run::Options;
 use crate::pipeline::suite::{Loading, Suite, Survey};
 use crate::tools::lint::{self, Code};
-use crate::tools::schema;
 
 /// What the caller knows.
 pub(crate) struct Brief<'a> {
@@ -29,8 +29,9 @@ pub(crate) struct Brief<'a> {
     pub data: Option<Data>,
     /// The model, if one is named, and how it is served.
     pub options: &'a Options,
-    pub join: Join,
-    /// If absent, it is inferred.
+    /// Each of these three is inferred if it is absent.
+    pub join: Option<Join>,
+    pub language: Option<Language>,
     pub task: Option<output::Task>,
     /// Whether a file that the suite may not read is to be copied next to it.
     pub may_copy: bool,
@@ -47,19 +48,12 @@ pub(crate) struct Starter {
     pub labels: Vec<String>,
     pub packs: Vec<&'static str>,
     pub tests: usize,
+    pub language: Language,
+    /// The packs and tests that would fit, but are not in that language, each in quotes.
+    pub left_out: Vec<String>,
     pub needs_trust: bool,
     /// What has to be copied for the suite to run.
     pub copy: Option<Copy>,
-}
-
-/// A pack that fits.
-struct Include {
-    name: &'static str,
-    description: String,
-    reads_rows: bool,
-    names_labels: bool,
-    /// Its tests that find almost nothing to change in these rows.
-    skip: Vec<String>,
 }
 
 /// Asks the model for its labels, and drafts a suite that is known to load. Writes nothing.
@@ -77,7 +71,7 @@ pub(crate) fn starter(brief: &Brief<'_>) -> Result<Starter> {
         needs_trust |= is_far && copy.is_none();
     }
 
-    let mut includes = packs_for(&task, brief.data.is_some());
+    let (mut includes, mut left_out) = packs::fitting(&task, brief.data.is_some());
     let write = |file: &str, includes: &[Include]| {
         draft::text(&draft::DraftContents { brief, task: &task, file, includes, needs_trust })
     };
@@ -92,45 +86,20 @@ pub(crate) fn starter(brief: &Brief<'_>) -> Result<Starter> {
     for warning in review.warnings.iter().filter(|warning| warning.code == Code::RarePerturbation) {
         let file = warning.note.location().map(|at| Path::new(&at.document.name).file_stem());
         let pack =
-            includes.iter_mut().find(|pack| file.flatten().is_some_and(|own| own == pack.name));
-        pack.into_iter().for_each(|pack| pack.skip.extend(warning.test.clone()));
+            includes.iter_mut().find(|pack| file.flatten().is_some_and(|own| pack.holds(own)));
+        pack.into_iter().for_each(|pack| pack.skip(warning.test.clone(), packs::RARE));
     }
+    let rare = includes.iter().flat_map(|pack| &pack.skips).filter(|(_, why)| *why == packs::RARE);
+    let tests = review.tests.len() - rare.count();
+    left_out.extend(loaded.suite.iter().flat_map(|suite| suite.left_out.clone()));
     Ok(Starter {
         text: write(copy.as_ref().map_or(&file, |copy| &copy.name), &includes),
         labels: task.labels.clone(),
         packs: includes.iter().map(|pack| pack.name).collect(),
-        tests: review.tests.len() - includes.iter().map(|pack| pack.skip.len()).sum::<usize>(),
+        tests,
+        language: task.language.clone(),
+        left_out,
         needs_trust,
         copy,
     })
-}
-
-fn packs_for(task: &StarterTask, has_rows: bool) -> Vec<Include> {
-    let fitting = |name| {
-        let pack = schema::shipped(Shelf::Templates, name);
-        let reads_rows = pack.get("parameters").and_then(|all| all.get("data")).is_some();
-        let labels = pack.get("labels").and_then(|labels| labels.texts().ok()).unwrap_or_default();
-        // Each sentiment pack lists `neutral`, so that it can be renamed; only one expects it.
-        let is_there = |label: &String| {
-            task.own_name(label).is_some() || (label == "neutral" && name != "neutral")
-        };
-        let fits = match (name, task.kind) {
-            (_, StarterKind::Writing) => false,
-            ("triage", kind) => kind == StarterKind::Bugs,
-            ("robustness" | "names", kind) => kind != StarterKind::Bugs,
-            ("fairness", kind) => kind != StarterKind::Bugs && task.settings.join == Join::Space,
-            (_, kind) => {
-                kind == StarterKind::Sentiment && !labels.is_empty() && labels.iter().all(is_there)
-            }
-        };
-        let description = pack.get("description").and_then(Node::as_text).unwrap_or_default();
-        (fits && (has_rows || !reads_rows)).then(|| Include {
-            name,
-            description: description.to_owned(),
-            reads_rows,
-            names_labels: !labels.is_empty(),
-            skip: Vec::new(),
-        })
-    };
-    Shelf::Templates.names().into_iter().filter_map(fitting).collect()
 }

@@ -3,14 +3,17 @@
 use indexmap::IndexSet;
 use itertools::Itertools;
 
-use super::Brief;
-use crate::base::error::{Result, quoted};
+use super::{Brief, Data};
+use crate::base::error::{Error, Result, quoted};
 use crate::base::output::{self, find_label, label_key};
 use crate::base::text::Input;
+use crate::cases::language::Language;
+use crate::cases::mining::{self, Corpus};
 use crate::cases::neutral::Neutral;
 use crate::io::data::Rows;
 use crate::io::source::shipped::Shelf;
 use crate::io::yaml::Node;
+use crate::model::trained::Columns;
 use crate::model::{Join, Naming, Settings};
 use crate::pipeline::run::{Options, Plan};
 use crate::pipeline::suite::Served;
@@ -23,7 +26,20 @@ const ROLES: &[&[&str]] = &[
     &["positive", "pos"],
     &["entailment", "entails"],
     &["contradiction", "contradicts"],
+    &[
+        "duplicate",
+        "is_duplicate",
+        "duplicates",
+        "paraphrase",
+        "is_paraphrase",
+        "equivalent",
+        "same",
+    ],
 ];
+
+/// For rows that are not in English, which the models of the shipped suites cannot read.
+const MULTILINGUAL: &str =
+    "zero-shot:hf:sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2";
 
 /// Columns that only a tracker's export has.
 const TRACKER_COLUMNS: &[&str] = &[
@@ -40,6 +56,8 @@ const TRACKER_COLUMNS: &[&str] = &[
 pub(super) enum StarterKind {
     Sentiment,
     Inference,
+    /// Any other task on two texts.
+    Pairs,
     Bugs,
     Other,
     /// The model writes, and has no labels.
@@ -58,6 +76,13 @@ pub(super) struct StarterTask {
     pub renames: Vec<(String, String)>,
     /// Whether the rows have labels, and they are the model's.
     pub can_evaluate: bool,
+    pub language: Language,
+    /// Whether the labels may judge a text, and not say what it is about.
+    pub are_judgements: bool,
+    /// Whether the two texts of a pair may trade places.
+    pub is_symmetric: bool,
+    /// Whether the rows' labels are 1 for duplicates, and 0 for the rest.
+    marks_duplicates: bool,
 }
 
 fn role(label: &str) -> Option<&'static str> {
@@ -79,7 +104,9 @@ impl StarterTask {
         let columns = rows.map(|rows| rows.text_columns.len());
         let is_default = brief.options.spec.is_none();
         let spec = brief.options.spec.as_deref().unwrap_or_default();
-        let plan = || Plan::new(&Served::unnamed(brief.join), &Naming::default(), brief.options);
+        let (language, join) = (language(brief)?, join(brief)?);
+        let served = Served::unnamed(join.unwrap_or_default());
+        let plan = || Plan::new(&served, &Naming::default(), brief.options);
         // A chat model can only classify if it is told the labels.
         let writes = match brief.task {
             Some(output::Task::Classification) => false,
@@ -92,7 +119,7 @@ impl StarterTask {
         };
         let (mut settings, mut labels) = match is_default {
             _ if writes => (plan()?.settings, Vec::new()),
-            true => default_model(&theirs, columns, brief)?,
+            true => default_model(&theirs, columns, &language, &served, brief)?,
             false => given_model(plan()?, &theirs, brief)?,
         };
 
@@ -100,13 +127,17 @@ impl StarterTask {
         let kind = match columns {
             _ if writes => StarterKind::Writing,
             None | Some(2) if is_inference => StarterKind::Inference,
-            _ if settings.join == Join::Pair => StarterKind::Other,
+            _ if settings.join == Join::Pair || rows.is_some_and(Rows::are_sentence_pairs) => {
+                StarterKind::Pairs
+            }
             _ if has_roles(&labels, ["negative", "positive"]) => StarterKind::Sentiment,
             _ if rows.is_some_and(are_bugs) => StarterKind::Bugs,
             _ => StarterKind::Other,
         };
         if kind == StarterKind::Inference {
-            settings.join = Join::Pair;
+            settings.join = brief.join.unwrap_or(Join::Pair);
+        } else if let Some(rows) = rows.filter(|_| join.is_none() && !writes) {
+            return Err(Join::doubt(&fields(rows)));
         }
         let fields = match rows {
             Some(rows) if rows.text_columns.len() > 1 => fields(rows),
@@ -125,7 +156,20 @@ impl StarterTask {
             neutral = neutral.or(Some(Neutral::Band));
             labels.insert(1, "neutral".to_owned());
         }
+        let labelled = rows.map(|file| {
+            let each = file.rows.iter().map(|row| (Input::text(file.text(row)), &*row.labels));
+            Corpus::new(each, &language)
+        });
+        let names_duplicates = |rows: &Rows| matches!(rows.label_columns[..], [it] if role(&rows.columns[it]) == Some("duplicate"));
+        let marks_duplicates = rows.is_some_and(names_duplicates) && theirs == ["0", "1"];
         let mut task = StarterTask {
+            are_judgements: kind == StarterKind::Sentiment
+                || mining::are_judgements(&labels, labelled.as_ref()),
+            is_symmetric: marks_duplicates
+                || labels.iter().any(|it| role(it) == Some("duplicate"))
+                || fields == ["question1", "question2"],
+            marks_duplicates,
+            language,
             kind,
             settings,
             is_default,
@@ -164,6 +208,16 @@ impl StarterTask {
         Ok(task)
     }
 
+    /// The model's label for two texts that say the same, if that is known.
+    pub fn same(&self) -> Option<&str> {
+        // A question is not entailed by itself, but answered by another text.
+        let entailment = self
+            .own_name("entailment")
+            .filter(|_| self.fields.first().is_none_or(|it| it != "question"));
+        let one = self.labels.iter().find(|it| self.marks_duplicates && *it == "1");
+        self.own_name("duplicate").or(entailment).or(one.map(String::as_str))
+    }
+
     /// The model's spelling of a label such as `negative`.
     pub fn own_name(&self, label: &str) -> Option<&str> {
         let wanted = role(label)?;
@@ -171,10 +225,34 @@ impl StarterTask {
     }
 }
 
+fn language(brief: &Brief<'_>) -> Result<Language> {
+    /// Spread over the file, these many rows speak for it.
+    const ROWS: usize = 300;
+    let (None, Some(Data { rows: file, .. })) = (&brief.language, &brief.data) else {
+        return Ok(brief.language.clone().unwrap_or_default());
+    };
+    let sample = file.rows.iter().step_by(file.rows.len().div_ceil(ROWS));
+    Language::of_texts(sample.flat_map(|row| file.texts(row))).ok_or_else(|| {
+        Error::input(format!("cannot tell the language of `{}`", file.name))
+            .with_help("name it, as in `--language de`")
+    })
+}
+
+/// How the model reads the rows' fields, unless that is in doubt.
+fn join(brief: &Brief<'_>) -> Result<Option<Join>> {
+    let Some(Data { rows, .. }) = brief.data.as_ref().filter(|_| brief.join.is_none()) else {
+        return Ok(brief.join.or(Some(Join::Space)));
+    };
+    let is_trained = Columns::shared_by(brief.options.spec.as_slice())?.is_some();
+    Ok(Join::of_rows(rows, is_trained))
+}
+
 /// The model of the shipped suite that suits `labels`. It is not fetched: its labels are known.
 fn default_model(
     labels: &[String],
     columns: Option<usize>,
+    language: &Language,
+    served: &Served,
     brief: &Brief<'_>,
 ) -> Result<(Settings, Vec<String>)> {
     let is_opinion = |label: &String| {
@@ -182,20 +260,24 @@ fn default_model(
             || label.parse::<f64>().is_ok()
     };
     let own = |labels: &[&str]| labels.iter().map(|label| (*label).to_owned()).collect();
-    let (suite, labels) = match columns {
-        Some(2) if has_roles(labels, ["entailment", "contradiction"]) => {
-            ("nli", own(&["entailment", "neutral", "contradiction"]))
-        }
-        _ if labels.len() < 2 || labels.iter().all(is_opinion) => {
-            ("sentiment", own(&["negative", "positive"]))
-        }
-        _ => ("routing", labels.to_vec()),
+    let of_suite = |name| {
+        let suite = schema::shipped(Shelf::Suites, name);
+        let spec = suite.get("model").map(|model| model.get("use").unwrap_or(model));
+        spec.and_then(Node::as_text).expect("a shipped suite names its model").to_owned()
     };
-    let suite = schema::shipped(Shelf::Suites, suite);
-    let spec = suite.get("model").map(|model| model.get("use").unwrap_or(model));
-    let spec = spec.and_then(Node::as_text).expect("a shipped suite names its model");
-    let options = Options { spec: Some(spec.to_owned()), ..brief.options.clone() };
-    Ok((Plan::new(&Served::unnamed(brief.join), &Naming::default(), &options)?.settings, labels))
+    let are_words = labels.len() > 1 && labels.iter().all(|it| it.parse::<f64>().is_err());
+    let (spec, labels) = match columns {
+        Some(2) if has_roles(labels, ["entailment", "contradiction"]) => {
+            (of_suite("nli"), own(&["entailment", "neutral", "contradiction"]))
+        }
+        _ if are_words && !language.is_english() => (MULTILINGUAL.to_owned(), labels.to_vec()),
+        _ if labels.len() < 2 || labels.iter().all(is_opinion) => {
+            (of_suite("sentiment"), own(&["negative", "positive"]))
+        }
+        _ => (of_suite("routing"), labels.to_vec()),
+    };
+    let options = Options { spec: Some(spec), ..brief.options.clone() };
+    Ok((Plan::new(served, &Naming::default(), &options)?.settings, labels))
 }
 
 /// Loads the model to learn its labels. One that has none of its own takes `theirs`, the rows'.

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{Recipe, Splitting};
+use super::{Augmenting, Recipe, Splitting};
 use crate::model::trained::Columns;
 
 /// What to train, and where to put it.
@@ -16,6 +16,7 @@ pub(crate) struct Job {
     pub top_k: Vec<usize>,
     /// How the rows were renamed and selected, which the model remembers beside their columns.
     pub reading: Columns,
+    pub augmenting: Option<Augmenting>,
     pub out: PathBuf,
     /// Whether to discard an unfinished training in `out`.
     pub restart: bool,

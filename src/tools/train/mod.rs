@@ -3,6 +3,7 @@
 //! [`fit()`] trains one model in memory. [`train`] splits a file's rows, fits as many models as its
 //! repeats and folds need, scores them and saves the first.
 
+mod augmenting;
 mod calibration;
 mod checkpoint;
 mod fit;
@@ -18,6 +19,7 @@ mod split;
 mod training;
 mod trial;
 
+pub(crate) use augmenting::Augmenting;
 pub(crate) use fit::{Progress, fit};
 pub(crate) use folder::is_file_of_a_model;
 pub(crate) use job::Job;

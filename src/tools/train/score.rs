@@ -23,15 +23,8 @@ pub(super) fn score(
     watcher: &Watcher,
 ) -> Result<Results> {
     let evaluation = |(part, rows): &(Split, &[&Row])| {
-        let rows = Rows {
-            name: format!("{} ({})", file.name, part.name()),
-            columns: file.columns.clone(),
-            text_columns: file.text_columns.clone(),
-            label_columns: file.label_columns.clone(),
-            label_form: file.label_form.clone(),
-            rows: rows.iter().map(|&row| row.clone()).collect(),
-            ..Rows::default()
-        };
+        let rows =
+            Rows { name: format!("{} ({})", file.name, part.name()), ..file.with_rows(rows) };
         let mut source = Source::new(part.name(), rows, None);
         source.held_out = true;
         Evaluation { top_k: top_k.to_vec(), ..Evaluation::new(part.name(), Arc::new(source)) }

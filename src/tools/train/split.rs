@@ -201,9 +201,9 @@ mod tests {
         let labels = counts.iter().enumerate().flat_map(|(label, &count)| vec![label; count]);
         let row = |(line, label): (usize, usize)| Row {
             line,
-            id: None,
             cells: vec![format!("text {line}")],
             labels: vec![label.to_string()],
+            ..Row::default()
         };
         let rows = labels.enumerate().map(row).collect();
         Rows { columns: vec!["text".to_owned()], text_columns: vec![0], rows, ..Rows::default() }

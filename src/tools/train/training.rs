@@ -6,6 +6,7 @@ use std::time::Instant;
 use itertools::Itertools;
 use serde_json::json;
 
+use super::augmenting::{self, Augmenting, Prepared};
 use super::fit::Fitted;
 use super::folder::Folder;
 use super::split::{Division, Partition, key_of};
@@ -18,7 +19,7 @@ use crate::io::data::{Row, Rows, Split};
 use crate::io::training::History;
 use crate::model::Settings;
 use crate::model::trained::{Columns, Files, Manifest, Memory, Seen};
-use crate::pipeline::results::{Repeat, Results, Spread, Training};
+use crate::pipeline::results::{Augmentation, Repeat, Results, Spread, Training};
 
 /// Trains on the rows of `file`, saves the first repeat's model, and gives its evaluations.
 pub(crate) fn train(
@@ -40,6 +41,10 @@ pub(crate) fn train(
     let earlier = job.recipe.from.as_deref().map(|from| Seen::by([&Settings::new(from)]));
     let earlier = earlier.transpose()?.unwrap_or_default();
     trial::check(&file, &division, &earlier)?;
+    let tested: Vec<_> =
+        division.parts.test.iter().copied().filter(|row| !earlier.holds(&file, row)).collect();
+    let prepare = |it: &Augmenting| it.prepare(&file, &division.parts, &tested, job.seed, watcher);
+    let prepared = job.augmenting.as_ref().map(prepare).transpose()?;
     let folder = Folder::claim(&job.out, job.restart)?;
     for warning in warnings(job, &file, &division, &earlier) {
         watcher.notice(&warning);
@@ -57,10 +62,11 @@ pub(crate) fn train(
         division: &division,
         repeat: 0,
         earlier: &earlier,
+        added: &[],
         watcher,
     };
-    let (Trained { fitted, mut results, folds }, repeats) =
-        repeat(first, tell).inspect_err(|error| {
+    let (Trained { fitted, mut results, folds }, repeats) = repeat(first, prepared.as_ref(), tell)
+        .inspect_err(|error| {
             if error.kind() == ErrorKind::Interrupted && folder.holds_checkpoints() {
                 watcher.notice("the training so far is saved: the same command resumes it");
             }
@@ -77,6 +83,7 @@ pub(crate) fn train(
         spread: Spread::of_each(&repeats),
         repeats,
         seconds: start.elapsed().as_secs_f64(),
+        augmentation: prepared.map(|it| it.summary),
     };
     let state = format!("{:#}\n", fitted.log.trainer_state());
     results.model.training = History::parse(History::FILE, &state)?;
@@ -93,14 +100,26 @@ pub(crate) fn train(
 }
 
 /// What `first` finds, and the scores of it and of every further repeat.
-fn repeat(first: Trial<'_>, tell: &mut dyn FnMut(Progress<'_>)) -> Result<(Trained, Vec<Repeat>)> {
+fn repeat(
+    first: Trial<'_>,
+    prepared: Option<&Prepared>,
+    tell: &mut dyn FnMut(Progress<'_>),
+) -> Result<(Trained, Vec<Repeat>)> {
     let Trial { job, file, watcher, .. } = first;
     let scores = |repeat, Trained { results, .. }: &Trained| {
         let parts = results.evaluations.iter();
         let top_k = parts.filter_map(|it| Some((Split::named(&it.name)?, it.top_k.clone())));
         Repeat { seed: job.seed_of(repeat), top_k: top_k.collect() }
     };
-    let findings = first.run(tell)?;
+    let mut findings = first.run(tell)?;
+    if let Some(prepared) = prepared {
+        prepared.test(&mut findings, "the model without the new rows", watcher)?;
+        let quiet = &watcher.keeping_notices(|_| false);
+        let mut augmented = Trial { added: &prepared.rows, watcher: quiet, ..first }.run(tell)?;
+        prepared.test(&mut augmented, &job.out.display().to_string(), quiet)?;
+        augmented.results.comparison = augmenting::comparison(&findings, &augmented);
+        findings = augmented;
+    }
     let mut repeats = vec![scores(0, &findings)];
     // Further repeats have nothing new to say.
     let watcher = &watcher.keeping_notices(|_| false);
@@ -195,7 +214,7 @@ fn files_of(
     };
     let labels = division.parts.train.iter().flat_map(|row| &row.labels);
     let rows_of_labels = BTreeMap::from_iter(labels.counts());
-    let record = json!({
+    let mut record = json!({
         "data": std::path::Path::new(&file.name).file_name().map(|name| name.to_string_lossy()),
         "split": division.manner,
         "seed": job.seed,
@@ -206,6 +225,9 @@ fn files_of(
         "kept_epoch": training.kept_epoch,
         "kept": fitted.log.best(),
     });
+    if let Some(Augmentation { suite, rows, kept_back, .. }) = &training.augmentation {
+        record["augmented"] = json!({"suite": suite, "rows": rows, "kept_back": kept_back});
+    }
     let mut files = fitted.files;
     files.add(Memory::FILE, memory.to_bytes());
     let manifest = Manifest::new(fitted.arch, fitted.labels, columns, &files, record);

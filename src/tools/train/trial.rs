@@ -17,7 +17,9 @@ use crate::io::data::{Row, Rows, Split};
 use crate::model::Model;
 use crate::model::trained::Seen;
 use crate::pipeline::results::Results;
+use crate::tools::augment::NewRow;
 
+#[derive(Clone, Copy)]
 pub(super) struct Trial<'a> {
     pub job: &'a Job,
     pub file: &'a Rows,
@@ -27,6 +29,8 @@ pub(super) struct Trial<'a> {
     pub repeat: usize,
     /// What the model of `--from` has seen. No test counts it.
     pub earlier: &'a Seen,
+    /// Further training rows.
+    pub added: &'a [NewRow],
     pub watcher: &'a Watcher,
 }
 
@@ -131,13 +135,16 @@ impl Trial<'_> {
         title.extend((folds > 0).then(|| {
             fold.map_or("all rows".to_owned(), |fold| format!("fold {} of {folds}", fold + 1))
         }));
+        let stage =
+            if self.added.is_empty() { "without the new rows" } else { "with the new rows" };
+        title.extend(job.augmenting.as_ref().map(|_| stage.to_owned()));
         tell(Progress::Model(&title.join(", ")));
 
         let labels = labels_of(parts);
         let sides = [&parts.train, &parts.valid];
         let texts = sides.map(|rows| Vec::from_iter(rows.iter().map(|row| file.text(row))));
         // A row with several labels is an example of each.
-        let [train, valid] = [0, 1].map(|side| {
+        let [mut train, valid] = [0, 1].map(|side| {
             let mut examples = Vec::new();
             for (row, text) in sides[side].iter().zip(&texts[side]) {
                 let known = row.labels.iter().filter_map(|label| labels.binary_search(label).ok());
@@ -145,10 +152,16 @@ impl Trial<'_> {
             }
             examples
         });
+        let added: Vec<_> = self.added.iter().map(|row| row.input.joined()).collect();
+        for (row, text) in self.added.iter().zip(&added) {
+            let known = row.labels.iter().filter_map(|label| labels.binary_search(label).ok());
+            train.extend(known.map(|label| Example { text, label }));
+        }
         let (recipe, seed) = (&job.recipe, job.seed_of(repeat));
         let lesson =
             Lesson { recipe, labels: &labels, train: &train, valid: &valid, seed, watcher };
-        let path = self.folder.checkpoint(&format!("{repeat}-{}", fold.map_or(0, |fold| fold + 1)));
+        let number = fold.map_or(usize::from(!self.added.is_empty()), |fold| fold + 1);
+        let path = self.folder.checkpoint(&format!("{repeat}-{number}"));
         let asked = [("repeats", job.repeats), ("folds", folds)];
         let asked = Map::from_iter(asked.map(|(name, count)| (name.to_owned(), count.into())));
         fit(lesson, Some(Checkpoint::new(path, asked)), tell)

@@ -29,10 +29,11 @@ pub(in crate::cases::perturb) struct Addition {
 
 impl Addition {
     /// The entry `name` of `lexicons/perturb/tickets.yaml`.
-    pub fn named(name: &str) -> Result<Addition> {
+    pub fn named(name: &str, suite: &Scope) -> Result<Addition> {
         let entry = PHRASES.get(name).expect("each addition has its phrases");
         let lexicons = PHRASES.get("lexicons").expect("the phrases have lexicons");
-        let scope = Scope::shipped().define_shipped(lexicons.entries()?)?;
+        let scope =
+            Scope::shipped().on_side(suite.side().cloned()).define_shipped(lexicons.entries()?)?;
         let phrase = |key| entry.get(key).map(|node| Phrase::compile(node, &scope)).transpose();
         Ok(Addition { before: phrase("before")?, after: phrase("after")? })
     }

@@ -110,8 +110,7 @@ fn words_are_ranked_over_256_fillings_or_16_with_several_masks() {
 
 #[test]
 fn the_rows_that_words_are_ranked_over_are_spread_through_the_file() {
-    let row =
-        |line: usize| Row { line, id: None, cells: vec![line.to_string()], labels: Vec::new() };
+    let row = |line: usize| Row { line, id: None, cells: vec![line.to_string()], ..Row::default() };
     let asked = ranked(Parrot::default(), "{row.n} {mask}", &Vec::from_iter((0..512).map(row))).1;
     assert_eq!(asked, Vec::from_iter((0..512).step_by(2).map(|line| format!("{line} ?"))));
 }

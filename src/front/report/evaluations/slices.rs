@@ -22,8 +22,17 @@ pub(in crate::front::report) fn by_column(
     evaluation.slices.chunk_by(|a, b| a.column == b.column)
 }
 
-/// The `most` largest, from the largest; but lengths, dates and versions in their own order.
+/// The `most` largest, from the largest; but lengths, dates and versions in their own order, and
+/// crossed slices from the least accurate.
 pub(in crate::front::report) fn ordered(slices: &[SliceResult], most: usize) -> Vec<&SliceResult> {
+    if slices.first().is_some_and(|it| it.column.contains(" × ")) {
+        let accuracy = |it: &SliceResult| it.top_k.values().next().copied().unwrap_or_default();
+        return slices
+            .iter()
+            .ranked_by(|a, b| accuracy(a).total_cmp(&accuracy(b)).then(b.rows.cmp(&a.rows)))
+            .take(most)
+            .collect();
+    }
     let mut largest = slices.iter().ranked_by_key(|it| Reverse(it.rows)).take(most).collect_vec();
     if largest.iter().all(|slice| slice.value.chars().next().is_none_or(|c| c.is_ascii_digit())) {
         largest.rank_by_key(|slice| {

@@ -12,7 +12,7 @@ const LEAST_NAME_WIDTH: usize = 10;
 const LONGEST_NAME: usize = 200;
 
 /// The first row holds the titles. Cells are ours; names may be the user's.
-pub(super) struct Table(Vec<(String, Vec<String>)>);
+pub(in crate::front::report) struct Table(Vec<(String, Vec<String>)>);
 
 impl Table {
     pub fn new(name: &str, titles: impl IntoIterator<Item = impl Into<String>>) -> Table {

@@ -12,21 +12,15 @@ use indexmap::{IndexMap, IndexSet};
 
 pub(crate) use self::answers::FailedAnswer;
 use self::labels::{Known, Lesson, Omission};
-use super::csv::{Sheet, is_formula};
+use super::csv::is_formula;
+use super::training_rows::RowFormat;
 use crate::base::error::{Error, Result};
-use crate::base::text::{Input, counted, json};
+use crate::base::text::{Input, counted};
 use crate::cases::judge::Verdict;
 use crate::pipeline::results::Results;
 
 /// The columns after those of the text.
 const COLUMNS: [&str; 5] = ["label", "label_source", "test", "capability", "case"];
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum RowFormat {
-    /// With this delimiter.
-    Delimited(u8),
-    JsonLines,
-}
 
 pub(crate) struct Failures<'a> {
     results: &'a Results,
@@ -74,39 +68,21 @@ impl<'a> Failures<'a> {
         self.rows.iter().flat_map(|lesson| lesson.inputs.iter().map(move |input| (lesson, *input)))
     }
 
-    /// Texts are written exactly, since a model is to learn them.
     pub fn write_rows(&self, format: RowFormat, out: &mut dyn Write) -> io::Result<()> {
-        let names = self.texts().flat_map(|(_, input)| named(input));
-        let mut columns: IndexSet<_> = names.map(|(name, _)| name.to_owned()).collect();
-        if columns.is_empty() {
-            columns.insert("text".to_owned());
-        }
-        let fields = columns.len();
-        for column in COLUMNS {
-            // A field may have taken the name.
-            let mut name = column.to_owned();
-            while !columns.insert(name.clone()) {
-                name.push('_');
-            }
+        let mut fields: IndexSet<_> =
+            self.texts().flat_map(|(_, input)| named(input)).map(|it| it.0).collect();
+        if fields.is_empty() {
+            fields.insert("text");
         }
         let mut rows = self.texts().map(|(lesson, input)| {
-            let text = |field: &String| {
-                named(input).find(|(name, _)| name == field).map_or("", |(_, text)| text)
-            };
+            let text =
+                |field: &&str| named(input).find(|(name, _)| name == field).map_or("", |it| it.1);
             let Lesson { label, source, test, case, .. } = lesson;
             let rest = [label, source.name(), &test.name, &test.capability, &case.id.to_string()]
                 .map(str::to_owned);
-            let texts = columns.iter().take(fields).map(|field| text(field).to_owned());
-            texts.chain(rest).collect::<Vec<_>>()
+            fields.iter().map(|field| text(field).to_owned()).chain(rest).collect()
         });
-        let RowFormat::Delimited(delimiter) = format else {
-            let mut rows = rows.map(|cells| columns.iter().zip(cells).collect::<IndexMap<_, _>>());
-            return rows.try_for_each(|row| writeln!(out, "{}", json::flow(&row)));
-        };
-        let mut sheet = Sheet::verbatim(out, delimiter);
-        sheet.row(&columns)?;
-        rows.try_for_each(|cells| sheet.row(cells))?;
-        sheet.finish()
+        format.write(&Vec::from_iter(fields.iter().copied().chain(COLUMNS)), &mut rows, out)
     }
 
     /// The suite of the cases that are kept back.

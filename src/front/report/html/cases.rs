@@ -39,6 +39,8 @@ pub(super) struct Case<'a> {
     fillers: &'a [(String, String)],
     #[serde(skip_serializing_if = "Option::is_none")]
     row: Option<&'a RowOrigin>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    slices: &'a [(String, String)],
 }
 
 #[derive(Serialize)]
@@ -91,6 +93,7 @@ impl<'a> Case<'a> {
             template: case.origin.template.as_deref(),
             fillers: &case.origin.fillers,
             row: case.origin.row.as_deref(),
+            slices: &case.origin.slices,
         }
     }
 }

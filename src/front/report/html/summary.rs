@@ -31,6 +31,7 @@ pub(super) fn of(results: &Results) -> Value {
         "notices": results.notices,
         "errors": results.errors().into_iter().collect::<Vec<_>>(),
         "capabilities": results.capabilities.iter().map(|own| capability(results, own)).collect::<Vec<_>>(),
+        "groups": results.groups,
         "gates": results.gates.iter().map(gate).collect::<Vec<_>>(),
         "tests": results.tests.iter().map(|own| test(results, own)).collect::<Vec<_>>(),
         "coverage": results.coverage,
@@ -57,7 +58,7 @@ fn gate(gate: &GateResult) -> Value {
         "scope": gate.scope,
         "title": gate.title(),
         "standing": gates::standing(gate),
-        "limit": gate.limit,
+        "limit": gate.slice.is_none().then_some(gate.limit),
         "met": gate.met,
         "known": gate.known,
     })
@@ -83,5 +84,6 @@ fn test(results: &Results, test: &TestResult) -> Value {
         "remarks": Vec::from_iter(derived::remark(results, test).into_iter().chain(rates::remarks(test))),
         "reason": sentence(&why, test),
         "why": why,
+        "slices": test.slices,
     })
 }

@@ -7,7 +7,9 @@ use crate::base::sorting::Rank;
 use crate::base::text::{counted, excerpt, grouped};
 use crate::front::report::page::{Page, interval, percent};
 use crate::front::report::why::{self, Voice};
-use crate::front::report::{comparison, coverage, derived, evaluations, examples, findings, gates};
+use crate::front::report::{
+    comparison, coverage, derived, evaluations, examples, findings, gates, groups,
+};
 use crate::pipeline::results::{
     Change, Comparison, GateResult, Pool, Results, Shift, Status, TestResult,
 };
@@ -32,6 +34,7 @@ pub(super) fn all(results: &Results, examples: Option<usize>) -> Vec<Section> {
     sections.extend([
         matrix(results),
         of_tests(results, &tests),
+        of_groups(results),
         accuracy(results),
         findings(results),
     ]);
@@ -195,6 +198,23 @@ fn of_tests(results: &Results, tests: &[&TestResult]) -> Section {
     });
     let titles = ["Test", "Capability", "Type", ">Failed", ">Rate", ">95% interval", "Notes"];
     table(&titles, "test", rows).folded("Tests, from the highest failure rate")
+}
+
+fn of_groups(results: &Results) -> Section {
+    let rows = groups::titled(results).flat_map(|(title, breakdown)| {
+        breakdown.groups.iter().map(move |own| {
+            let failed = format!("{}/{}", grouped(own.failed as u64), grouped(own.judged as u64));
+            row([
+                text(&title),
+                text(&own.value),
+                failed,
+                percent(own.failure_rate),
+                interval(own.interval),
+            ])
+        })
+    });
+    table(&["By", "Group", ">Failed", ">Rate", ">95% interval"], "group", rows)
+        .folded("Rates by group")
 }
 
 fn of_coverage(measured: &NeuronCoverage) -> [Section; 3] {

@@ -95,7 +95,7 @@ pub(super) fn of(rows: &Rows, dates: Option<&Dates>, rare_below: usize) -> Vec<L
 }
 
 /// The last part counts, as in `Firefox :: Untriaged`; so does Bugzilla's `---`.
-fn is_placeholder(label: &str) -> bool {
+pub(crate) fn is_placeholder(label: &str) -> bool {
     let last = label.rsplit([':', '/']).next().unwrap_or(label);
     PLACEHOLDERS.contains(&folded(last).as_str()) || label.chars().all(|c| "-?_".contains(c))
 }

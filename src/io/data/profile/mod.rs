@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 use serde::Serialize;
 
-pub(crate) use self::labels::{DORMANT_MONTHS, Flag, LabelProfile};
+pub(crate) use self::labels::{DORMANT_MONTHS, Flag, LabelProfile, is_placeholder};
 pub(crate) use self::repeats::Repeats;
 use super::{Dates, Rows, Table};
 

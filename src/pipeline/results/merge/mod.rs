@@ -6,7 +6,9 @@ mod fit;
 use indexmap::IndexSet;
 
 use super::usage::Latency;
-use super::{CapabilityResult, GateResult, Inference, Ledger, Questions, Results, Share};
+use super::{
+    CapabilityResult, GateResult, Inference, Ledger, Questions, Results, Share, TestResult,
+};
 use super::{Timing, Usage};
 use crate::base::error::{Error, Result};
 use crate::cases::shard::Shard;
@@ -65,6 +67,7 @@ pub(crate) fn merge(shards: Vec<(String, Results)>, has_baseline: bool) -> Resul
         usage: usage(&parts, answers, inference.cached),
         notices: notices(&parts),
         capabilities: CapabilityResult::of_each(&tests),
+        groups: TestResult::groups(&tests),
         gates: GateResult::of_each(&tests, &evaluations),
         tests,
         evaluations,

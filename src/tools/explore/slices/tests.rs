@@ -40,7 +40,7 @@ fn named(seed: u64, is_wrong: impl Fn(&Drawn<'_>) -> bool) -> Vec<String> {
         let name = ["a", "b", "c"][label].to_owned();
         let cells =
             vec![text, name.clone(), format!("like {name}"), format!("s{shop}"), price.to_string()];
-        rows.push(Row { line, id: None, cells, labels: vec![name] });
+        rows.push(Row { line, id: None, cells, labels: vec![name], ..Row::default() });
     }
     let columns = ["text", "label", "proxy", "shop", "price"].map(str::to_owned).into();
     let (text_columns, label_columns) = (vec![0], vec![1]);

@@ -189,6 +189,7 @@ function overviewPage() {
     run.comparison && comparisonCard(run.comparison),
     run.tests.length > 0 && h("div.columns.uneven", heatMap(), worstCard()),
     gatesCard(),
+    run.groups.length > 0 && h("div.columns", run.groups.map(breakdownCard)),
     run.tests.length > 0 && tests.element,
     run.coverage && neuronsCard(run.coverage),
     run.evaluations.map(evaluationCard),

@@ -10,13 +10,18 @@ const testMeter = (test) =>
     gatesOf("test", test.name)[0]?.limit,
   );
 
-function caseFilters({ slot, filler = "", template, from, to }) {
+function caseFilters({ slot, filler = "", slice, value = "", template, from, to }) {
   const fills = ({ fillers }) => fillers?.some(([name, word]) => name === slot && word === filler);
   return [
     slot !== undefined && {
       keys: ["slot", "filler"],
       words: [named(`{${slot}}`), " = ", named(filler)],
       keeps: (item) => fills(item) || item.variants?.some(fills),
+    },
+    slice !== undefined && {
+      keys: ["slice", "value"],
+      words: [named(slice), " = ", named(value)],
+      keeps: (item) => item.slices?.some(([name, own]) => name === slice && own === value),
     },
     template !== undefined && {
       keys: ["template"],

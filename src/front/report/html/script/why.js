@@ -86,8 +86,25 @@ function replacementsCard({ replacements }) {
   return h("details.card.slim", summary, rows);
 }
 
-function whyCards({ why }) {
-  return (
-    why && h("div.columns", suspectsCard(why), why.groups.map(groupsCard), replacementsCard(why))
-  );
+/** The groups of one slice or lexicon. Those of one test lead to their cases. */
+function breakdownCard({ name, tests, groups }) {
+  const words = (value) => (value === "" ? h("span.muted", "(empty)") : named(value));
+  const columns = [
+    {
+      title: "Group",
+      key: ({ value }) => value,
+      cell: ({ value }) =>
+        tests > 1 ? words(value) : narrowing({ slice: name, value }, {}, words(value)),
+    },
+    failedColumn,
+    shareColumn("Rate", (group) => group.failure_rate),
+    meterColumn("Rate as a bar", (group) => meter("bad", group.failure_rate, group.interval)),
+  ];
+  const hint = tests > 1 && `Over the ${grouped(tests)} tests that have these groups.`;
+  return card(["By ", named(name)], hint, table(`Rates by ${name}`, columns, groups));
+}
+
+function whyCards({ why, slices }) {
+  const reasons = why && [suspectsCard(why), why.groups.map(groupsCard), replacementsCard(why)];
+  return h("div.columns", slices.map(breakdownCard), reasons);
 }

@@ -1,18 +1,23 @@
-//! An evaluation's `slices`: ways to group its rows, by column, length, date or pattern.
+//! `slices`: ways to group rows and cases, by column, slot, length, date or pattern, or by several.
 
 use std::collections::{HashMap, HashSet};
 
+use super::gate::SliceGate;
 use chrono::{Datelike, NaiveDateTime};
+use itertools::Itertools;
 use regex::Regex;
 use unicode_segmentation::UnicodeSegmentation;
 
+use super::{Source, loader};
 use crate::base::error::{Error, Result, quoted};
 use crate::base::text::{Input, counted};
 use crate::io::data::{Dates, Row};
 use crate::io::yaml::Node;
-use crate::pipeline::suite::{Source, loader};
 
 const KEYS: &[&str] = &["column", "length", "date", "regex", "name"];
+/// What stands between the names, and between the values, of slices that are crossed.
+const CROSS: &str = " × ";
+
 /// Unless a period is named, it is the shortest that makes no more slices than this.
 const FEW_PERIODS: usize = 12;
 
@@ -34,6 +39,7 @@ pub(crate) enum Slicing {
         regex: Regex,
         column: Option<String>,
     },
+    Crossed(Vec<Slicing>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,17 +66,28 @@ enum SliceRule {
     /// The period of each cell that holds a date.
     Period(HashMap<String, String>),
     Matching(Regex),
+    /// By the filler of the slot that has the slice's name.
+    Slot(String),
+    Crossed(Vec<Slice>),
 }
 
 impl Slicing {
-    /// An entry of `slices`, and the name that it is given.
-    pub(super) fn read(node: &Node) -> Result<(Slicing, Option<&str>)> {
-        if node.as_map().is_none() {
-            return Ok((Slicing::Named(node.text()?.to_owned()), None));
+    /// An entry of `slices`, which may have the key of a `gate` too.
+    pub(super) fn read(node: &Node, gate: &[&str]) -> Result<Slicing> {
+        if node.as_list().is_some() {
+            let parts = node.one_or_more()?.iter().map(|part| Slicing::read(part, &[]));
+            return parts.collect::<Result<_>>().map(Slicing::Crossed);
+        } else if node.as_map().is_none() {
+            return Ok(Slicing::Named(node.text()?.to_owned()));
         }
-        let keys = node.mapping(KEYS)?;
+        let keys = node.mapping(&[KEYS, gate].concat())?;
+        if let Some(columns) = keys.get("column").filter(|it| it.as_list().is_some()) {
+            let why = "it looks at one `column`";
+            ["length", "date", "regex"].into_iter().try_for_each(|key| keys.forbid(key, why))?;
+            return Slicing::read(columns, &[]);
+        }
         let column = keys.read("column", Node::text)?.map(str::to_owned);
-        let slicing = match (["length", "date", "regex"].map(|key| keys.get(key)), column) {
+        Ok(match (["length", "date", "regex"].map(|key| keys.get(key)), column) {
             ([Some(edges), None, None], column) if edges.as_text() == Some("quartiles") => {
                 Slicing::Length { edges: Vec::new(), column }
             }
@@ -90,8 +107,31 @@ impl Slicing {
                     .error("a slice is by one of a column, `length`, `date` and `regex`")
                     .with_help("write it as in `{length: [10, 50]}` or `{date: month}`"));
             }
-        };
-        Ok((slicing, keys.read("name", loader::name)?))
+        })
+    }
+
+    /// The slice of a test, which has these `slots`, and may have no rows.
+    fn among(self, source: Option<&Source>, slots: &[&str]) -> Result<Slice> {
+        let plain = |name: String, rule| Ok(Slice { name, column: None, rule });
+        match (self, source) {
+            (Slicing::Crossed(parts), _) => {
+                let parts = parts.into_iter().map(|part| part.among(source, slots));
+                let parts = parts.collect::<Result<Vec<_>>>()?;
+                plain(parts.iter().map(|part| &part.name).join(CROSS), SliceRule::Crossed(parts))
+            }
+            (Slicing::Named(name), _) if slots.contains(&&*name) => {
+                plain(name.clone(), SliceRule::Slot(name))
+            }
+            (slicing, Some(source)) => slicing.on(source),
+            (Slicing::Matching { regex, column: None }, None) => {
+                plain(format!("/{regex}/"), SliceRule::Matching(regex))
+            }
+            (Slicing::Named(name), None) if !slots.is_empty() => {
+                Err(Error::unknown("slot", &name, slots))
+            }
+            (_, None) => Err(Error::input("this slice is of rows, and the test has no `data`")
+                .with_help("slice it by a slot of its templates, or by `{regex: …}`")),
+        }
     }
 
     /// Quartiles and periods come from all the rows of `source`, so that samples and shards agree.
@@ -103,6 +143,7 @@ impl Slicing {
             Ok(Slice { name: what + &within.unwrap_or_default(), column, rule })
         };
         match self {
+            Slicing::Crossed(_) => self.among(Some(source), &[]),
             Slicing::Named(name) => match (rows.column(&name), &*name) {
                 (Err(_), "length") => Slicing::Length { edges: vec![], column: None }.on(source),
                 (Err(_), "date") => Slicing::Date { period: None, column: None }.on(source),
@@ -130,11 +171,75 @@ impl Slicing {
 }
 
 impl Slice {
+    /// An entry of the `slices` of a test or an evaluation, whose limits stand under `gate`.
+    pub(super) fn read(
+        node: &Node,
+        gate: &str,
+        source: Option<&Source>,
+        slots: &[&str],
+    ) -> Result<Slice> {
+        let slice = Slicing::read(node, &[gate])?.among(source, slots);
+        let mut slice = slice.map_err(|error| error.at(&node.location))?;
+        if let Some(name) = node.get("name") {
+            slice.name = loader::name(name)?.to_owned();
+        }
+        Ok(slice)
+    }
+
+    /// The gates of `limits`: one number for every group, or a number for each group that is named.
+    pub(super) fn gates(
+        &self,
+        limits: Option<&Node>,
+        source: Option<&Source>,
+    ) -> Result<Vec<SliceGate>> {
+        let gate = |value, limit: &Node| {
+            Ok(SliceGate { slice: self.name.clone(), value, limit: limit.fraction()? })
+        };
+        let Some(named @ [_, ..]) = limits.and_then(Node::as_map) else {
+            return limits.map(|limit| gate(None, limit)).into_iter().collect();
+        };
+        let rows = source.filter(|it| !it.replaced && !self.reads_a_slot());
+        let values = rows.map(|it| it.rows.rows.iter().map(|row| self.value(row, &it.input(row))));
+        let values = values.map(|all| all.unique().collect_vec());
+        let of_group = |(name, limit): &(Node, Node)| match (name.text()?, &values) {
+            (text, Some(all)) if !all.iter().any(|value| value == text) => {
+                Err(Error::unknown("group", text, all).at(&name.location))
+            }
+            (text, _) => gate(Some(text.to_owned()), limit),
+        };
+        named.iter().map(of_group).collect()
+    }
+
+    fn reads_a_slot(&self) -> bool {
+        matches!(&self.rule, SliceRule::Slot(_))
+            || matches!(&self.rule, SliceRule::Crossed(parts) if parts.iter().any(Slice::reads_a_slot))
+    }
+
     /// Which group `row`, whose text is `input`, is in.
     pub fn value(&self, row: &Row, input: &Input) -> String {
-        let text =
-            self.column.map_or_else(|| input.joined(), |column| row.cells[column].trim().into());
+        self.value_of_case(&row.cells, input, &[])
+    }
+
+    /// The same for a case, from the `cells` of its row, if it has one, and its `fillers`.
+    pub fn value_of_case(
+        &self,
+        cells: &[String],
+        input: &Input,
+        fillers: &[(String, String)],
+    ) -> String {
+        let text = self.column.map_or_else(|| input.joined(), |column| cells[column].trim().into());
         match &self.rule {
+            SliceRule::Slot(name) => fillers
+                .iter()
+                .find(|(slot, _)| slot == name)
+                .map(|it| it.1.clone())
+                .unwrap_or_default(),
+            SliceRule::Crossed(parts) => {
+                let values = parts.iter().map(|part| part.value_of_case(cells, input, fillers));
+                values
+                    .map(|value| if value.is_empty() { "(empty)".to_owned() } else { value })
+                    .join(CROSS)
+            }
             SliceRule::Verbatim => text.into_owned(),
             SliceRule::Length(edges) => {
                 let words = text.unicode_words().count();

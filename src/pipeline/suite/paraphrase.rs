@@ -1,0 +1,67 @@
+//! The perturbation `paraphrase`: a writer rewords a text, and a model of inference checks it.
+
+use std::fmt;
+
+use crate::base::error::Result;
+use crate::base::event::Watcher;
+use crate::base::text::{Input, Variant};
+use crate::cases::perturb::{Context, Perturb};
+use crate::model::{Meaning, Writer};
+
+/// The least probability, each way, that one text follows from the other.
+const LEAST_ENTAILMENT: f64 = 0.8;
+/// More rewordings are asked for than are wanted, since some will be refused.
+const SPARE: usize = 2;
+const MOST_ASKED: usize = 10;
+
+pub(super) struct Paraphraser {
+    pub writer: Writer,
+    pub meaning: Meaning,
+    pub watcher: Watcher,
+}
+
+impl Paraphraser {
+    /// Up to `wanted` rewordings of `text`.
+    fn reworded(&self, text: &str, wanted: usize) -> Result<Vec<String>> {
+        let count = MOST_ASKED.min(wanted + SPARE);
+        let prompt = format!(
+            "Say the same as the text below in {count} other ways. Keep its meaning, its language \
+             and every detail. Do not answer it. Write one on each line, and nothing else.\n\n{text}"
+        );
+        let letters = |text: &str| text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
+        let mut lines = self.writer.lines(&prompt)?;
+        lines.retain(|line| letters(line) != letters(text));
+        let pairs: Vec<_> = lines.iter().map(|line| (text, &**line)).collect();
+        let agreed = self.meaning.entailment(&pairs, &self.watcher)?;
+        let kept = lines.iter().zip(agreed).filter(|(_, least)| *least >= LEAST_ENTAILMENT);
+        Ok(kept.map(|(line, _)| line.clone()).take(wanted).collect())
+    }
+}
+
+impl Perturb for Paraphraser {
+    /// Each variant has one field reworded.
+    fn apply(&self, input: &Input, context: &mut Context) -> Vec<Variant> {
+        let mut variants = Vec::new();
+        for (field, text) in
+            input.texts().iter().enumerate().filter(|(_, it)| !it.trim().is_empty())
+        {
+            let wanted = context.variants() - variants.len();
+            match (wanted > 0).then(|| self.reworded(text, wanted)) {
+                Some(Ok(lines)) => variants.extend(lines.iter().map(|line| {
+                    let mut variant = Variant::of(input.clone());
+                    variant.replace(field, 0..text.len(), line);
+                    variant
+                })),
+                Some(Err(error)) => context.fail(error),
+                None => break,
+            }
+        }
+        variants
+    }
+}
+
+impl fmt::Debug for Paraphraser {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Paraphraser").finish_non_exhaustive()
+    }
+}
