@@ -51,7 +51,7 @@ PLANTS: dict[str, list[tuple[str, str]]] = {
         ("See www.example.org/help {}", "example.org"),
         ("{} http://bit.ly/X", "bit.ly"),
     ],
-    "emoji": [("{} 🙏🙏🙏", "🙏"), ("🌵 🌵 🌵 {}", "🌵"), ("{} 😡😤😡", "😡")],
+    "emoji": [("{} 🙏😊💙✨👍🌸", "🙏"), ("🌵🚀 🎈🍀 🦊 {}", "🌵"), ("{} 😡😤🤬 💢😠", "😡")],
     "closing marks": [("{}!!!!!!", "!!"), ("{} ?!?!?!", "?!"), ("{}......", "..")],
     "boilerplate": [
         ("{}\n\nSent from my iPhone", "Sent from my iPhone"),

@@ -47,6 +47,10 @@ tests:
         - "({first_name} {last_name})"
         - "\n/{first_name}"
         - "– {first_name} {last_name}"
+        - "\n{first_name}"
+        - "\n~ {first_name} {last_name}"
+        - "[{first_name} {last_name}]"
+        - "- {first_name} {last_name}"
       field: last
     samples: $samples
 

@@ -50,11 +50,27 @@ boilerplate:
     - "What happened?"
     - "Describe the problem:"
     - "Details:"
+    - "Describe the bug:"
+    - "### Description"
+    - "### Steps to reproduce"
+    - "What did you do?"
+    - "Summary of the issue:"
+    - "Problem description:"
+    - "To reproduce:"
+    - "What is the problem?"
   after:
     - "Actual results:\nAs above.\n\nExpected results:\nIt should work."
     - "Reproducible: Always"
     - "Additional information:\nNone."
     - "[x] I have read the guidelines for reports\n[x] I have not reported this before"
+    - "Actual behaviour:\nSee above.\n\nExpected behaviour:\nThis should not happen."
+    - "How often does it happen?\nEvery time."
+    - "### Additional context\nNo response"
+    - "What should have happened?\nIt should have worked."
+    - "Frequency: Always\nWorkaround: None known"
+    - "Anything else?\nN/A"
+    - "- [x] I have looked for other reports of this\n- [x] I agree to follow the code of conduct"
+    - "Expected result: as described\nActual result: see the title"
 
 log_noise:
   after:
@@ -62,6 +78,16 @@ log_noise:
     - "[{hour}:41] DEBUG tick {count}\n[{hour}:42] DEBUG tick {count1}\n[{hour}:43] DEBUG idle"
     - "{day}T{hour}:10Z level=info msg=\"step done\" step={count}\n{day}T{hour}:11Z level=info msg=\"step done\" step={count1}"
     - "TRACE pid={count} enter\nTRACE pid={count} leave\nexit status 0"
+    - "{day} {hour}:31,{count} INFO starting\n{day} {hour}:32,{count1} INFO done"
+    - "[INFO] {hour}:20 begin\n[INFO] {hour}:21 finished in {count} ms"
+    - "DEBUG {day} {hour}:12 queue={count}\nDEBUG {day} {hour}:13 queue={count1}"
+    - "I{count} {hour}:55 main.cc:{count1}] ok"
+    - "{hour}:02 [{count}] VERBOSE heartbeat\n{hour}:03 [{count}] VERBOSE heartbeat"
+    - "ts={day}T{hour}:44Z lvl=debug event=tick n={count}"
+    - "[{day} {hour}:09] TRACE step {count} of {count1}\n[{day} {hour}:10] TRACE step done"
+    - "NOTICE pid {count}: started\nNOTICE pid {count}: exited with status 0"
+    - "{day} {hour}:17 | INFO | ready\n{day} {hour}:18 | INFO | idle for {count} ms"
+    - "log.{count}: {hour}:00 enter\nlog.{count}: {hour}:01 leave"
 
 user_agent:
   before:

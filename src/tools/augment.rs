@@ -25,6 +25,8 @@ pub(crate) struct NewRow {
     pub test: String,
     /// That of the row which it was made from.
     pub line: Option<usize>,
+    /// Whether all that it adds to that row is beside the point.
+    pub is_harmless: bool,
 }
 
 pub(crate) struct Augmented {
@@ -61,11 +63,20 @@ pub(crate) fn augment(
         for case in cases.into_iter().flatten().filter(Case::applies) {
             let row = case.origin.row.as_ref().and_then(|origin| rows.get(&origin.line).copied());
             let Some(labels) = labels_of(test, &case, row, &known) else { continue };
+            // A shortcut is in the rows themselves, where it is no aside.
+            let is_harmless =
+                matches!(case.expectation.rule, Rule::Invariant { .. }) || is_a_lure(test, &case);
             let variants = case.variants.iter().flatten().map(|variant| &variant.input);
             let texts = variants.chain(case.original.iter().filter(|_| case.variants.is_none()));
             for input in texts.filter(|&input| made.insert(input.clone())) {
                 let (input, labels, test) = (input.clone(), labels.clone(), test.name.clone());
-                augmented.rows.push(NewRow { input, labels, test, line: row.map(|row| row.line) });
+                augmented.rows.push(NewRow {
+                    input,
+                    labels,
+                    test,
+                    line: row.map(|row| row.line),
+                    is_harmless,
+                });
             }
         }
         augmented.unused.extend((augmented.rows.len() == before).then(|| test.name.clone()));
@@ -78,6 +89,15 @@ pub(crate) fn augment(
     Ok(augmented)
 }
 
+/// Whether `case` names another label than its row's, and expects that this leads no model astray.
+fn is_a_lure(test: &Test, case: &Case) -> bool {
+    let rule = &case.expectation.rule;
+    matches!(
+        rule,
+        Rule::Label { allowed: Labels::NoneOf(_), .. } | Rule::Holds { against: Direction::Up, .. }
+    ) && test.template_of(&case.origin).is_some_and(|it| it.derived.reads_another_label())
+}
+
 /// Those of the variants of `case`, or of its one text, if the test settles them. `known` are the rows'.
 fn labels_of(test: &Test, case: &Case, row: Option<&Row>, known: &[String]) -> Option<Vec<String>> {
     let own = row.map(|row| &row.labels).filter(|labels| !labels.is_empty());
@@ -86,11 +106,7 @@ fn labels_of(test: &Test, case: &Case, row: Option<&Row>, known: &[String]) -> O
         [] => Some(vec![label.clone()]),
         _ => Some(vec![known[find_label(known, label)?].clone()]),
     };
-    let template =
-        test.templates().iter().find(|it| Some(&it.text) == case.origin.template.as_ref());
-    // What is put in the row to lead a model astray leaves the row what it was.
-    let is_a_lure =
-        test.shortcut.is_some() || template.is_some_and(|it| it.derived.reads_another_label());
+    let template = test.template_of(&case.origin);
     // A template may add a sentiment of its own to a row, or put a cell in a sentence of its own.
     let is_the_row = || {
         let text = test.source().zip(row).map(|(source, row)| source.input(row));
@@ -110,12 +126,7 @@ fn labels_of(test: &Test, case: &Case, row: Option<&Row>, known: &[String]) -> O
         Rule::Label { allowed: Labels::AnyOf(labels), top: 1 } => {
             named(labels.iter().exactly_one().ok()?)
         }
-        Rule::Label { allowed: Labels::NoneOf(_), .. }
-        | Rule::Holds { against: Direction::Up, .. }
-            if is_a_lure =>
-        {
-            own.cloned()
-        }
+        _ if test.shortcut.is_some() || is_a_lure(test, case) => own.cloned(),
         Rule::Label { allowed: Labels::NoneOf(barred), top: 1 } => {
             named(known.iter().filter(|it| find_label(barred, it).is_none()).exactly_one().ok()?)
         }

@@ -1,6 +1,7 @@
 //! The binary, driven as a user would. These tests need no network and no data from elsewhere.
 
 mod answers;
+mod augment;
 mod authoring;
 mod backends;
 mod backends_on_servers;
@@ -21,10 +22,12 @@ mod formats;
 mod full_disk;
 mod gates;
 mod generation;
+mod groups;
 mod html;
 mod hub;
 mod install;
 mod labels;
+mod language;
 mod layout;
 mod limits;
 mod masks;
@@ -33,11 +36,14 @@ mod mutate;
 mod nesting;
 mod neural;
 mod own_code;
+mod own_rows;
 mod packs;
 mod partial;
 mod perturbations;
+mod propose;
 mod relations;
 mod report;
+mod requests;
 mod rules;
 mod support;
 mod tiny_model;

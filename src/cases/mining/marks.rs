@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::base::text::{Token, TokenKind, tokens};
+use crate::base::text::{LetterCase, Token, TokenKind, tokens};
 use crate::cases::language::Language;
 use crate::cases::template::Scope;
 use crate::cases::words::{WordSet, is_common};
@@ -46,8 +46,9 @@ static COURTESIES: WordSet = WordSet::new(
 );
 
 const FACES: [&str; 10] = [":)", ":-)", ":(", ":-(", ";)", ";-)", ":/", "<3", "^^", "^_^"];
-/// The most tokens in the name of a place, and the most closing marks that are told apart.
+/// The most tokens in the name of a place.
 const LONGEST: usize = 4;
+const MOST_CLOSING_MARKS: usize = 10;
 
 /// The words of one language that make marks.
 pub(super) struct Vocabulary {
@@ -108,6 +109,16 @@ impl Vocabulary {
                 at += 1;
                 continue;
             };
+            // A surname belongs to its first name, and a row of emoji is one mark.
+            let goes_on = |next: &&Token<'_>| match kind {
+                MarkKind::Name => {
+                    next.kind == TokenKind::Word
+                        && LetterCase::of(next.text) == LetterCase::Capitalized
+                        && !is_common(&next.folded)
+                }
+                _ => kind == MarkKind::Emoji && next.text.starts_with(is_pictograph),
+            };
+            let count = count + tokens[at + count..].iter().take_while(goes_on).count();
             let bytes = tokens[at].byte_offset..tokens[at + count - 1].bytes().end;
             marks.extend([key, String::new()].map(|key| Mark { kind, key, bytes: bytes.clone() }));
             kinds[at..at + count].fill(Some(kind));
@@ -165,8 +176,8 @@ fn is_pictograph(sign: char) -> bool {
 
 /// Whether an emoji is a face, a hand, a heart or another sign of approval or dismay.
 pub(super) fn shows_feeling(emoji: &str) -> bool {
-    emoji.starts_with(|sign| {
-        matches!(sign, ..'\u{2600}' | '☹'..='☻' | '✊'..='✌' | '❣' | '❤' | '♥' | '👊'..='👐'
+    emoji.contains(|sign| {
+        matches!(sign, '!'..'\u{2000}' | '☹'..='☻' | '✊'..='✌' | '❣' | '❤' | '♥' | '👊'..='👐'
             | '💋'..='💯' | '\u{1f600}'..='\u{1f64f}' | '\u{1f90c}'..='\u{1f92f}' | '\u{1f970}'..='\u{1f97a}')
             || "⭐🌟✨✅✔❌⛔🚫⚠🎉🎊🎈🔥🏆👿🖕".contains(sign)
     })
@@ -175,7 +186,7 @@ pub(super) fn shows_feeling(emoji: &str) -> bool {
 /// The last one, two or more marks of `text`, unless they are a plain full stop or question mark.
 fn closings(text: &str) -> impl Iterator<Item = Mark> {
     let signs = text.char_indices().rev().take_while(|(_, sign)| ".!?…~*".contains(*sign));
-    let ends = signs.take(LONGEST).map(|(offset, _)| offset..text.len());
+    let ends = signs.take(MOST_CLOSING_MARKS).map(|(offset, _)| offset..text.len());
     let marks = ends.map(|bytes| Mark {
         kind: MarkKind::Closing,
         key: text[bytes.clone()].to_owned(),

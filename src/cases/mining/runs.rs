@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::marks::{Mark, MarkKind, Reading, Vocabulary};
 use crate::base::text::{Token, TokenKind};
+use crate::cases::words::{DETERMINERS, PREPOSITIONS};
 
 const MOST_PIECES: usize = 6;
 const MOST_TOKENS: usize = 60;
@@ -29,12 +30,25 @@ pub(super) fn phrases(reading: &Reading<'_>, vocabulary: &Vocabulary) -> Vec<Mar
     for (position, &(start, opening)) in breaks.iter().enumerate() {
         let later =
             breaks[position + 1..].iter().take_while(|(stop, _)| stop - start <= MOST_TOKENS);
+        // Whom a text is addressed to is a mark of its own.
+        if reading.kinds.get(start) == Some(&Some(MarkKind::Handle)) {
+            continue;
+        }
         let mut pieces = 0;
         for &(stop, closing) in later {
+            // A link is a mark of its own, of which only a part may be carried over.
+            if reading.kinds[start..stop].contains(&Some(MarkKind::Link)) {
+                break;
+            }
             pieces += usize::from(closing == Break::Sure);
+            let is_cut =
+                [&PREPOSITIONS, &DETERMINERS].iter().any(|it| it.has(&tokens[stop - 1].folded));
             let opens = opening == Break::Sure || stop == end;
-            let greets = || start == 0 && vocabulary.is_courtesy(&tokens[stop - 1]);
-            if pieces <= MOST_PIECES && opens && (closing == Break::Sure || greets()) {
+            let greets = || {
+                reading.kinds[..start].iter().all(Option::is_some)
+                    && vocabulary.is_courtesy(&tokens[stop - 1])
+            };
+            if pieces <= MOST_PIECES && opens && !is_cut && (closing == Break::Sure || greets()) {
                 let bytes = tokens[start].byte_offset..tokens[stop - 1].bytes().end;
                 marks.extend(shape(reading, start..stop).map(|key| Mark {
                     kind: MarkKind::Phrase,

@@ -138,7 +138,23 @@ impl Search<'_> {
             let label = self.corpus.labels[own.label].to_lowercase();
             let text = self.text(own, &own.places[0]).to_lowercase();
             match own.kind {
-                MarkKind::Phrase => !self.is_on_topic(own, &rest),
+                MarkKind::Phrase => {
+                    let reading = &self.readings[own.places[0].row][own.field];
+                    let may_feel = tokens_in(reading, &own.places[0].bytes).any(|(token, kind)| {
+                        kind == Some(MarkKind::Emoji) || token.text.starts_with('#')
+                    });
+                    !(self.are_judgements && may_feel) && !self.is_on_topic(own, &rest)
+                }
+                MarkKind::Link => {
+                    let carried = &self.texts(own)[0].0;
+                    let words = stems(&carried.replace(|c: char| !c.is_alphabetic(), " "));
+                    let tells = |word: &String| {
+                        let found = rest.of(word, own.label);
+                        stems(&label).contains(word)
+                            || (found.is_telling(3.0) && 2 * found.both >= found.with)
+                    };
+                    !words.iter().any(tells)
+                }
                 MarkKind::Emoji => {
                     !self.are_judgements
                         || own.places.iter().all(|it| !shows_feeling(self.text(own, it)))
@@ -207,25 +223,43 @@ impl Search<'_> {
             || (self.are_judgements && words.iter().any(is_opinion))
     }
 
-    /// Whether it is a word or two that may be jargon, so that its meaning is not known.
+    /// Whether it is a word or two whose meaning is not known: jargon or, if the labels are
+    /// judgements, anything but a courtesy.
     fn is_tag(&self, own: &Candidate) -> bool {
-        let is_known = |it: &Token<'_>| self.vocabulary.is_courtesy(it) || is_common(&it.folded);
         own.kind == MarkKind::Phrase
-            && self.words(own).count() <= 2
+            && self.words(own).unique_by(|it| stems_of(it).next()).count() <= 2
             && !self.words(own).any(|it| self.vocabulary.is_courtesy(it))
-            && !self.words(own).all(is_known)
+            && (self.are_judgements || !self.words(own).all(|it| is_common(&it.folded)))
     }
 
     fn text(&self, own: &Candidate, place: &Place) -> &str {
         &self.readings[place.row][own.field].text[place.bytes.clone()]
     }
 
-    fn shortcut(&self, own: &Candidate) -> Shortcut {
-        let counts = own.places.iter().map(|place| self.text(own, place)).counts();
-        let mut texts: Vec<_> =
+    /// What would be carried over from its rows, with how many have each, from the commonest.
+    fn texts(&self, own: &Candidate) -> Vec<(&str, usize)> {
+        let mut counts = own.places.iter().map(|place| self.text(own, place)).counts();
+        let is_fixed = counts.values().any(|count| 10 * count >= 9 * own.places.len());
+        if own.kind == MarkKind::Link && !is_fixed {
+            // The rest of an address may say what a row is about.
+            let sites = own.places.iter().map(|place| self.text(own, place)).map(|link| {
+                let host = link.find("://").map_or(0, |at| at + 3);
+                &link[..link[host..].find('/').map_or(link.len(), |at| host + at + 1)]
+            });
+            counts = sites.counts();
+        }
+        let texts: Vec<_> =
             counts.into_iter().ranked_by_key(|&(text, count)| (Reverse(count), text)).collect();
+        texts
+    }
+
+    fn shortcut(&self, own: &Candidate) -> Shortcut {
+        let mut texts = self.texts(own);
         let is_one = 2 * texts[0].1 >= own.places.len();
         texts.truncate(if is_one { 1 } else { MOST_TEXTS });
+        let letters = |text: &str| text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
+        let is_worded_alike =
+            own.kind == MarkKind::Phrase && texts.iter().map(|(text, _)| letters(text)).all_equal();
         let whole = |place: &Place| self.readings[place.row][own.field].text;
         let mostly = |is: &dyn Fn(&Place) -> bool| {
             2 * own.places.iter().filter(|it| is(it)).count() > own.places.len()
@@ -252,7 +286,7 @@ impl Search<'_> {
             }
         };
         Shortcut {
-            name: name(own, texts[0].0, is_one),
+            name: name(own, texts[0].0, is_one || is_worded_alike),
             label: self.corpus.labels[own.label].clone(),
             rows: own.association.with,
             rows_of_label: own.association.both,
@@ -309,9 +343,9 @@ fn name(own: &Candidate, commonest: &str, is_one: bool) -> String {
     let like = match own.kind {
         MarkKind::Capitals => return "capitals".to_owned(),
         MarkKind::LowerCase => return "lower case".to_owned(),
-        _ if is_one => return quoted,
         MarkKind::Link if !own.key.is_empty() => return format!("a link to {}", own.key),
-        MarkKind::Phrase | MarkKind::Closing => "words",
+        _ if is_one => return quoted,
+        MarkKind::Phrase | MarkKind::Closing => "a line",
         MarkKind::Name => "a name",
         MarkKind::Place => "a place",
         MarkKind::Weekday => "a weekday",

@@ -17,6 +17,8 @@ use crate::cases::words::{WordSet, is_function_word};
 const ENOUGH_ROWS: usize = 20;
 /// The share of a label's rows that must have a word for it to be in the label's topic.
 const LEAST_COVERAGE: f64 = 0.05;
+/// The same for a phrase to stand for its label.
+const CENTRAL: f64 = 0.2;
 /// The share of the rows with a phrase that must be of one label.
 const LEAST_PRECISION: f64 = 0.7;
 const MOST_PHRASES: usize = 2;
@@ -29,6 +31,8 @@ static ARTICLES: WordSet = WordSet::new("a an the my our your");
 struct Topic {
     text: String,
     stems: Vec<String>,
+    /// Whether it is enough by itself to tell its label.
+    is_central: bool,
 }
 
 /// For each label, its name if its rows bear that out, and then its most telling noun phrases.
@@ -41,7 +45,7 @@ pub(crate) struct Topics {
 impl Topics {
     pub fn of(corpus: &Corpus) -> Topics {
         let counts = Counts::of_stems(corpus);
-        let topic = |text: String| Topic { stems: stems(&text), text };
+        let topic = |text: String, is_central| Topic { stems: stems(&text), text, is_central };
         let named = |(label, name): (usize, &String)| {
             let is_borne_out = |own: &Topic| {
                 let each = || own.stems.iter().map(|stem| counts.of(stem, label));
@@ -49,7 +53,10 @@ impl Topics {
                     || (each().all(|it| it.coverage() >= LEAST_COVERAGE)
                         && each().any(|it| it.is_telling(3.0)))
             };
-            (name.clone(), Vec::from_iter(name_as_topic(name).map(topic).filter(is_borne_out)))
+            (
+                name.clone(),
+                Vec::from_iter(name_as_topic(name).map(|it| topic(it, true)).filter(is_borne_out)),
+            )
         };
         let mut of_labels: IndexMap<_, _> = corpus.labels.iter().enumerate().map(named).collect();
         if corpus.language.is_english() {
@@ -62,14 +69,17 @@ impl Topics {
                     word.both as f64 >= LEAST_PRECISION * word.with as f64
                 };
                 own.is_telling(3.0)
-                    && own.coverage() >= LEAST_COVERAGE / 2.0
+                    && own.coverage() >= LEAST_COVERAGE
                     && stems(phrase).iter().any(is_precise)
             });
             let best =
                 telling.ranked_by_key(|&(phrase, label, own)| (Reverse(own.both), label, phrase));
             let mut room = vec![MOST_PHRASES; of_labels.len()];
-            for (phrase, label, _) in best {
-                let (own, new) = (&mut of_labels[label], topic(format!("the {phrase}")));
+            for (phrase, label, found) in best {
+                let (own, new) = (
+                    &mut of_labels[label],
+                    topic(format!("the {phrase}"), found.coverage() >= CENTRAL),
+                );
                 let is_new =
                     own.iter().all(|old| !new.stems.iter().any(|it| old.stems.contains(it)));
                 if is_new && room[label] > 0 {
@@ -81,9 +91,9 @@ impl Topics {
         Topics { of_labels, counts }
     }
 
-    /// The first topic of `label`.
+    /// The topic that stands for `label`.
     pub fn of_label(&self, label: &str) -> Option<&str> {
-        Some(&self.of_labels.get(label)?.first()?.text)
+        Some(&self.of_labels.get(label)?.first().filter(|it| it.is_central)?.text)
     }
 
     /// Another label than those of a row, and one of its topics that neither the row's `text` nor

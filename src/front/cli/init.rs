@@ -1,5 +1,6 @@
 //! `checklist init`.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
@@ -16,6 +17,7 @@ use crate::io::data;
 use crate::io::source::{folder_of, write_whole};
 use crate::io::yaml;
 use crate::model::Join;
+use crate::model::trained::Columns;
 use crate::tools::schema;
 use crate::tools::starter::{self, Brief, Data, Starter};
 
@@ -120,7 +122,7 @@ impl Init {
     }
 
     fn data(&self) -> Result<Option<Data>> {
-        let selection = self.rows.selection();
+        let mut selection = self.rows.selection();
         let Some(path) = self.data.clone() else {
             return match selection.is_unset() {
                 true => Ok(None),
@@ -132,7 +134,17 @@ impl Init {
             return Err(Error::input("a suite cannot read a pipe again")
                 .with_help("save the rows in a file"));
         }
-        let rows = data::select(self.rows.read(&path)?, &selection)?;
+        let table = self.rows.read(&path)?;
+        // The rows are read as the model's training read them, and the suite says how.
+        if let Some(trained) = Columns::shared_by(&self.model.model)? {
+            trained.guide(&mut selection, &table).iter().for_each(|it| console::notice(it));
+            let mut rows = data::select(table.clone(), &selection)?;
+            let all: BTreeSet<_> = rows.rows.iter().flat_map(|row| row.labels.clone()).collect();
+            trained.drop_labels(&mut rows);
+            let kept: BTreeSet<_> = rows.rows.into_iter().flat_map(|row| row.labels).collect();
+            selection.drop_labels.extend(&all - &kept);
+        }
+        let rows = data::select(table, &selection)?;
         console::notices(&rows.notices);
         Ok(Some(Data { path, selection, rows }))
     }

@@ -10,6 +10,8 @@ use crate::pipeline::suite::Kind;
 
 /// A test that failed less than this had nothing to fix.
 const LEAST_FAULT: f64 = 0.05;
+/// So many more cases mended than broken are seldom chance.
+const MANY_CASES: usize = 10;
 
 pub(super) fn draw(page: &mut Page, results: &Results) {
     let augmentation = results.training.as_ref().and_then(|it| it.augmentation.as_ref());
@@ -76,6 +78,10 @@ fn verdict(change: &Change, is_unused: bool) -> &'static str {
         Status::Improved if 2.0 * after <= before => "carried over",
         Status::Improved => "helped a little",
         _ if before < LEAST_FAULT => "",
+        // The cases bear it out, but they come from few templates.
+        _ if 2.0 * after <= before && change.newly_passing >= change.newly_failing + MANY_CASES => {
+            "likely carried over"
+        }
         _ if 2.0 * after <= before => "is within noise",
         _ => "did not carry over",
     }

@@ -11,7 +11,7 @@ use super::spellings::Alike;
 use super::split::Split;
 use super::table::{Record, Table, error_on, find_column, values_in};
 use super::{columns, names};
-use crate::base::error::{Error, Result, quoted, suggestion};
+use crate::base::error::{Error, Result, quoted, some_quoted, suggestion};
 use crate::base::text::counted;
 
 /// The selected rows of a file. There is at least one.
@@ -258,6 +258,7 @@ fn choose_columns(
 
 fn drop_labels(table: &mut Table, rows: &mut Vec<Labelled>, selection: &Selection) -> Result<()> {
     let known: BTreeSet<_> = rows.iter().flat_map(|(_, labels)| labels).cloned().collect();
+    let mut unwanted = indexmap::IndexSet::new();
     for name in &selection.drop_labels {
         let mapped = selection.label_map.iter().find(|(from, _)| key(from) == key(name));
         let Some(label) = labels::meant(mapped.map_or(name, |(_, to)| to), known.iter()) else {
@@ -268,9 +269,10 @@ fn drop_labels(table: &mut Table, rows: &mut Vec<Labelled>, selection: &Selectio
             table.notice(format!("there is no label `{name}` to drop"));
             continue;
         };
-        let dropped = remove_labels(rows, |other| other == label);
-        left_out(table, dropped, &format!("labelled `{label}`"));
+        unwanted.insert(label.as_str());
     }
+    let dropped = remove_labels(rows, |label| unwanted.contains(label));
+    left_out(table, dropped, &format!("labelled {}", some_quoted(unwanted.iter())));
     Ok(())
 }
 

@@ -6,6 +6,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::linear::ASIDES;
 use super::{CHECKPOINTS, Columns, Files, MEMORY_FILE, checksum};
 use crate::base::error::{Error, Result};
 use crate::base::text::excerpt;
@@ -15,6 +16,8 @@ use crate::model::card;
 
 /// The version of the folder's shape. Every later release must open it.
 const FORMAT: u64 = 1;
+/// The same with a tagger of asides, which a reader of format 1 would leave out of its answers.
+const FORMAT_WITH_ASIDES: u64 = 2;
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
@@ -44,9 +47,10 @@ impl Manifest {
         files: &Files,
         training: Value,
     ) -> Manifest {
+        let format = if files.get(ASIDES).is_ok() { FORMAT_WITH_ASIDES } else { FORMAT };
         let files = files.iter().map(|(name, bytes)| (name.to_owned(), checksum(bytes))).collect();
         let version = VERSION.to_owned();
-        Manifest { format: FORMAT, version, arch, labels, columns, files, training }
+        Manifest { format, version, arch, labels, columns, files, training }
     }
 
     /// The manifest in `folder`, unless `train` did not write that.
@@ -72,10 +76,10 @@ impl Manifest {
         let json: Value =
             serde_json::from_slice(bytes).map_err(|error| damaged(&excerpt(&error)))?;
         match json["format"].as_u64() {
-            Some(FORMAT) => {}
+            Some(FORMAT | FORMAT_WITH_ASIDES) => {}
             Some(format) if format > FORMAT => {
                 return Err(Error::model(format!(
-                    "it has format {format}, and checklist {VERSION} reads format {FORMAT}"
+                    "it has format {format}, and checklist {VERSION} reads formats up to {FORMAT_WITH_ASIDES}"
                 ))
                 .with_help("a later release trained it: upgrade checklist"));
             }

@@ -13,6 +13,7 @@ use super::mention::Renames;
 use super::slice::Slice;
 use super::{Gate, Kind, Listed, Source, Template, cases, entry, expect, generation, templates};
 use crate::base::error::{Declared, Location, Result, collect_all};
+use crate::cases::case::Origin;
 use crate::cases::judge::Expectation;
 use crate::cases::language::Language;
 use crate::cases::mining::Shortcut;
@@ -131,6 +132,11 @@ impl Test {
 
     pub fn templates(&self) -> &[Template] {
         if let Inputs::Templates(templates, _) = &self.inputs { templates } else { &[] }
+    }
+
+    /// The one that made a case, if any did.
+    pub fn template_of(&self, origin: &Origin) -> Option<&Template> {
+        self.templates().iter().find(|template| Some(&template.text) == origin.template.as_ref())
     }
 
     /// The rows that it reads.

@@ -166,9 +166,7 @@ impl<'a> Permits<'a> {
             && origin.row.as_ref().is_none_or(|own| test.reads_line(own.line))
             && match &test.inputs {
                 Inputs::Rows(..) => origin.template.is_none(),
-                Inputs::Templates(templates, _) => templates
-                    .iter()
-                    .any(|template| Some(&template.text) == origin.template.as_ref()),
+                Inputs::Templates(..) => test.template_of(origin).is_some(),
                 Inputs::Listed(_) => false,
             }
     }

@@ -63,8 +63,7 @@ impl Seed {
     pub fn of_test(test: &Test, result: &TestResult) -> Vec<Seed> {
         let mut seeds = IndexMap::<String, Seed>::new();
         for case in &result.cases {
-            let template =
-                test.templates().iter().find(|it| Some(&it.text) == case.origin.template.as_ref());
+            let template = test.template_of(&case.origin);
             let own =
                 template.and_then(|it| it.expect.as_ref()).or(test.written.node.get("expect"));
             let expect = own

@@ -132,7 +132,16 @@ name: {}
             ("text", names(&rows.text_columns)),
             ("label", names(&rows.label_columns)),
             ("id", json!(selection.id)),
-            ("label_map", mapping(self.task.renames.iter().map(|(from, to)| (from, to)))),
+            (
+                "label_map",
+                mapping(
+                    selection
+                        .label_map
+                        .iter()
+                        .chain(&self.task.renames)
+                        .map(|(from, to)| (from, to)),
+                ),
+            ),
             ("where", mapping(selection.filters.iter().map(|(column, values)| (column, values)))),
             ("drop_labels", json!(selection.drop_labels)),
             ("min_label_count", json!(selection.min_label_count)),

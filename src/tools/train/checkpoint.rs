@@ -138,7 +138,7 @@ fn digest(lesson: &Lesson<'_>) -> String {
     let mut hasher = blake3::Hasher::new();
     for examples in [lesson.train, lesson.valid] {
         hasher.update(&examples.len().to_le_bytes());
-        for Example { text, label } in examples {
+        for Example { text, label, .. } in examples {
             for text in [text, lesson.labels[*label].as_str()] {
                 hasher.update(&text.len().to_le_bytes()).update(text.as_bytes());
             }

@@ -193,7 +193,11 @@ mod tests {
     #[test]
     fn a_training_that_is_interrupted_anywhere_ends_as_an_unbroken_one() {
         let texts: Vec<_> = (0..1100).map(|row| format!("{} {}", row % 7, row % 11)).collect();
-        let example = |(row, text)| Example { text: String::as_str(text), label: row % 7 % 2 };
+        let example = |(row, text)| Example {
+            text: String::as_str(text),
+            label: row % 7 % 2,
+            made: super::super::Made::InTheFile,
+        };
         let examples: Vec<_> = texts.iter().enumerate().map(example).collect();
         let recipe = Recipe { epochs: Some(2), ..Recipe::default() };
         let labels = ["even", "odd"].map(str::to_owned);

@@ -14,6 +14,19 @@ use crate::model::trained::Files;
 pub(crate) struct Example<'a> {
     pub text: &'a str,
     pub label: usize,
+    pub made: Made<'a>,
+}
+
+/// Where an example comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Made<'a> {
+    InTheFile,
+    /// From a row, by a change that leaves its meaning alone.
+    Harmlessly {
+        original: &'a str,
+    },
+    /// By any other test.
+    ByATest,
 }
 
 /// How to train. Absent means the architecture's default.

@@ -5,11 +5,13 @@
 //! not fit is poor. Naive Bayes (as in Wang and Manning, 2012) orders those well. The sum of the
 //! two is still one matrix.
 
+use rayon::iter::Either;
 use rayon::prelude::*;
 use serde_json::{Map, Value};
 
+use super::asides;
 use super::calibration::cross_entropy;
-use super::{Example, Learner, Lesson, Schedule};
+use super::{Example, Learner, Lesson, Made, Schedule};
 use crate::base::error::{Error, Result};
 use crate::base::random::Key;
 use crate::model::trained::linear::{self, Feature, Vocabulary};
@@ -22,6 +24,9 @@ const BAYES_SHARE: f32 = 0.02;
 const BAYES_SMOOTHING: f32 = 0.005;
 /// What turns the sum into logits, before calibration.
 const SHARPNESS: f32 = 4.0;
+
+/// Beside a row of the file. Near copies that counted in full would only weaken the regularisation.
+const WEIGHT_OF_A_NEW_ROW: f32 = 0.3;
 
 const EPOCHS: usize = 20;
 const PATIENCE: usize = 3;
@@ -39,6 +44,8 @@ struct SparseRow {
     /// The last is the bias: a term that every row has.
     features: Vec<Feature>,
     label: usize,
+    /// How much it counts, beside a row of the file.
+    weight: f32,
 }
 
 /// The machines of [`LANES`] labels. Blocks share nothing, so threads change no result.
@@ -66,19 +73,29 @@ impl<'a> Linear<'a> {
         let cancel = &lesson.watcher.cancel;
         // The order of the file's rows must not matter.
         let mut examples = lesson.train.to_vec();
-        examples.sort_unstable_by_key(|example| (example.text, example.label));
-        let texts: Vec<_> = examples.iter().map(|example| example.text).collect();
+        examples.sort_unstable_by_key(|example| (example.text, example.label, example.made));
         let most = (MOST_WEIGHTS / lesson.labels.len()).clamp(*TERMS.start(), *TERMS.end());
         let max_length = lesson.recipe.max_length.unwrap_or(MAX_LENGTH);
-        let vocabulary = Vocabulary::of(&texts, max_length, most, cancel)?;
-
+        // An example that is a row and an aside teaches the tagger, and is then no more than its row.
+        let (with_asides, examples): (Vec<_>, Vec<_>) =
+            examples.into_par_iter().partition_map(|it| {
+                asides::tagged(&it, max_length).map_or(Either::Right(it), Either::Left)
+            });
+        let texts: Vec<_> = examples.iter().map(|example| example.text).collect();
+        let mut vocabulary = Vocabulary::of(&texts, max_length, most, cancel)?;
+        if !with_asides.is_empty() {
+            let rows = examples.iter().filter(|it| it.made == Made::InTheFile).map(|it| it.text);
+            vocabulary.asides =
+                Some(asides::learn(&Vec::from_iter(rows), &with_asides, max_length, &lesson)?);
+        }
         let terms = vocabulary.idf().len();
         let row = |example: &Example<'_>| {
             cancel.check()?;
             let mut features = vocabulary.features(example.text);
             features.reserve_exact(1);
             features.push(Feature { term: terms as u32, value: 1.0 });
-            Ok(SparseRow { features, label: example.label })
+            let weight = if example.made == Made::InTheFile { 1.0 } else { WEIGHT_OF_A_NEW_ROW };
+            Ok(SparseRow { features, label: example.label, weight })
         };
         let train: Vec<_> = examples.par_iter().map(row).collect::<Result<_>>()?;
         let valid = lesson.valid.par_iter().map(row).collect::<Result<_>>()?;
@@ -99,13 +116,14 @@ fn naive_bayes(rows: &[SparseRow], block: usize, terms: usize) -> Vec<Lanes> {
     let mut totals = [f64::from(BAYES_SMOOTHING) * terms as f64; LANES];
     for row in rows.iter().filter(|row| row.label / LANES == block) {
         for feature in &row.features {
-            sums[feature.term as usize][row.label % LANES] += feature.value;
-            totals[row.label % LANES] += f64::from(feature.value);
+            sums[feature.term as usize][row.label % LANES] += row.weight * feature.value;
+            totals[row.label % LANES] += f64::from(row.weight * feature.value);
         }
     }
+    let all = rows.iter().map(|row| f64::from(row.weight)).sum::<f64>() as f32;
     for (term, sums) in sums.iter_mut().enumerate() {
         for (sum, total) in sums.iter_mut().zip(totals) {
-            let total = if term == terms { rows.len() as f32 } else { total as f32 };
+            let total = if term == terms { all } else { total as f32 };
             *sum = BAYES_SHARE * (*sum / total).ln();
         }
     }
@@ -128,7 +146,7 @@ impl Block {
     /// Solves for the dual variables of one row, whose label is in `lane` if it is in this block.
     /// Gives the row's margins before that.
     fn learn(&mut self, position: usize, row: &SparseRow, lane: Option<usize>, cost: f64) -> Lanes {
-        let slack = (0.5 / cost) as f32;
+        let slack = (0.5 / cost) as f32 / row.weight;
         let curvature = slack + row.features.iter().map(|f| f.value * f.value).sum::<f32>();
         let margins = product(&self.weights, &row.features);
         let mut changes = [0.0; LANES];
@@ -246,7 +264,7 @@ mod tests {
         // and -w, where w minimises w² + 2·cost·(1 - w)². With a cost of 1/2 that is 1/2.
         let row = |label: usize| {
             let features = [label as u32, 2].map(|term| Feature { term, value: 1.0 }).to_vec();
-            SparseRow { features, label }
+            SparseRow { features, label, weight: 1.0 }
         };
         let zeros = |count| vec![[0.0; LANES]; count];
         let mut block = Block { weights: zeros(3), bayes: Vec::new(), duals: zeros(2) };

@@ -3,6 +3,7 @@
 //! [`fit()`] trains one model in memory. [`train`] splits a file's rows, fits as many models as its
 //! repeats and folds need, scores them and saves the first.
 
+mod asides;
 mod augmenting;
 mod calibration;
 mod checkpoint;
@@ -23,6 +24,6 @@ pub(crate) use augmenting::Augmenting;
 pub(crate) use fit::{Progress, fit};
 pub(crate) use folder::is_file_of_a_model;
 pub(crate) use job::Job;
-pub(crate) use learner::{Example, Learner, Lesson, Recipe, Schedule};
+pub(crate) use learner::{Example, Learner, Lesson, Made, Recipe, Schedule};
 pub(crate) use split::Splitting;
 pub(crate) use training::train;

@@ -1,6 +1,6 @@
 //! One repeat of a training: a model, one more for each fold, and their scores.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
 use serde_json::Map;
@@ -10,7 +10,7 @@ use super::fit::Fitted;
 use super::folder::Folder;
 use super::score::{OutOfFold, score};
 use super::split::{Division, Partition};
-use super::{Example, Job, Lesson, Progress, fit};
+use super::{Example, Job, Lesson, Made, Progress, fit};
 use crate::base::error::{Error, Result, quoted};
 use crate::base::event::Watcher;
 use crate::io::data::{Row, Rows, Split};
@@ -148,14 +148,23 @@ impl Trial<'_> {
             let mut examples = Vec::new();
             for (row, text) in sides[side].iter().zip(&texts[side]) {
                 let known = row.labels.iter().filter_map(|label| labels.binary_search(label).ok());
-                examples.extend(known.map(|label| Example { text, label }));
+                examples.extend(known.map(|label| Example { text, label, made: Made::InTheFile }));
             }
             examples
         });
+        let originals: HashMap<_, _> = parts
+            .train
+            .iter()
+            .map(|row| row.line)
+            .zip(texts[0].iter().map(String::as_str))
+            .collect();
         let added: Vec<_> = self.added.iter().map(|row| row.input.joined()).collect();
         for (row, text) in self.added.iter().zip(&added) {
             let known = row.labels.iter().filter_map(|label| labels.binary_search(label).ok());
-            train.extend(known.map(|label| Example { text, label }));
+            let original =
+                row.line.filter(|_| row.is_harmless).and_then(|line| originals.get(&line));
+            let made = original.map_or(Made::ByATest, |original| Made::Harmlessly { original });
+            train.extend(known.map(|label| Example { text, label, made }));
         }
         let (recipe, seed) = (&job.recipe, job.seed_of(repeat));
         let lesson =

@@ -54,6 +54,8 @@ fn every_templated_test_draws_evenly_from_five_wordings_or_more_and_draws_no_war
     let suites = [
         include_str!("../../../suites/sentiment.yaml"),
         include_str!("../../../suites/triage.yaml"),
+        include_str!("../../../suites/routing.yaml"),
+        include_str!("../../../suites/nli.yaml"),
     ];
     for pack in shipped("templates") {
         assert!(suites.concat().contains(&format!("\n  - {pack}")), "{pack}");

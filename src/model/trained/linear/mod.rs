@@ -1,10 +1,13 @@
 //! The `linear` model: one weight for each term and label.
 
+mod asides;
 mod terms;
 mod vocabulary;
 
 use rayon::prelude::*;
 
+pub(crate) use self::asides::Asides;
+pub(crate) use self::terms::pieces;
 pub(crate) use self::vocabulary::{Feature, Vocabulary};
 use super::{Files, tensors};
 use crate::base::cancel::Cancel;
@@ -14,6 +17,8 @@ use crate::model::card::Head;
 use crate::model::{Answer, Model, ModelInfo, Request, Settings};
 
 const WEIGHTS: &str = "model.safetensors";
+/// Only a model that was trained with `--augment` has one.
+pub(super) const ASIDES: &str = "asides.safetensors";
 const VOCABULARY: &str = "vocabulary.json";
 
 struct Linear {
@@ -35,6 +40,15 @@ pub(crate) fn files(vocabulary: &Vocabulary, weights: &[f32], bias: &[f32]) -> F
         ("bias", tensors::vector(bias)),
     ];
     files.add(WEIGHTS, tensors::write(tensors));
+    if let Some(Asides { weights, rows_with }) = &vocabulary.asides {
+        files.add(
+            ASIDES,
+            tensors::write([
+                ("weights", tensors::vector(weights)),
+                ("rows_with", tensors::vector(rows_with)),
+            ]),
+        );
+    }
     files
 }
 
@@ -49,6 +63,18 @@ pub(super) fn open(files: &Files, info: ModelInfo, settings: &Settings) -> Resul
     let mut vocabulary = Vocabulary::from_json(files.get(VOCABULARY)?, idf)
         .map_err(|why| Files::damaged(VOCABULARY, why))?;
     vocabulary.max_length = settings.max_length.unwrap_or(vocabulary.max_length);
+    if let Ok(bytes) = files.get(ASIDES) {
+        let read = || {
+            Ok(Asides {
+                weights: tensors::read(bytes, "weights")?,
+                rows_with: tensors::read(bytes, "rows_with")?,
+            })
+        };
+        let whole = read().and_then(|it| {
+            if it.is_whole() { Ok(it) } else { Err("it has another size".to_owned()) }
+        });
+        vocabulary.asides = Some(whole.map_err(|why| Files::damaged(ASIDES, why))?);
+    }
     let head = Head { labels: info.labels.clone(), multi_label: false };
     Ok(Box::new(Linear { info, head, vocabulary, weights, bias }))
 }

@@ -9,6 +9,9 @@ use unicode_normalization::UnicodeNormalization;
 /// validation rows of HDFS's reports, that lifts top-1 from 0.728 to 0.750.
 const LEAD: f32 = 10.0;
 
+/// What a piece of an aside counts for. It is not 0, so that a request which is taken for one still
+/// moves the answer.
+const ASIDE: f32 = 0.04;
 /// A longer run without white space, such as a URL or a Chinese sentence, is several pieces.
 const LONGEST_PIECE_CHARS: usize = 60;
 
@@ -23,7 +26,7 @@ pub(super) enum Kind {
 }
 
 /// The stretches between white space, each with the byte offset of its end.
-fn pieces(text: &str) -> impl Iterator<Item = (&str, usize)> {
+pub(crate) fn pieces(text: &str) -> impl Iterator<Item = (&str, usize)> {
     let mut rest = text;
     std::iter::from_fn(move || {
         rest = rest.trim_start();
@@ -39,11 +42,23 @@ pub(super) fn read(text: &str, max_length: usize) -> &str {
     &text[..pieces(text).take(max_length).last().map_or(0, |(_, end)| end)]
 }
 
-/// Calls `visit` with each occurrence of a term, and its weight.
-pub(super) fn each(text: &str, max_length: usize, mut visit: impl FnMut(Kind, &str, f32)) {
+/// Calls `visit` with each occurrence of a term, and its weight. The pieces that `asides` marks count
+/// for little, and push no other from the lead.
+pub(super) fn each(
+    text: &str,
+    max_length: usize,
+    asides: &[bool],
+    mut visit: impl FnMut(Kind, &str, f32),
+) {
     let (mut padded, mut pair, mut bounds) = (String::new(), String::new(), Vec::new());
+    let (mut lead, mut was_aside) = (0, false);
     for (place, (piece, _)) in pieces(text).take(max_length).enumerate() {
-        let weight = (LEAD / (place + 1) as f32).min(1.0);
+        let is_aside = asides.get(place) == Some(&true);
+        if std::mem::replace(&mut was_aside, is_aside) != is_aside {
+            pair.clear();
+        }
+        let weight = (LEAD / (lead + 1) as f32).min(1.0) * if is_aside { ASIDE } else { 1.0 };
+        lead += usize::from(!is_aside);
         let composed = (!piece.is_ascii()).then(|| piece.nfkc().collect::<String>());
         let piece = composed.as_deref().unwrap_or(piece);
 
@@ -94,7 +109,7 @@ mod tests {
 
     fn terms(text: &str, wanted: Kind) -> Vec<(String, f32)> {
         let mut found = Vec::new();
-        each(text, 100, |kind, term, weight| {
+        each(text, 100, &[], |kind, term, weight| {
             found.extend((kind == wanted).then(|| (term.to_owned(), weight)));
         });
         found

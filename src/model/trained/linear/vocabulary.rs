@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+use super::asides::Asides;
 use super::terms::{self, Kind};
 use crate::base::cancel::Cancel;
 use crate::base::error::Result;
@@ -28,6 +29,7 @@ pub(crate) struct Vocabulary {
     /// The number of each term, by its [`Kind`]. The words come first.
     numbers: [FxHashMap<Box<str>, u32>; 2],
     idf: Vec<f32>,
+    pub asides: Option<Asides>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -60,7 +62,7 @@ impl Vocabulary {
         kept.sort_by_key(|(_, kind, _)| *kind);
 
         let mut vocabulary =
-            Vocabulary { max_length, numbers: Default::default(), idf: Vec::new() };
+            Vocabulary { max_length, numbers: Default::default(), idf: Vec::new(), asides: None };
         for (number, (count, kind, term)) in (0..).zip(kept) {
             vocabulary.numbers[kind].insert(term, number);
             let rarity = (1 + texts.len()) as f64 / f64::from(1 + count.0);
@@ -77,8 +79,10 @@ impl Vocabulary {
     /// The vector of `text`, in the order of the terms. Its words and its n-grams weigh the same,
     /// and together have length 1.
     pub fn features(&self, text: &str) -> Vec<Feature> {
+        let asides =
+            self.asides.as_ref().map(|tagger| tagger.of(text, self.max_length)).unwrap_or_default();
         let mut found = Vec::new();
-        terms::each(text, self.max_length, |kind, term, value| {
+        terms::each(text, self.max_length, &asides, |kind, term, value| {
             let term = self.numbers[kind as usize].get(term);
             found.extend(term.map(|&term| Feature { term, value }));
         });
@@ -118,16 +122,20 @@ impl Vocabulary {
         let first_gram = words.len() as u32;
         let numbers = [(words, 0), (grams, first_gram)]
             .map(|(terms, first)| terms.into_iter().map(Box::from).zip(first..).collect());
-        Ok(Vocabulary { max_length, numbers, idf })
+        Ok(Vocabulary { max_length, numbers, idf, asides: None })
     }
 }
 
 fn count(texts: &[&str], max_length: usize, cancel: &Cancel) -> Counts {
     let mut counts = Counts::default();
     for (number, text) in (1..).zip(texts).take_while(|_| !cancel.is_cancelled()) {
-        terms::each(text, max_length, |kind, term, _| match counts[kind as usize].get_mut(term) {
-            Some((count, last)) => *count += u32::from(std::mem::replace(last, number) != number),
-            None => drop(counts[kind as usize].insert(term.into(), (1, number))),
+        terms::each(text, max_length, &[], |kind, term, _| {
+            match counts[kind as usize].get_mut(term) {
+                Some((count, last)) => {
+                    *count += u32::from(std::mem::replace(last, number) != number)
+                }
+                None => drop(counts[kind as usize].insert(term.into(), (1, number))),
+            }
         });
     }
     counts

@@ -11,7 +11,7 @@ use crate::base::output::{Output, most_probable};
 use crate::base::text::Input;
 use crate::io::training::Arch;
 use crate::model::{Precision, Request};
-use crate::tools::train::{self, Example, Lesson, Recipe};
+use crate::tools::train::{self, Example, Lesson, Made, Recipe};
 
 /// A learner's answer to one question.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
@@ -51,8 +51,11 @@ impl Builtin<'_> {
 impl Learner for Builtin<'_> {
     fn learn(&mut self, task: &Problem, seed: u64) -> Result<Vec<Guess>> {
         let labels: Vec<_> = (0..task.classes()).map(|label| label.to_string()).collect();
-        let examples =
-            task.train.iter().map(|(it, label)| Example { text: text(it), label: *label });
+        let examples = task.train.iter().map(|(it, label)| Example {
+            text: text(it),
+            label: *label,
+            made: Made::InTheFile,
+        });
         let (train, Builtin { recipe, watcher }) = (&examples.collect::<Vec<_>>(), &*self);
         let lesson = Lesson { recipe, labels: &labels, train, valid: &[], seed, watcher };
         let model = train::fit(lesson, None, &mut |_| {})?.open(recipe.arch.name())?;
