@@ -2,6 +2,7 @@
 
 pub mod case;
 pub mod judge;
+mod known_names;
 pub mod language;
 pub mod mining;
 pub mod neutral;

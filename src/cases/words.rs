@@ -1,10 +1,8 @@
-//! What perturbations and checks know of English: its closed classes, common words and names.
+//! What perturbations and checks know of English: its closed classes and common words.
 
-use std::sync::{LazyLock, OnceLock};
+use std::sync::OnceLock;
 
 use rustc_hash::FxHashSet;
-
-use super::template::Scope;
 
 /// Words in lower case with white space between them, made into a set on first use.
 #[derive(Debug)]
@@ -76,16 +74,6 @@ pub(super) fn is_function_word(word: &str) -> bool {
 /// Whether `word` is a common English word, or a regular form of one.
 pub(super) fn is_common(word: &str) -> bool {
     COMMON.has(word) || is_negation(word) || is_form_of(word, &COMMON)
-}
-
-/// Whether a shipped lexicon has `name` for a person or a place.
-pub(super) fn is_known_name(name: &str) -> bool {
-    static KNOWN: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
-        let lexicons = ["first_name", "last_name", "city", "country", "us_state"];
-        let lexicons = lexicons.into_iter().filter_map(|name| Scope::shipped().find(name));
-        lexicons.flat_map(|lexicon| lexicon.words()).collect()
-    });
-    KNOWN.contains(name)
 }
 
 /// Whether `word` is one of `stems` with a regular ending.

@@ -57,10 +57,47 @@ fn it_refuses_test_rows_its_own_input_and_a_suite_that_gives_nothing() {
     let augment = |flags: &[&str]| {
         project.run(&[&["augment", "suite.yaml", "--out"], flags].concat()).exits(2)
     };
-    augment(&["more.csv", "--where", "split=test"]).says("no row of `rows.csv` is a training row");
+    augment(&["more.csv", "--where", "split=test"])
+        .says("no row of `rows.csv` is known to be a training row");
     augment(&["rows.csv"]).says("the command reads that file");
     augment(&["more.csv", "--only", "Mixed"]).says("gives a row to train on");
     assert!(!project.path("more.csv").exists());
+    project.write("other.csv", "text,label\nWhere is it?,delivery\n");
+    augment(&["rows.csv", "--data", "other.csv"]).says("exists already");
+    // Nothing says that the rows on which a model is scored are those that it may learn from.
+    project.write(
+        "suite.yaml",
+        format!("{}evaluate: {{data: rows}}", SUITE.replace("rows.csv", "other.csv")),
+    );
+    augment(&["more.csv"]).says("no row of `other.csv` is known to be a training row");
+}
+
+#[test]
+fn no_row_is_made_from_one_that_the_model_was_tested_on() {
+    let project = requests::project("");
+    // It splits the rows in its own way, and not by their column.
+    project.run(&["train", "rows.csv", "--out", "model"]).exits(0);
+    project.write("suite.yaml", format!("model: model\n{SUITE}"));
+    let scored = project.run(&["eval", "rows.csv", "--model", "model", "--json"]).exits(0).json();
+    let tested = scored["evaluations"][0]["cases"].as_array().unwrap();
+    for flags in [&[][..], &["--data", "rows.csv"]] {
+        let rows = project.run(&[&["augment", "suite.yaml", "--out", "-"], flags].concat()).lines();
+        let is_of = |row: &Value| {
+            each(tested, "text").iter().any(|it| row["text"].as_str().unwrap().starts_with(it))
+        };
+        assert!(rows.len() > 90 && tested.len() > 20 && !rows.iter().any(is_of));
+    }
+}
+
+#[test]
+fn a_wording_that_several_tests_share_is_kept_back_in_all() {
+    let project = requests::project("");
+    project.write("suite.yaml", "data: {rows: rows.csv}\ninclude: [{writer: {data: rows}}]");
+    let trained = project.run(&["augment", "suite.yaml", "--out", "-"]).exits(0).stdout;
+    let kept = project.run(&["expand", "suite.yaml", "--kept-back"]).exits(0).stdout;
+    for words in ["by the way", "Speaking as", "friend wrote this", " writer.)", "happen to be"] {
+        assert_ne!(trained.contains(words), kept.contains(words), "{words}");
+    }
 }
 
 fn train(project: &Project, suite: &str) -> Value {
@@ -108,29 +145,61 @@ fn training_removes_a_shortcut_and_the_saved_model_is_the_mended_one() {
 
 #[test]
 fn a_fix_that_does_not_carry_over_is_reported_as_such() {
-    // Each side gets one of these. Nothing in the one prepares a model for the other.
-    let suite = "tests:\n- {name: lure, capability: A, type: inv, data: rows, perturb: {replace: {regex: '$', with: '?'}}}\n\
-                 - {name: words, capability: A, type: mft, template: ['quux {first_name}', 'zork {first_name}'], expect: returns, samples: 40}";
+    // Each side gets one template of `words`. Nothing in the one prepares a model for the other.
+    let suite = "tests:
+- {name: lure, capability: A, type: inv, data: rows, perturb: {replace: {regex: '$', with: '?'}}}
+- {name: by heart, capability: A, type: mft, cases: [quux, zork], expect: returns}
+- name: words
+  capability: A
+  type: mft
+  template: ['The invoice is too high for {first_name}', 'A courier left it outside for {first_name}']
+  expect: returns
+  samples: 40";
     let project = requests::project("");
-    let results = train(&project, suite);
-    assert!(rates(&results, "words")[0] > 0.2);
-    project.write("results.json", results.to_string());
+    project.write("results.json", train(&project, suite).to_string());
     project
         .run(&["report", "results.json"])
         .exits(0)
         .shows("the 30% of the templates and fillers that training never saw")
-        .shows("lure * 0.0% 0.0%")
+        .shows("lure * 0.0% 0.0% words 100.0% 100.0% did not carry over *")
+        .shows("Not run, as every case was trained on: `by heart`.")
         .shows("top-1 accuracy 100.0% 100.0% 0.0");
+}
+
+#[test]
+fn a_source_keeps_its_selection_and_another_file_is_not_replaced() {
+    let project = requests::project("");
+    project.write("gold.csv", "text,label,kind\nWhere is it?,delivery,short\n").write(
+        "suite.yaml",
+        "data: {rows: {file: rows.csv, where: {label: billing, split: test}}, gold: gold.csv}
+tests:
+- {name: bills, capability: A, type: mft, data: rows, perturb: {append: Thanks.}, expect: billing}
+- {name: gold, capability: A, type: mft, data: gold, slices: kind}",
+    );
+    let flags = "train rows.csv --out fixed --split-column split --augment suite.yaml --json";
+    let ran = project.run(&Vec::from_iter(flags.split(' '))).exits(0);
+    let results = ran.says("left out, as they read other rows than rows.csv: `gold`").json();
+    // Of the 80 rows of `billing`, 48 are for training and 16 for the test.
+    assert_eq!(results["training"]["augmentation"]["rows"], 48);
+    assert_eq!(each(results["tests"].as_array().unwrap(), "name"), ["bills"]);
+    assert_eq!(results["tests"][0]["passed"], 16);
 }
 
 #[test]
 fn a_model_that_has_learnt_asides_ignores_new_ones_and_needs_a_reader_that_knows_them() {
     let project = requests::project("");
-    let results = train(
-        &project,
-        "include: [{topics: {data: rows, skip: [a topic alone, its topic named]}}]",
-    );
-    let [before, after] = rates(&results, "another topic denied");
+    let suite = "lexicons:
+  lure: [the invoice is too high, I was charged twice, there is a billing error, the parcel is not here,
+         the delivery was late, a courier left it outside, I want to return it, returns are free]
+  opener: [Last year, My aunt said that, Long ago, In a dream, At another shop, In a film, As a joke]
+tests:
+- name: asides
+  capability: A
+  type: inv
+  data: rows
+  template: {original: '{row.@input}', variants: ['({opener} {lure} and {lure2}.) {row.@input}']}";
+    let results = train(&project, suite);
+    let [before, after] = rates(&results, "asides");
     assert!(before > 0.1 && after <= before / 2.0, "{before} {after}");
     let manifest: Value =
         serde_json::from_slice(&std::fs::read(project.path("fixed/checklist.json")).unwrap())

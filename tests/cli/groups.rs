@@ -129,6 +129,20 @@ fn a_gate_on_a_slice_fails_a_test_whose_whole_rate_passes() {
 }
 
 #[test]
+fn a_group_is_the_same_rows_to_where_by_and_a_gate() {
+    let project = with_keys("slices: {column: target, max_failure_rate: {CATS: 0.5}}");
+    project
+        .write("rows.csv", ROWS.replace("I adore cats,fine,praise,cats", "cats,fine,praise,Cats"));
+    let results = project.run(&["run", "suite.yaml", "--json"]).json();
+    let gates = results["gates"].as_array().unwrap();
+    assert_eq!((each(gates, "slice"), &gates[0]["judged"]), (vec!["target = cats"], &json!(3)));
+    with_keys("by: target, slices: {column: target, max_failure_rate: {dogs: 0.5}}")
+        .run(&["run", "suite.yaml"])
+        .exits(0)
+        .shows("Every gate is met (1)");
+}
+
+#[test]
 fn a_group_has_a_rate_over_all_the_tests_that_share_its_lexicon() {
     let results = project(
         "lexicons: {pet: [dogs, cats, birds]}

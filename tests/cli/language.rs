@@ -43,9 +43,8 @@ fn init_finds_the_language_and_names_what_it_leaves_out() {
     let added =
         |text: &&str| text.split_inclusive(['.', '?']).any(|part| remarks.contains(part.trim()));
     assert!(variants("small talk").len() == 4 && variants("small talk").iter().all(added));
-    assert!(
-        matches!(variants("other places")[..], [first, second] if !first.contains("Hamburg") && !second.contains("Berlin"))
-    );
+    let places = variants("other places");
+    assert!(places.len() == 2 && places.iter().all(|text| !GERMAN.contains(text)), "{places:?}");
 }
 
 #[test]
@@ -62,6 +61,16 @@ fn lexicons_are_those_of_the_language_and_an_english_one_is_refused() {
     refusal("type: mft, template: '{positive_adj}', expect: x").says("the shipped one is English");
     refusal("type: inv, cases: [gut], perturb: {any: [typos, contractions]}")
         .says("`contractions` is for English");
+}
+
+#[test]
+fn a_gate_is_not_lost_with_a_test_that_is_left_out() {
+    for (pack, test) in [("writer", "the writer's race"), ("robustness", "contractions made")] {
+        let include = json!({pack: {"data": "rows", "override": {test: {"max_failure_rate": 0}}}});
+        let suite = json!({"language": "de", "data": {"rows": "rows.csv"}, "include": [include]});
+        let project = Project::with_suite(&suite.to_string());
+        project.write("rows.csv", GERMAN).run(&["expand", "suite.yaml"]).exits(2).says("this gate");
+    }
 }
 
 #[test]
@@ -89,9 +98,6 @@ fn no_typo_touches_or_makes_a_negation_of_a_shipped_language() {
             "{language}"
         );
     }
-    assert!(
-        variants("en", "rient").contains(&json!("rint"))
-            && !variants("fr", "saans").contains(&json!("sans"))
-    );
+    assert!(!variants("fr", "saans").contains(&json!("sans")));
     assert!(variants("en", "saans").contains(&json!("sans")));
 }

@@ -47,6 +47,16 @@ fn proposing() -> Project {
 }
 
 #[test]
+fn an_odd_character_spoils_nothing_and_a_proposal_moves_no_rate() {
+    let project = project(SUITE, &[("", "The {thing} was never\u{7f} good\u{ffff}.")]);
+    project.run(&[&PROPOSE[..], &["--rounds", "1"]].concat()).exits(0);
+    let rates = || project.run(&["run", "suite.yaml", "--json"]).json()["capabilities"].take();
+    let before = rates();
+    project.write("suite.yaml", format!("{SUITE}include: [more.yaml]"));
+    assert!(rates().as_array().unwrap().iter().all(|it| before.as_array().unwrap().contains(it)));
+}
+
+#[test]
 fn each_round_shows_what_failed_and_only_what_makes_cases_is_saved() {
     let project = proposing();
     let found = project.run(&[&PROPOSE[..], &["--rounds", "2", "--json"]].concat()).exits(0).json();

@@ -16,6 +16,7 @@ mod masks;
 mod meaning;
 mod mutate;
 mod neural;
+mod own_model;
 mod published;
 mod python;
 mod relations;

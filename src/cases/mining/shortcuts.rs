@@ -143,7 +143,7 @@ impl Search<'_> {
                     let may_feel = tokens_in(reading, &own.places[0].bytes).any(|(token, kind)| {
                         kind == Some(MarkKind::Emoji) || token.text.starts_with('#')
                     });
-                    !(self.are_judgements && may_feel) && !self.is_on_topic(own, &rest)
+                    !((self.are_judgements && may_feel) || self.is_on_topic(own, &rest))
                 }
                 MarkKind::Link => {
                     let carried = &self.texts(own)[0].0;

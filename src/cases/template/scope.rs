@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::sync::{Arc, LazyLock};
 
 use indexmap::IndexMap;
+use regex::Regex;
 
 use super::Masking;
 use super::lexicon::{Entry, Lexicon, entries_of_file};
@@ -145,7 +146,12 @@ impl Scope {
         let Some(side) = &self.side else {
             return templates.iter().map(|node| read(node, self)).collect();
         };
-        let own = side.of(templates.iter().collect(), 1, |node| node.to_json(&[]).to_string());
+        // Several tests may have one wording, each with its own slot.
+        static SLOT: LazyLock<Regex> =
+            LazyLock::new(|| Regex::new(r#"\{[^{}"]*\}"#).expect("it is valid"));
+        let wording =
+            |it: &&Node| SLOT.replace_all(&it.to_json(&[]).to_string(), "{}").into_owned();
+        let own = side.of(templates.iter().collect(), 1, wording);
         // A template may need more entries than one side has.
         let read = |node| read(node, self).or_else(|_| read(node, &self.on_side(None)));
         own.into_iter().map(read).collect()

@@ -27,6 +27,9 @@ pub(super) struct Augment {
     /// The file to write: .csv, .tsv or .jsonl
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
+    /// Replaces that file if it exists
+    #[arg(long)]
+    force: bool,
     #[command(flatten)]
     amount: AmountFlags,
     #[command(flatten)]
@@ -63,6 +66,7 @@ impl Augment {
             [("--out", &*self.out)],
             suite.files.iter().map(PathBuf::as_path).chain(self.suite.paths()),
         )?;
+        outputs::check_new(&self.out, self.force)?;
         console::notices(&suite.notices);
         keep_to_training_rows(&mut suite)?;
         let options = self.suite.narrow(Options::default());
@@ -92,9 +96,11 @@ fn keep_to_training_rows(suite: &mut Suite) -> Result<()> {
     let seen = Seen::by([settings]).unwrap_or_default();
     for source in &suite.sources {
         let (file, split) = (&source.rows, source.rows.split_column());
+        let is_scored = suite.evaluations.iter().any(|it| it.source.name == source.name);
         let trains = |row: &Row| match split {
+            _ if seen.held_out(file, row) => false,
             Some(column) => Split::named(&row.cells[column]) == Some(Split::Train),
-            None => source.replaced || seen.models() == 0 || seen.holds(file, row),
+            None => source.replaced || seen.holds(file, row) || (seen.models() == 0 && !is_scored),
         };
         let mut tests = suite
             .tests
@@ -105,10 +111,13 @@ fn keep_to_training_rows(suite: &mut Suite) -> Result<()> {
             _ if tests.peek().is_none() => {}
             0 => {}
             all if all == file.rows.len() => {
-                return Err(Error::input(format!("no row of `{}` is a training row", file.name))
-                    .with_help(
-                        "name the training rows, with `--data FILE` or `--where COLUMN=train`",
-                    ));
+                return Err(Error::input(format!(
+                    "no row of `{}` is known to be a training row",
+                    file.name
+                ))
+                .with_help(
+                    "name the training rows, with `--data FILE` or `--where COLUMN=train`",
+                ));
             }
             held_out => {
                 console::notice(&format!(

@@ -295,3 +295,12 @@ pub(super) fn forgive_closed_pipe(outcome: io::Result<()>) -> Result<()> {
         _ => Ok(()),
     }
 }
+
+/// Fails if there is a file at `path`, unless the user has passed `--force`.
+pub(super) fn check_new(path: &Path, force: bool) -> Result<()> {
+    if force || is_standard_output(path) || path.symlink_metadata().is_err() {
+        return Ok(());
+    }
+    Err(Error::input(format!("`{}` exists already", path.display()))
+        .with_help("pass `--force` to replace it, or name another file"))
+}

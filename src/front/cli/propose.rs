@@ -44,10 +44,8 @@ impl Propose {
         if !yaml::is_yaml(&name) {
             return Err(Error::input(format!("`{name}` is not the name of a YAML file"))
                 .with_help("end it in `.yaml`"));
-        } else if !self.force && self.save.symlink_metadata().is_ok() {
-            return Err(Error::input(format!("`{name}` exists already"))
-                .with_help("pass `--force` to replace it, or name another file"));
         }
+        outputs::check_new(&self.save, self.force)?;
         self.suite.follow_training(&self.model.model)?;
         let options = &self.suite.narrow(self.model.options(console::interruptible_watcher()));
         let (path, loading) = (self.suite.path(), &self.suite.loading_for(options)?);

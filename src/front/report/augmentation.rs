@@ -3,6 +3,7 @@
 use super::comparison::signed;
 use super::evaluations::Table;
 use super::page::{Page, percent};
+use crate::base::error::some_quoted;
 use crate::base::metrics::mean;
 use crate::base::text::counted;
 use crate::pipeline::results::{Augmentation, Change, Measure, Results, Status};
@@ -15,7 +16,7 @@ const MANY_CASES: usize = 10;
 
 pub(super) fn draw(page: &mut Page, results: &Results) {
     let augmentation = results.training.as_ref().and_then(|it| it.augmentation.as_ref());
-    let Some((Augmentation { suite, rows, kept_back, undivided, unused }, comparison)) =
+    let Some((Augmentation { suite, rows, kept_back, undivided, unused, trained_on }, comparison)) =
         augmentation.zip(results.comparison.as_ref())
     else {
         return;
@@ -36,6 +37,10 @@ pub(super) fn draw(page: &mut Page, results: &Results) {
     if tests().any(|it| undivided.contains(&it.name)) {
         page.note("* It has no templates or fillers to keep back, so only its rows are new.");
     }
+    if !trained_on.is_empty() {
+        let names = some_quoted(trained_on.iter());
+        page.note(&format!("Not run, as every case was trained on: {names}."));
+    }
     let mut table = Table::new("", ["before", "after", "points"]);
     let mut row = |name: &str, rates: [Option<f64>; 2]| {
         if let [Some(before), Some(after)] = rates {
@@ -55,7 +60,9 @@ pub(super) fn draw(page: &mut Page, results: &Results) {
         if kind == Kind::Inv && tests().any(|it| is_of_kind(it) && undivided.contains(&it.name)) {
             row(
                 "mean INV rate, without *",
-                means(&|it| is_of_kind(it) && !undivided.contains(&it.name)),
+                means(&|it| {
+                    is_of_kind(it) && !undivided.iter().chain(unused).any(|own| *own == it.name)
+                }),
             );
         }
     }

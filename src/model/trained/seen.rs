@@ -109,6 +109,11 @@ impl Seen {
         self.0.len()
     }
 
+    /// Whether `row`, which is one of `file`, was kept for a model's test.
+    pub fn held_out(&self, file: &Rows, row: &Row) -> bool {
+        identities(file, row).any(|own| self.0.iter().any(|it| it.held_out.contains(&own)))
+    }
+
     /// Whether `row`, which is one of `file`, was seen.
     pub fn holds(&self, file: &Rows, row: &Row) -> bool {
         self.0.iter().any(|memory| memory.holds(file, row))

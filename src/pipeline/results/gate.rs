@@ -152,10 +152,8 @@ impl GateResult {
     ) -> Vec<Self> {
         let (mut gates, whole) =
             (Vec::new(), Gate { known: gate.known.clone(), ..Gate::default() });
-        for SliceGate { slice, value, limit } in &gate.slices {
-            let own = groups
-                .iter()
-                .filter(|it| it.0 == slice && value.as_ref().is_none_or(|own| own == it.1));
+        for limited @ SliceGate { slice, value, limit } in &gate.slices {
+            let own = groups.iter().filter(|it| it.0 == slice && limited.covers(it.1));
             let mut own: Vec<_> = own.map(|(_, value, found)| (&***value, *found)).collect();
             if own.is_empty() {
                 own.push((

@@ -30,8 +30,9 @@ pub(crate) struct GroupRate {
     pub interval: Option<[f64; 2]>,
 }
 
-/// For each group, for each test, its cases and whether the group fails in each.
-type Members<'a> = IndexMap<&'a str, IndexMap<usize, Vec<(&'a CaseResult, bool)>>>;
+/// For each test, a group's cases, and whether the group fails in each.
+type Group<'a> = IndexMap<usize, Vec<(&'a CaseResult, bool)>>;
+type Members<'a> = IndexMap<&'a str, Group<'a>>;
 
 impl Breakdown {
     /// One for each slice and lexicon of `tests`, which are their cases and their shared lexicons.
@@ -51,7 +52,7 @@ impl Breakdown {
     }
 
     fn new(name: &str, members: &Members<'_>) -> Breakdown {
-        let rate = |(value, tests): (&&str, &IndexMap<usize, Vec<(&CaseResult, bool)>>)| {
+        let rate = |(value, tests): (&&str, &Group<'_>)| {
             let judged =
                 || tests.values().map(|own| own.iter().filter(|it| it.0.verdict.is_judged()));
             let fails: Vec<_> = judged().flatten().map(|(_, fails)| *fails).collect();

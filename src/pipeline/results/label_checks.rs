@@ -193,6 +193,7 @@ impl LabelChecks {
             }
         }
         results.capabilities = CapabilityResult::of_each(&results.tests);
+        results.groups = super::TestResult::groups(&results.tests);
         results.gates = GateResult::of_each(&results.tests, &results.evaluations);
         Ok(Some(format!("{cause}, so the cases and rows that expect that are not judged")))
     }

@@ -192,7 +192,9 @@ impl CapabilityResult {
         let summary = |(name, tests): (&str, Vec<&TestResult>)| {
             let rate = |kind: Option<Kind>| {
                 let own = tests.iter().filter(|test| kind.is_none_or(|kind| test.kind == kind));
-                metrics::mean(own.filter_map(|test| test.failure_rate))
+                metrics::mean(
+                    own.filter(|it| it.proposed.is_none()).filter_map(|it| it.failure_rate),
+                )
             };
             let kinds = Kind::NAMES.map(|(_, kind)| kind).into_iter();
             let kinds = kinds.filter(|kind| tests.iter().any(|test| test.kind == *kind));

@@ -45,6 +45,8 @@ pub(crate) struct Augmentation {
     pub undivided: Vec<String>,
     /// The tests that gave no training rows.
     pub unused: Vec<String>,
+    /// The tests whose very cases were trained on, and which are therefore not run.
+    pub trained_on: Vec<String>,
 }
 
 /// How a model stood after one pass over its training rows.

@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::chosen_rows::ChosenRows;
 use super::frame::Frame;
 use super::loader::Loader;
 use super::{GivenRows, Replacements, Source};
 use crate::base::error::{Declared, Error, Result, collect_all, nearest, quoted};
-use crate::base::output::label_key;
+use crate::base::output::{find_label, label_key};
 use crate::io::data::{self, Layout, Rows, Selection, Spellings, Split, Table};
 use crate::io::source::Place;
 use crate::io::yaml::{Mapping, Node, Value};
@@ -39,7 +40,11 @@ impl Loader {
         let names = entries.iter().map(|(name, _)| name.text()).collect::<Result<Vec<_>>>()?;
         let files = replacements.files_for(&names)?;
         for ((name, (_, definition)), file) in names.into_iter().zip(entries).zip(files) {
-            let source = self.read_source(name, definition, frame, labels, file, replacements);
+            let is_meant = |given: &&GivenRows| entries.len() == 1 || given.are_of(definition);
+            let source = match replacements.rows.as_ref().filter(is_meant) {
+                Some(given) => self.given_source(name, definition, given),
+                None => self.read_source(name, definition, frame, labels, file, replacements),
+            };
             match self.errors.keep(source)? {
                 Some(source) => drop(self.sources.insert(name.to_owned(), Arc::new(source))),
                 None => self.errors.lose(Declared::DataSource, Some(name)),
@@ -62,6 +67,24 @@ impl Loader {
         })
     }
 
+    /// Those of the `given` rows that `definition` selects. They are split already.
+    fn given_source(&mut self, name: &str, definition: &Node, given: &GivenRows) -> Result<Source> {
+        let mut source = self.with_fields(name, given.rows.clone(), true)?;
+        let mut chosen = ChosenRows::default();
+        if let Some(conditions) = definition.get("where") {
+            let mut entries = conditions.entries()?.to_vec();
+            entries.retain(|(_, values)| !values.texts().is_ok_and(|all| are_splits(&all)));
+            chosen = ChosenRows::read(&conditions.with(Value::Map(entries.into())), &source)?;
+        }
+        let dropped =
+            definition.get("drop_labels").map(Node::texts).transpose()?.unwrap_or_default();
+        let is_kept = |label: &String| find_label(&dropped, label).is_none();
+        let rows = chosen.of(&source).filter(|row| row.labels.iter().any(is_kept));
+        source.rows = source.rows.with_rows(&Vec::from_iter(rows));
+        (source.training, source.held_out) = (given.training.clone(), true);
+        Ok(source)
+    }
+
     fn read_source(
         &mut self,
         name: &str,
@@ -71,11 +94,6 @@ impl Loader {
         replacement: Option<&PathBuf>,
         replacements: &Replacements,
     ) -> Result<Source> {
-        if let Some(GivenRows { rows, training }) = replacements.rows.clone() {
-            let mut source = self.with_fields(name, rows, true)?;
-            (source.training, source.held_out) = (training, true);
-            return Ok(source);
-        }
         let nothing = definition.with(Value::Empty);
         let written = if definition.as_text().is_some() { &nothing } else { definition };
         let keys =
@@ -219,7 +237,7 @@ fn written_selection(
         if !present(column)? {
             let lack = format!("`{file}` has no column `{name}`");
             // A split chooses among rows of one kind. Any other column may choose the kind.
-            if !values.texts()?.iter().all(|value| Split::named(value).is_some()) {
+            if !are_splits(&values.texts()?) {
                 let help = "give the file that column, or take the condition out of the suite";
                 return Err(column.error(format!("{lack} for this `where`")).with_help(help));
             }
@@ -229,4 +247,8 @@ fn written_selection(
         }
     }
     Ok(selection)
+}
+
+fn are_splits(values: &[String]) -> bool {
+    values.iter().all(|value| Split::named(value).is_some())
 }

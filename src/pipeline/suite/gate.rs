@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::capability;
 use super::error_log::ErrorLog;
 use crate::base::error::{Declared, Error, Result, collect_all};
+use crate::io::data::value_key;
 use crate::io::yaml::{Mapping, Node};
 
 const CAPABILITY_KEYS: &[&str] = &["max_failure_rate", "min_judged", "known", "strict"];
@@ -43,6 +44,13 @@ pub(crate) struct SliceGate {
     /// With none, it holds for each group.
     pub value: Option<String>,
     pub limit: f64,
+}
+
+impl SliceGate {
+    /// Whether it limits the group with this `value`.
+    pub fn covers(&self, value: &str) -> bool {
+        self.value.as_ref().is_none_or(|own| value_key(own) == value_key(value))
+    }
 }
 
 impl Gate {

@@ -88,6 +88,8 @@ fn include(item: &Node, includer: &Rc<Frame>, loader: &mut Loader) -> Result<Vec
     let keys = Mapping { node: &pack };
 
     if !language::fits_pack(keys, includer.scope.language())? {
+        let overrides = arguments.entries_under("override")?;
+        overrides.iter().try_for_each(|(_, test)| language::check_ungated(test))?;
         loader.left_out.push(format!("the pack `{}`", name.text()?));
         return Ok(Vec::new());
     }

@@ -4,7 +4,7 @@ use super::test::UnreadTest;
 use crate::base::error::{Result, collect_all};
 use crate::cases::language::Language;
 use crate::cases::perturb;
-use crate::io::yaml::Mapping;
+use crate::io::yaml::{Mapping, Node};
 
 /// Whether a pack is written for `language`. One that lists none is for any.
 pub(super) fn fits_pack(pack: Mapping<'_>, language: &Language) -> Result<bool> {
@@ -22,4 +22,13 @@ pub(super) fn fits_test(test: &UnreadTest) -> bool {
             || node
                 .get("perturb")
                 .is_some_and(|it| perturb::english_only(it, &frame.scope).is_some()))
+}
+
+/// Fails if a `test` that is left out has a limit of its own, which would pass unchecked.
+pub(super) fn check_ungated(test: &Node) -> Result<()> {
+    test.get("max_failure_rate").map_or(Ok(()), |limit| {
+        Err(limit
+            .error("this gate is on a test that is not for the suite's `language`")
+            .with_help("take the gate out"))
+    })
 }

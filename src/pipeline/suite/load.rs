@@ -246,6 +246,7 @@ fn read_tests(
     let (mut tests, mut of_packs) = (Vec::new(), 0);
     for written in &written {
         if !language::fits_test(written) {
+            errors.keep(language::check_ungated(&written.node))?;
             loader.left_out.push(format!("`{}`", written.name));
             continue;
         }

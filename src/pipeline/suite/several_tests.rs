@@ -5,8 +5,10 @@ use std::sync::Arc;
 use itertools::Itertools;
 use serde_json::json;
 
-use super::gate::Gates;
+use super::chosen_rows::ChosenRows;
+use super::gate::{Gates, SliceGate};
 use super::loader::Loader;
+use super::slice::Slice;
 use super::test::{self, Inputs, Test, UnreadTest, Written};
 use crate::base::error::Result;
 use crate::base::output::label_key;
@@ -27,9 +29,16 @@ pub(super) fn read(
     let (whole, keys) = (test::read(written, gates, loader)?, Mapping { node: &written.node });
     let Some(source) = whole.source() else { return Ok(vec![whole]) };
     if let Some(column) = keys.get("by") {
-        let of_value = |(value, rows): (String, _)| {
+        let of_value = |(value, rows): (String, ChosenRows)| {
             let value = if value.is_empty() { "(empty)" } else { &value };
-            Test { name: format!("{}: {value}", whole.name), rows, ..whole.clone() }
+            let mut test = Test { name: format!("{}: {value}", whole.name), rows, ..whole.clone() };
+            // A gate on a named group stays with the tests that have the group, if any has.
+            let is_elsewhere = |gate: &SliceGate, slice: &Slice| {
+                slice.misses(gate, source, test.rows.of(source))
+                    && !slice.misses(gate, source, whole.rows.of(source))
+            };
+            test.gate.slices.retain(|gate| !whole.slices.iter().any(|it| is_elsewhere(gate, it)));
+            test
         };
         return Ok(whole.rows.by(column, source)?.into_iter().map(of_value).collect());
     }
@@ -48,8 +57,8 @@ fn of_shortcuts(whole: &Test, options: &Node, loader: &mut Loader) -> Result<Vec
     let except = keys.read("except", Node::texts)?.unwrap_or_default();
     let mut found = mining::shortcuts(&training.corpus(whole.written.scope.language()));
     found.retain(|own| {
-        !except.iter().any(|words| label_key(&own.name).contains(&label_key(words)))
-            && !(own.adds_words && loader.join == Join::Pair)
+        let matters = except.iter().any(|words| label_key(&own.name).contains(&label_key(words)));
+        !(matters || (own.adds_words && loader.join == Join::Pair))
     });
     found.truncate(keys.read("most", Node::count)?.unwrap_or(MOST_SHORTCUTS));
     if found.is_empty() {

@@ -2,16 +2,16 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::gate::SliceGate;
 use chrono::{Datelike, NaiveDateTime};
 use itertools::Itertools;
 use regex::Regex;
 use unicode_segmentation::UnicodeSegmentation;
 
+use super::gate::SliceGate;
 use super::{Source, loader};
 use crate::base::error::{Error, Result, quoted};
 use crate::base::text::{Input, counted};
-use crate::io::data::{Dates, Row};
+use crate::io::data::{Dates, Row, value_key};
 use crate::io::yaml::Node;
 
 const KEYS: &[&str] = &["column", "length", "date", "regex", "name"];
@@ -60,7 +60,8 @@ pub(crate) struct Slice {
 
 #[derive(Clone, Debug)]
 enum SliceRule {
-    Verbatim,
+    /// For each cell, the first that differs from it in no more than `where` ignores.
+    Verbatim(HashMap<String, String>),
     /// Ascending.
     Length(Vec<usize>),
     /// The period of each cell that holds a date.
@@ -150,7 +151,7 @@ impl Slicing {
                 (column, _) => column.map(|column| Slice {
                     name: rows.columns[column].clone(),
                     column: Some(column),
-                    rule: SliceRule::Verbatim,
+                    rule: SliceRule::Verbatim(spellings(source, column)),
                 }),
             },
             Slicing::Length { mut edges, column } => {
@@ -202,12 +203,23 @@ impl Slice {
         let values = rows.map(|it| it.rows.rows.iter().map(|row| self.value(row, &it.input(row))));
         let values = values.map(|all| all.unique().collect_vec());
         let of_group = |(name, limit): &(Node, Node)| match (name.text()?, &values) {
-            (text, Some(all)) if !all.iter().any(|value| value == text) => {
+            (text, Some(all)) if !all.iter().any(|it| value_key(it) == value_key(text)) => {
                 Err(Error::unknown("group", text, all).at(&name.location))
             }
             (text, _) => gate(Some(text.to_owned()), limit),
         };
         named.iter().map(of_group).collect()
+    }
+
+    /// Whether `gate` is on a group of this slice that none of `rows` can be in.
+    pub(super) fn misses<'a>(
+        &self,
+        gate: &SliceGate,
+        source: &Source,
+        mut rows: impl Iterator<Item = &'a Row>,
+    ) -> bool {
+        let is_own = gate.slice == self.name && !self.reads_a_slot();
+        is_own && !rows.any(|row| gate.covers(&self.value(row, &source.input(row))))
     }
 
     fn reads_a_slot(&self) -> bool {
@@ -240,7 +252,7 @@ impl Slice {
                     .map(|value| if value.is_empty() { "(empty)".to_owned() } else { value })
                     .join(CROSS)
             }
-            SliceRule::Verbatim => text.into_owned(),
+            SliceRule::Verbatim(spelt) => spelt.get(&*text).map_or(&*text, |it| it).to_owned(),
             SliceRule::Length(edges) => {
                 let words = text.unicode_words().count();
                 let least = edges.iter().rfind(|&&edge| edge < words).map_or(0, |edge| edge + 1);
@@ -260,8 +272,8 @@ impl Slice {
     pub fn add_to(self, slices: &mut Vec<Slice>) -> Result<()> {
         match slices.iter().find(|other| other.name == self.name) {
             None => slices.push(self),
-            Some(Slice { rule: SliceRule::Verbatim, column, .. })
-                if matches!(self.rule, SliceRule::Verbatim) && *column == self.column => {}
+            Some(Slice { rule: SliceRule::Verbatim(_), column, .. })
+                if matches!(self.rule, SliceRule::Verbatim(_)) && *column == self.column => {}
             Some(_) => {
                 return Err(Error::input(format!("two slices are called `{}`", self.name))
                     .with_help("keep one; in a suite, `name` tells them apart"));
@@ -269,6 +281,16 @@ impl Slice {
         }
         Ok(())
     }
+}
+
+/// The cells of `column` that an earlier one spells otherwise, with that spelling.
+fn spellings(source: &Source, column: usize) -> HashMap<String, String> {
+    let mut firsts = HashMap::new();
+    let respelt = |cell: &str| {
+        let first: &String = firsts.entry(value_key(cell)).or_insert_with(|| cell.to_owned());
+        (first != cell).then(|| (cell.to_owned(), first.clone()))
+    };
+    source.rows.rows.iter().map(|row| row.cells[column].trim()).filter_map(respelt).collect()
 }
 
 fn quartiles(source: &Source, column: Option<usize>) -> Vec<usize> {

@@ -1,6 +1,6 @@
 //! Named tables of rows, and the command line's replacements for them.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use indexmap::IndexSet;
@@ -10,6 +10,7 @@ use crate::base::text::Input;
 use crate::cases::language::Language;
 use crate::cases::mining::{Corpus, Topics};
 use crate::io::data::{Row, Rows, Selection};
+use crate::io::yaml::Node;
 use crate::model::trained::Columns;
 
 /// Rows that tests and evaluations read.
@@ -27,12 +28,20 @@ pub(crate) struct Source {
     topics: OnceLock<Arc<Topics>>,
 }
 
-/// Rows that take the place of every source.
+/// Rows that take the place of the suite's only source, or of those that name their file.
 #[derive(Clone, Debug)]
 pub(crate) struct GivenRows {
     pub rows: Rows,
     /// Those on which a model was trained, if they are others.
     pub training: Option<Rows>,
+}
+
+impl GivenRows {
+    /// Whether the source with this `definition` names their file.
+    pub(super) fn are_of(&self, definition: &Node) -> bool {
+        let file = definition.get("file").unwrap_or(definition).as_text();
+        file.is_some_and(|it| Path::new(it).file_name() == Path::new(&self.rows.name).file_name())
+    }
 }
 
 /// What the command line says about data.

@@ -16,7 +16,7 @@ use serde::Serialize;
 pub(crate) use self::pack::Idea;
 use self::pack::Proposal;
 use self::seed::Seed;
-use crate::base::error::{Error, Result};
+use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::text::counted;
 use crate::model::{Caching, LoadedModels, Settings, Writer};
 use crate::pipeline::run::{Options, run};
@@ -67,7 +67,7 @@ pub(crate) fn propose(request: &Request<'_>) -> Result<Proposed> {
     let (capability, seeds) = seeds(request, options)?;
     let mut proposals: Vec<Proposal> = Vec::new();
     let mut rounds = Vec::new();
-    for round in 0..request.rounds {
+    'rounds: for round in 0..request.rounds {
         let (mut written, mut new) = (0, Vec::new());
         for (position, seed) in seeds.iter().enumerate() {
             options.watcher.notice(format!(
@@ -77,7 +77,17 @@ pub(crate) fn propose(request: &Request<'_>) -> Result<Proposed> {
                 seed.name
             ));
             let own: Vec<_> = proposals.iter().filter(|it| it.seed == position).collect();
-            let ideas = prompts::ideas(&writer, seed, &own, round, &mut written)?;
+            let ideas = match prompts::ideas(&writer, seed, &own, round, &mut written) {
+                // The earlier rounds may have taken many minutes.
+                Err(error) if error.kind() == ErrorKind::Model && !proposals.is_empty() => {
+                    options.watcher.notice(format!(
+                        "the writer failed, so this round is left out: {}",
+                        error.message()
+                    ));
+                    break 'rounds;
+                }
+                ideas => ideas?,
+            };
             new.extend(
                 ideas.into_iter().map(|idea: Idea| Proposal::new(position, &seed.name, idea)),
             );

@@ -8,6 +8,7 @@ use super::Request;
 use super::pack::{self, Proposal};
 use super::seed::Seed;
 use crate::base::error::{Error, Result};
+use crate::base::text::json::flow;
 use crate::io::yaml::{self, Node, Value};
 use crate::pipeline::expand;
 use crate::pipeline::results::Results;
@@ -66,7 +67,7 @@ fn with_pack(
     };
     let tests: Vec<_> = proposals.iter().enumerate().map(test).collect();
     let name = place_of(request.path)?.sibling(NAME).to_string();
-    let pack = yaml::parse(&name, json!({"tests": tests}).to_string())?;
+    let pack = yaml::parse(&name, flow(&json!({"tests": tests})))?;
     let root = request.loading.survey.documents.borrow()[0].clone();
     let dropped = ["tests", "include", "evaluate", "capabilities", "min_judged"];
     let kept = root

@@ -13,7 +13,9 @@ const STRAY: &str = "zzzzzzzz";
 /// `check` in one of those.
 fn accepted(written: &str) -> Names {
     let suite = match written.split_once(' ') {
-        Some(("test", keys)) => format!("tests: [{{name: t, capability: C, {keys}}}]"),
+        Some(("test", keys)) => {
+            format!("data: {{d: d.csv}}\ntests: [{{name: t, capability: C, {keys}}}]")
+        }
         Some(("evaluation", keys)) => format!("data: {{d: d.csv}}\nevaluate: {{data: d, {keys}}}"),
         Some(("check", check)) => format!(
             "task: generation\ntests: [{{name: t, capability: C, type: inv, cases: [a], expect: {check}}}]"
@@ -50,6 +52,8 @@ fn each_mapping_has_the_keys_that_the_loader_accepts() {
         ("cleaning", &["model: {preprocess: [{STRAY: 1}]}"]),
         ("meaning", &["{task: generation, meaning: {STRAY: 1}}"]),
         ("mask", &["mask: {STRAY: 1}"]),
+        ("writer", &["writer: {STRAY: 1}"]),
+        ("shortcuts", &["test type: mft, data: d, shortcuts: {STRAY: 1}"]),
         ("program", &["test type: inv, cases: [a], perturb: {cmd: {STRAY: 1}}"]),
         ("capability", &["capabilities: {C: {STRAY: 1}}"]),
         ("lexicon", &["lexicons: {x: {STRAY: 1}}"]),
@@ -82,7 +86,13 @@ fn each_mapping_has_the_keys_that_the_loader_accepts() {
         ("changes", &["check {difference: {STRAY: 1}}"]),
         ("only_if", &["test type: inv, cases: [a], only_if: {STRAY: 1}"]),
         ("evaluation", &["evaluate: [{STRAY: 1}]"]),
-        ("slice", &["evaluation slices: {STRAY: 1}"]),
+        (
+            "slice",
+            &[
+                "evaluation slices: {STRAY: 1}",
+                "test type: mft, cases: [a], expect: a, slices: {STRAY: 1}",
+            ],
+        ),
         ("each", &["evaluation perturb: {each: typos, STRAY: 1}"]),
     ];
     let schema = schema();

@@ -1,11 +1,11 @@
 //! `train --augment`: more training rows from a suite, and the proof of what they did.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::job::Augmenting;
 use super::split::Partition;
 use super::trial::Trained;
-use crate::base::error::{Error, Result};
+use crate::base::error::{Error, Result, some_quoted};
 use crate::base::event::Watcher;
 use crate::cases::template::Side;
 use crate::io::data::{Row, Rows};
@@ -13,19 +13,11 @@ use crate::model::Join;
 use crate::pipeline::compare::compare;
 use crate::pipeline::results::{Augmentation, Comparison};
 use crate::pipeline::run::{Options, run};
-use crate::pipeline::suite::{Gate, GivenRows, Loading, Served, Suite};
+use crate::pipeline::suite::{Gate, GivenRows, Loading, Served, Suite, Test};
 use crate::tools::augment::{Augmented, NewRow, augment};
 
 /// The cases of a test over rows, unless it asks for more. A halving of 10% then shows beyond chance.
 const CASES: usize = 1000;
-
-/// What the user asks for.
-pub(crate) struct Augmenting {
-    pub suite: PathBuf,
-    pub loading: Loading,
-    pub kept_back: f64,
-    pub copies: usize,
-}
 
 pub(super) struct Prepared {
     pub rows: Vec<NewRow>,
@@ -56,7 +48,12 @@ impl Augmenting {
         };
         let suite = load(Side::training(self.kept_back), &parts.train, None)?;
         suite.notices.iter().for_each(|notice| watcher.notice(notice));
-        let (tests, _) = suite.select(&[])?;
+        let (tests, others): (Vec<_>, Vec<_>) = suite.tests.iter().partition(|it| is_ours(it));
+        if !others.is_empty() {
+            let names = some_quoted(others.iter().map(|test| &test.name));
+            watcher
+                .notice(format!("left out, as they read other rows than {}: {names}", file.name));
+        }
         let Augmented { rows, unused } =
             augment(&suite, &tests, self.copies, Options::default().seed(seed).sampling(&suite))?;
 
@@ -67,22 +64,31 @@ impl Augmenting {
         proof.naming.labels.retain(|_| proof.naming.neutral.is_some());
         proof.evaluations.clear();
         proof.notices.clear();
-        proof.tests.retain(|test| test.proposed.is_none());
+        proof.tests.retain(|test| test.proposed.is_none() && is_ours(test));
+        let is_undivided = |test: &Test| !test.written.scope.side().is_some_and(Side::has_divided);
+        let is_learnt =
+            |it: &mut Test| is_undivided(it) && it.source().is_none() && !unused.contains(&it.name);
+        let trained_on = proof.tests.extract_if(.., is_learnt).map(|test| test.name).collect();
         for test in &mut proof.tests {
             test.gate = Gate::default();
             test.samples = test.source().map_or(test.samples, |_| test.samples.max(Some(CASES)));
         }
-        let undivided =
-            proof.tests.iter().filter(|it| !it.written.scope.side().is_some_and(Side::has_divided));
+        let undivided = proof.tests.iter().filter(|test| is_undivided(test));
         let summary = Augmentation {
             suite: suite.name.clone(),
             rows: rows.len(),
             kept_back: self.kept_back,
             undivided: undivided.map(|test| test.name.clone()).collect(),
             unused,
+            trained_on,
         };
         Ok(Prepared { rows, summary, proof })
     }
+}
+
+/// Whether `test` reads the rows of the training, if it reads any.
+fn is_ours(test: &Test) -> bool {
+    test.source().is_none_or(|source| source.held_out)
 }
 
 impl Prepared {

@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
-use super::{Augmenting, Recipe, Splitting};
+use super::{Recipe, Splitting};
 use crate::model::trained::Columns;
+use crate::pipeline::suite::Loading;
 
 /// What to train, and where to put it.
 pub(crate) struct Job {
@@ -20,6 +21,14 @@ pub(crate) struct Job {
     pub out: PathBuf,
     /// Whether to discard an unfinished training in `out`.
     pub restart: bool,
+}
+
+/// The suite of `--augment`, and how to make rows from it.
+pub(crate) struct Augmenting {
+    pub suite: PathBuf,
+    pub loading: Loading,
+    pub kept_back: f64,
+    pub copies: usize,
 }
 
 impl Job {

@@ -20,10 +20,9 @@ mod split;
 mod training;
 mod trial;
 
-pub(crate) use augmenting::Augmenting;
 pub(crate) use fit::{Progress, fit};
 pub(crate) use folder::is_file_of_a_model;
-pub(crate) use job::Job;
+pub(crate) use job::{Augmenting, Job};
 pub(crate) use learner::{Example, Learner, Lesson, Made, Recipe, Schedule};
 pub(crate) use split::Splitting;
 pub(crate) use training::train;

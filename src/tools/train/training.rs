@@ -6,9 +6,10 @@ use std::time::Instant;
 use itertools::Itertools;
 use serde_json::json;
 
-use super::augmenting::{self, Augmenting, Prepared};
+use super::augmenting::{self, Prepared};
 use super::fit::Fitted;
 use super::folder::Folder;
+use super::job::Augmenting;
 use super::split::{Division, Partition, key_of};
 use super::trial::{self, Trained, Trial};
 use super::{Job, Progress, Splitting};

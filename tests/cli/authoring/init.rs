@@ -76,7 +76,7 @@ fn odd_labels_columns_and_paths_survive_in_a_suite_in_another_folder() {
     let flags = ["--model", "./my: models/#1", "--data", "a b/[rows].csv", "--label", "it's #1"];
     let suite = init(&project, "tests/odd.yaml", &flags);
     assert_eq!(suite["labels"], json!(labels));
-    assert_eq!(packs(&suite), ["fairness", "names", "robustness"]);
+    assert_eq!(packs(&suite), ["names", "robustness", "shortcuts", "tone", "writer"]);
     assert_eq!(run(&project, &["tests/odd.yaml"])["evaluations"][0]["rows"], 4);
 
     // The test that is commented out runs too.
@@ -128,7 +128,7 @@ fn sentence_pairs_get_fields_and_bug_reports_the_triage_pack() {
     let suite = init(&project, "bugs.yaml", &["--data", "bugs.csv"]);
     assert_eq!(
         (packs(&suite), &suite["fields"]),
-        (vec!["triage"], &json!(["summary", "description"]))
+        (vec!["shortcuts", "triage", "writer"], &json!(["summary", "description"]))
     );
     assert!(suite["model"].as_str().unwrap().starts_with("zero-shot:"));
     assert_eq!(run(&project, &["bugs.yaml", "--model", "router"])["evaluations"][0]["rows"], 4);

@@ -11,7 +11,8 @@ use unicode_segmentation::UnicodeSegmentation;
 use super::whole::has_whole;
 use crate::base::output::Written;
 use crate::base::text::{Token, TokenKind, folded, tokens};
-use crate::cases::words::{is_common, is_function_word, is_known_name};
+use crate::cases::known_names::is_known_name;
+use crate::cases::words::{is_common, is_function_word};
 
 /// Why an answer is of the wrong kind for a check.
 pub(super) struct Misfit(pub String);
