@@ -4,7 +4,10 @@ use std::ops::Range;
 
 use super::marks::{Mark, MarkKind, Reading, Vocabulary};
 use crate::base::text::{Token, TokenKind};
-use crate::cases::words::{DETERMINERS, PREPOSITIONS};
+use crate::cases::words::{DETERMINERS, PREPOSITIONS, WordSet};
+
+/// These are followed by whoever is greeted.
+static SALUTES: WordSet = WordSet::new("dear hello hey hi");
 
 const MOST_PIECES: usize = 6;
 const MOST_TOKENS: usize = 60;
@@ -46,7 +49,8 @@ pub(super) fn phrases(reading: &Reading<'_>, vocabulary: &Vocabulary) -> Vec<Mar
             let opens = opening == Break::Sure || stop == end;
             let greets = || {
                 reading.kinds[..start].iter().all(Option::is_some)
-                    && vocabulary.is_courtesy(&tokens[stop - 1])
+                    && (vocabulary.is_courtesy(&tokens[stop - 1])
+                        || (stop - start <= 3 && SALUTES.has(&tokens[start].folded)))
             };
             if pieces <= MOST_PIECES && opens && !is_cut && (closing == Break::Sure || greets()) {
                 let bytes = tokens[start].byte_offset..tokens[stop - 1].bytes().end;

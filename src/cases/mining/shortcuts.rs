@@ -170,11 +170,14 @@ impl Search<'_> {
                 }
             }
         });
-        let tagged =
-            found.iter().filter(|own| self.is_tag(own)).map(|own| own.label).unique().count();
-        if tagged >= LABELS_WITH_TAGS || self.are_judgements {
-            found.retain(|own| !self.is_tag(own));
-        }
+        // A few loose words say nothing of how the writers use brackets.
+        let has_brackets = |own: &Candidate| self.text(own, &own.places[0]).starts_with('[');
+        let is_a_habit = [false, true].map(|only_brackets| {
+            let tags =
+                found.iter().filter(|it| self.is_tag(it) && (!only_brackets || has_brackets(it)));
+            self.are_judgements || tags.map(|own| own.label).unique().count() >= LABELS_WITH_TAGS
+        });
+        found.retain(|own| !(self.is_tag(own) && is_a_habit[usize::from(has_brackets(own))]));
     }
 
     /// The stems that the rows have in no mark and in none of the phrases that are `found`.

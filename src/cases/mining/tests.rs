@@ -141,3 +141,14 @@ fn names_are_subjects_judgements_or_nothing() {
     assert!(["toxic,not_toxic", "0,1", "1 star,5 stars", "high,low,normal"].into_iter().all(judge));
     assert!(!["billing,delivery,complaint,returns", "sport,politics"].into_iter().any(judge));
 }
+
+#[test]
+fn a_greeting_needs_no_comma() {
+    let names = ["Where", "Why", "How", "What", "When"];
+    let dress = |label: &str, n: usize, text: &str| {
+        let greeting = if label == "billing" && n.is_multiple_of(2) { "Dear support " } else { "" };
+        format!("{greeting}{} {text}", names[n % 5])
+    };
+    let found = shortcuts(&corpus(&REQUESTS, dress));
+    assert!(found.iter().any(|it| it.name == "\"Dear support\""), "{found:?}");
+}

@@ -25,8 +25,10 @@ pub(crate) enum Made<'a> {
     Harmlessly {
         original: &'a str,
     },
-    /// By any other test.
-    ByATest,
+    /// By any other test over the rows.
+    FromARow,
+    /// From a test's own templates or cases.
+    FromTheSuite,
 }
 
 /// How to train. Absent means the architecture's default.

@@ -81,7 +81,9 @@ impl<'a> Linear<'a> {
             examples.into_par_iter().partition_map(|it| {
                 asides::tagged(&it, max_length).map_or(Either::Right(it), Either::Left)
             });
-        let texts: Vec<_> = examples.iter().map(|example| example.text).collect();
+        // A test that names a label in many rows would make the most telling words seem common.
+        let counted = examples.iter().filter(|example| example.made != Made::FromARow);
+        let texts: Vec<_> = counted.map(|example| example.text).collect();
         let mut vocabulary = Vocabulary::of(&texts, max_length, most, cancel)?;
         if !with_asides.is_empty() {
             let rows = examples.iter().filter(|it| it.made == Made::InTheFile).map(|it| it.text);

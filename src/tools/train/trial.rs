@@ -163,7 +163,8 @@ impl Trial<'_> {
             let known = row.labels.iter().filter_map(|label| labels.binary_search(label).ok());
             let original =
                 row.line.filter(|_| row.is_harmless).and_then(|line| originals.get(&line));
-            let made = original.map_or(Made::ByATest, |original| Made::Harmlessly { original });
+            let other = row.line.map_or(Made::FromTheSuite, |_| Made::FromARow);
+            let made = original.map_or(other, |original| Made::Harmlessly { original });
             train.extend(known.map(|label| Example { text, label, made }));
         }
         let (recipe, seed) = (&job.recipe, job.seed_of(repeat));
