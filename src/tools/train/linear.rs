@@ -25,6 +25,10 @@ const BAYES_SMOOTHING: f32 = 0.005;
 /// What turns the sum into logits, before calibration.
 const SHARPNESS: f32 = 4.0;
 
+/// From this many texts on, a term of one text alone is left out: it is most often an id or a typo.
+/// With fewer, such terms are much of what there is to learn from.
+const FEWEST_TEXTS_TO_PRUNE: usize = 500;
+
 /// Beside a row of the file. Near copies that counted in full would only weaken the regularisation.
 const WEIGHT_OF_A_NEW_ROW: f32 = 0.3;
 
@@ -81,10 +85,14 @@ impl<'a> Linear<'a> {
             examples.into_par_iter().partition_map(|it| {
                 asides::tagged(&it, max_length).map_or(Either::Right(it), Either::Left)
             });
-        // A test that names a label in many rows would make the most telling words seem common.
-        let counted = examples.iter().filter(|example| example.made != Made::FromARow);
+        // Copies of a row would distort how rare its words are. But a word of one row then stands in
+        // several examples, and is worth keeping.
+        let counted =
+            examples.iter().filter(|it| matches!(it.made, Made::InTheFile | Made::FromTheSuite));
         let texts: Vec<_> = counted.map(|example| example.text).collect();
-        let mut vocabulary = Vocabulary::of(&texts, max_length, most, cancel)?;
+        let has_copies = texts.len() < lesson.train.len();
+        let least = if texts.len() < FEWEST_TEXTS_TO_PRUNE || has_copies { 1 } else { 2 };
+        let mut vocabulary = Vocabulary::of(&texts, max_length, least, most, cancel)?;
         if !with_asides.is_empty() {
             let rows = examples.iter().filter(|it| it.made == Made::InTheFile).map(|it| it.text);
             vocabulary.asides =

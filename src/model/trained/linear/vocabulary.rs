@@ -12,10 +12,6 @@ use super::terms::{self, Kind};
 use crate::base::cancel::Cancel;
 use crate::base::error::Result;
 
-/// From this many texts on, a term of one text alone is left out: it is most often an id or a typo.
-/// With fewer, such terms are much of what there is to learn from.
-const FEWEST_TEXTS_TO_PRUNE: usize = 500;
-
 /// One entry of a sparse vector.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Feature {
@@ -43,14 +39,19 @@ struct Stored<'a> {
 type Counts = [FxHashMap<Box<str>, (u32, u32)>; 2];
 
 impl Vocabulary {
-    /// The terms of `texts`: the `most` commonest, if there are more.
-    pub fn of(texts: &[&str], max_length: usize, most: usize, cancel: &Cancel) -> Result<Self> {
+    /// The terms that `least` of `texts` have: the `most` commonest, if there are more.
+    pub fn of(
+        texts: &[&str],
+        max_length: usize,
+        least: u32,
+        most: usize,
+        cancel: &Cancel,
+    ) -> Result<Self> {
         let share = texts.len().div_ceil(rayon::current_num_threads()).max(1);
         let counts = texts.par_chunks(share).map(|texts| count(texts, max_length, cancel));
         let counts = counts.reduce_with(merge).unwrap_or_default();
         cancel.check()?;
 
-        let least = if texts.len() < FEWEST_TEXTS_TO_PRUNE { 1 } else { 2 };
         let mut kept = Vec::new();
         for (kind, counts) in counts.into_iter().enumerate() {
             let common = counts.into_iter().filter(|(_, (count, _))| *count >= least);
@@ -162,7 +163,7 @@ mod tests {
     use super::*;
 
     fn vocabulary(most: usize) -> Vocabulary {
-        Vocabulary::of(&["a b", "a a", "c"], 9, most, &Cancel::default()).unwrap()
+        Vocabulary::of(&["a b", "a a", "c"], 9, 1, most, &Cancel::default()).unwrap()
     }
 
     #[test]
