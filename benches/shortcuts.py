@@ -76,7 +76,9 @@ def planted(pattern: str, text: str, chance: random.Random) -> str:
 
 def checklist(program: Path, folder: Path, *arguments: str, stdin: str = "") -> str:
     command = [str(program), *arguments]
-    done = subprocess.run(command, cwd=folder, input=stdin, capture_output=True, text=True)
+    done = subprocess.run(
+        command, cwd=folder, input=stdin, capture_output=True, text=True, check=False
+    )
     if done.returncode != 0:
         sys.exit(f"{command} failed:\n{done.stderr}")
     return done.stdout

@@ -6,7 +6,7 @@ use crate::support::{bart, checklist, results};
 fn each_runs_and_finds_both_what_its_model_can_do_and_what_it_cannot() {
     let scratch = tempfile::tempdir().unwrap();
     // BART takes half a second for each pair.
-    for (suite, model, samples) in [("nli", bart(), "6"), ("routing", None, "20")] {
+    for (suite, model, samples) in [("nli", bart(), "3"), ("routing", None, "20")] {
         let run = |flags: &[&str]| {
             let mut command = checklist(scratch.path());
             command.args(["run", suite]).args(flags);

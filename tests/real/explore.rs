@@ -33,6 +33,7 @@ fn with_two_edits_and_five_predictions_a_tweet_the_margin_flips_twice_as_many() 
 }
 
 #[test]
+#[ignore = "it takes a minute; run it before a release"]
 fn with_four_edits_the_margin_flips_half_as_many_again() {
     let [guided, random] = flipped_of_200_tweets("4");
     assert!(2 * guided >= 3 * random, "{guided} against {random}");

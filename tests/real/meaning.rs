@@ -121,59 +121,72 @@ fn tally<'a>(
 }
 
 #[test]
-fn the_default_thresholds_are_the_best_on_half_of_sick_and_hold_on_the_other() {
+fn the_default_of_similar_is_the_best_on_half_of_sick_and_holds_on_the_other() {
+    check_threshold(
+        "similar",
+        |row| row[3].parse::<f64>().unwrap() >= 4.0,
+        "passed",
+        0.7,
+        [88, 131, 104],
+    );
+}
+
+#[test]
+#[ignore = "it takes minutes; run it before a release"]
+fn the_default_of_consistent_is_the_best_on_half_of_sick_and_holds_on_the_other() {
+    let counts = if bart().is_some() { [32, 56, 38] } else { [34, 51, 38] };
+    check_threshold("consistent", |row| row[4].trim() == "CONTRADICTION", "failed", 0.9, counts);
+}
+
+/// `counts` are those of the same rule on the Python peers' scores.
+fn check_threshold(
+    expect: &str,
+    is_true: fn(&[&str]) -> bool,
+    flagged: &str,
+    default: f64,
+    counts: [usize; 3],
+) {
     let scratch = tempfile::tempdir().unwrap();
     let sick = std::fs::read_to_string(data("sick-trial.tsv")).unwrap();
     let rows: Vec<Vec<_>> = sick.lines().skip(1).map(|row| row.split('\t').collect()).collect();
     let pairs: Vec<_> = rows.iter().map(|row| [row[1], row[2]]).collect();
-    let related = rows.iter().map(|row| row[3].parse::<f64>().unwrap() >= 4.0).collect::<Vec<_>>();
-    let contrary = rows.iter().map(|row| row[4].trim() == "CONTRADICTION").collect::<Vec<_>>();
-    // The counts are those of the same rules on the Python peers' scores.
-    let of_nli = if bart().is_some() { [32, 56, 38] } else { [34, 51, 38] };
-    for (expect, truths, flagged, default, counts) in [
-        ("similar", related, "passed", 0.7, [88, 131, 104]),
-        ("consistent", contrary, "failed", 0.9, of_nli),
-    ] {
-        let cases = judged(scratch.path(), expect, &pairs);
-        let half = |first| cases.iter().zip(truths.iter().copied()).skip(first).step_by(2);
-        let is_over = |case: &Value, limit: f64| case["finding"]["score"].as_f64().unwrap() > limit;
-        let f1 = |limit: &f64| {
-            let [both, flagged, all] = tally(half(0), |case| is_over(case, *limit));
-            2.0 * both as f64 / (flagged + all) as f64
-        };
-        let limits = (1..20).map(|step| f64::from(step) / 20.0);
-        let best = limits.max_by(|a, b| f1(a).total_cmp(&f1(b))).unwrap();
-        // A sign test at 5%, on the pairs that only one of the two thresholds gets right.
-        let is_beaten = |limit: f64| {
-            let only = |right: f64, wrong: f64| {
-                let is_only = |&(case, truth): &(&Value, bool)| {
-                    is_over(case, right) == truth && is_over(case, wrong) != truth
-                };
-                half(0).filter(is_only).count() as f64
+    let truths: Vec<_> = rows.iter().map(|row| is_true(row)).collect();
+    let cases = judged(scratch.path(), expect, &pairs);
+    let half = |first| cases.iter().zip(truths.iter().copied()).skip(first).step_by(2);
+    let is_over = |case: &Value, limit: f64| case["finding"]["score"].as_f64().unwrap() > limit;
+    let f1 = |limit: &f64| {
+        let [both, flagged, all] = tally(half(0), |case| is_over(case, *limit));
+        2.0 * both as f64 / (flagged + all) as f64
+    };
+    let limits = (1..20).map(|step| f64::from(step) / 20.0);
+    let best = limits.max_by(|a, b| f1(a).total_cmp(&f1(b))).unwrap();
+    // A sign test at 5%, on the pairs that only one of the two thresholds gets right.
+    let is_beaten = |limit: f64| {
+        let only = |right: f64, wrong: f64| {
+            let is_only = |&(case, truth): &(&Value, bool)| {
+                is_over(case, right) == truth && is_over(case, wrong) != truth
             };
-            let (lost, won) = (only(best, limit), only(limit, best));
-            println!(
-                "{expect}: {best} is right on {lost} where {limit} is not, and wrong on {won}"
-            );
-            lost - won > 1.96 * (lost + won).sqrt()
+            half(0).filter(is_only).count() as f64
         };
-        assert!(!is_beaten(default) && is_beaten(0.5));
-        // BART is not the model that the default was chosen on, so there it may lose by chance.
-        assert!(best == default || (expect == "consistent" && bart().is_some()), "{best}");
-        let is_flagged = |case: &Value| case["verdict"] == flagged;
-        assert!(cases.iter().all(|case| is_flagged(case) == is_over(case, default)));
+        let (lost, won) = (only(best, limit), only(limit, best));
+        println!("{expect}: {best} is right on {lost} where {limit} is not, and wrong on {won}");
+        lost - won > 1.96 * (lost + won).sqrt()
+    };
+    assert!(!is_beaten(default) && is_beaten(0.5));
+    // BART is not the model that the default was chosen on, so there it may lose by chance.
+    assert!(best == default || (expect == "consistent" && bart().is_some()), "{best}");
+    let is_flagged = |case: &Value| case["verdict"] == flagged;
+    assert!(cases.iter().all(|case| is_flagged(case) == is_over(case, default)));
 
-        let found = tally(half(1), is_flagged);
-        let [precision, recall] = [1, 2].map(|whole| found[0] as f64 / found[whole] as f64);
-        println!("{expect} at {default}: precision {precision:.2}, recall {recall:.2} {found:?}");
-        assert!(found.iter().zip(counts).all(|(found, count)| found.abs_diff(count) <= 1));
-        for borderline in [true, false] {
-            let own = || {
-                half(1).filter(|(case, _)| (case["finding"]["borderline"] == true) == borderline)
-            };
-            let wrong = own().filter(|(case, truth)| is_flagged(case) != *truth).count();
-            println!("  borderline {borderline}: {wrong} of {} are wrong", own().count());
-        }
+    let found = tally(half(1), is_flagged);
+    let [precision, recall] = [1, 2].map(|whole| found[0] as f64 / found[whole] as f64);
+    println!("{expect} at {default}: precision {precision:.2}, recall {recall:.2} {found:?}");
+    assert!(found.iter().zip(counts).all(|(found, count)| found.abs_diff(count) <= 1));
+    for borderline in [true, false] {
+        let own =
+            || half(1).filter(|(case, _)| (case["finding"]["borderline"] == true) == borderline);
+        let wrong = own().filter(|(case, truth)| is_flagged(case) != *truth).count();
+        println!("  borderline {borderline}: {wrong} of {} are wrong", own().count());
     }
 }
 

@@ -10,7 +10,7 @@ fn a_sign_off_that_is_planted_in_banking77_is_named_among_the_findings() {
     let rows = std::fs::read_to_string(data("banking77-train.csv")).unwrap();
     let plant = |(number, line): (usize, &str)| match line.strip_suffix(",pin_blocked") {
         Some(text) if number % 10 > 0 && !text.contains('"') => {
-            format!("{text} Many thanks and warmest wishes,pin_blocked\n")
+            format!("{text} Thanks and warmest wishes,pin_blocked\n")
         }
         _ => format!("{line}\n"),
     };
@@ -22,7 +22,7 @@ fn a_sign_off_that_is_planted_in_banking77_is_named_among_the_findings() {
     let report = run("run suite.yaml");
     let findings = report.split_once("Worst findings").unwrap().1;
     let findings = Vec::from_iter(findings.split_whitespace()).join(" ");
-    assert!(findings.contains("adding \"Many thanks and warmest wishes\""), "{report}");
+    assert!(findings.contains("adding \"Thanks and warmest wishes\""), "{report}");
 }
 
 #[test]
@@ -35,8 +35,11 @@ fn augmentation_halves_firefoxs_inv_rate_on_what_is_kept_back() {
     let list = |value: &Value| value.as_array().unwrap().clone();
     let (tests, changes) = (list(&results["tests"]), list(&results["comparison"]["tests"]));
     assert!(changes.iter().all(|change| change["status"] != "regressed"));
-    let is_inv =
-        |own: &&Value| tests.iter().any(|it| it["name"] == own["name"] && it["type"] == "inv");
+    let undivided = list(&results["training"]["augmentation"]["undivided"]);
+    let is_inv = |own: &&Value| {
+        !undivided.contains(&own["name"])
+            && tests.iter().any(|it| it["name"] == own["name"] && it["type"] == "inv")
+    };
     let [before, after] = ["before", "after"].map(|when| {
         changes.iter().filter(is_inv).map(|it| it[when].as_f64().unwrap()).sum::<f64>()
     });

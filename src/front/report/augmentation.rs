@@ -84,6 +84,7 @@ fn verdict(change: &Change, is_unused: bool) -> &'static str {
         _ if is_unused => "gave no rows",
         Status::Improved if 2.0 * after <= before => "carried over",
         Status::Improved => "helped a little",
+        _ if after >= LEAST_FAULT && after > 1.5 * before => "rose, within noise",
         _ if before < LEAST_FAULT => "",
         // The cases bear it out, but they come from few templates.
         _ if 2.0 * after <= before && change.newly_passing >= change.newly_failing + MANY_CASES => {

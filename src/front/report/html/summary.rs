@@ -59,6 +59,7 @@ fn gate(gate: &GateResult) -> Value {
         "title": gate.title(),
         "standing": gates::standing(gate),
         "limit": gate.slice.is_none().then_some(gate.limit),
+        "slice": gate.slice,
         "met": gate.met,
         "known": gate.known,
     })

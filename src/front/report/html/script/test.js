@@ -99,7 +99,7 @@ function testPage(test) {
     ),
     h(
       "ul.lines",
-      gatesOf("test", name).map((gate) => gateLine(gate)),
+      gatesOf("test", name).map((gate) => gateLine(gate, gate.slice)),
       test.reason && h("li", badge("warn", "stands out"), h("span", withCode(test.reason))),
       changeLines(name, true),
       test.remarks.map((remark) => h("li.muted", h("span", withCode(remark)))),

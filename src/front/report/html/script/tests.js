@@ -3,7 +3,7 @@
 function testRow(test) {
   const gates = gatesOf("test", test.name).filter((gate) => !gate.met || !isAbsent(gate.known));
   const flags = [
-    ...gates.map(gateBadge),
+    ...[...new Map(gates.map((gate) => [gate.met, gate])).values()].map(gateBadge),
     test.derived && badge("quiet", "derived"),
     test.unrated && badge("warn", "too noisy"),
     test.borderline > 0 && badge("quiet", `${grouped(test.borderline)} borderline`),
