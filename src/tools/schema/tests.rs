@@ -53,7 +53,12 @@ fn each_mapping_has_the_keys_that_the_loader_accepts() {
         ("meaning", &["{task: generation, meaning: {STRAY: 1}}"]),
         ("mask", &["mask: {STRAY: 1}"]),
         ("barred", &["test type: mft, data: d, where: {label: {STRAY: 1}}"]),
-        ("writer", &["writer: {STRAY: 1}"]),
+        (
+            "writer",
+            &[
+                "{writer: {STRAY: 1}, tests: [{name: t, capability: C, type: mft, cases: [a], expect: a}]}",
+            ],
+        ),
         ("shortcuts", &["test type: mft, data: d, shortcuts: {STRAY: 1}"]),
         ("program", &["test type: inv, cases: [a], perturb: {cmd: {STRAY: 1}}"]),
         ("capability", &["capabilities: {C: {STRAY: 1}}"]),
