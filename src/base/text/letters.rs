@@ -74,6 +74,11 @@ impl LetterCase {
     }
 }
 
+/// The letters and digits of `text`, in lower case: what two texts of one wording share.
+pub(crate) fn bare(text: &str) -> String {
+    text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "")
+}
+
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;

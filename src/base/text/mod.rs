@@ -14,7 +14,7 @@ pub(crate) use article::article;
 pub use edit::{Edit, Variant};
 pub(crate) use growth::most_added;
 pub use input::{Input, Turn};
-pub(crate) use letters::{LetterCase, graphemes, unaccented};
+pub(crate) use letters::{LetterCase, bare, graphemes, unaccented};
 pub(crate) use tokens::{Token, TokenKind, apostrophe_of, folded, tokens};
 pub(crate) use visible::{is_hidden, visible};
 pub(crate) use wording::{counted, excerpt, grouped, shortened};

@@ -14,7 +14,8 @@ use super::labels::{OPINIONS, are_judgements};
 use super::marks::{MarkKind, PEOPLE, Reading, Vocabulary, shows_feeling};
 use super::runs;
 use crate::base::sorting::{Rank, Ranked};
-use crate::base::text::{Token, TokenKind, article, shortened};
+use crate::base::text::{Token, TokenKind, article, bare, shortened};
+use crate::cases::template::escaped;
 use crate::cases::words::is_common;
 
 // These three let many marks through: a false one costs a test, which the model then passes.
@@ -260,9 +261,8 @@ impl Search<'_> {
         let mut texts = self.texts(own);
         let is_one = 2 * texts[0].1 >= own.places.len();
         texts.truncate(if is_one { 1 } else { MOST_TEXTS });
-        let letters = |text: &str| text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
         let is_worded_alike =
-            own.kind == MarkKind::Phrase && texts.iter().map(|(text, _)| letters(text)).all_equal();
+            own.kind == MarkKind::Phrase && texts.iter().map(|(text, _)| bare(text)).all_equal();
         let whole = |place: &Place| self.readings[place.row][own.field].text;
         let mostly = |is: &dyn Fn(&Place) -> bool| {
             2 * own.places.iter().filter(|it| is(it)).count() > own.places.len()
@@ -273,7 +273,7 @@ impl Search<'_> {
             false => whole(it)[..it.bytes.start].trim_end_matches(' ').ends_with('\n'),
         });
         let addition = |&(text, _): &(&str, usize)| {
-            let text = self.framed(own.kind, text, leads).replace('{', "{{").replace('}', "}}");
+            let text = escaped(&self.framed(own.kind, text, leads));
             match (is_line, leads) {
                 (false, _) => text,
                 (true, true) => text + "\n",

@@ -22,4 +22,4 @@ pub(crate) use scope::{Reader, Scope, checked_name};
 pub(crate) use side::Side;
 pub(crate) use slots::{FindColumn, Pattern, Slots};
 pub(crate) use space::{Filling, Size, Space};
-pub(crate) use syntax::lexicons_named;
+pub(crate) use syntax::{escaped, lexicons_named};

@@ -156,3 +156,8 @@ pub(crate) fn lexicons_named(text: &str) -> Vec<&str> {
     let names = names.map(|name| name.trim_end_matches(|c: char| c.is_ascii_digit()));
     itertools::Itertools::unique(names.filter(|name| !name.is_empty())).collect()
 }
+
+/// `text` as a template that has no slot.
+pub(crate) fn escaped(text: &str) -> String {
+    text.replace('{', "{{").replace('}', "}}")
+}

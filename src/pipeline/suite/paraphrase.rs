@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::base::error::Result;
 use crate::base::event::Watcher;
-use crate::base::text::{Input, Variant};
+use crate::base::text::{Input, Variant, bare};
 use crate::cases::perturb::{Context, Perturb};
 use crate::model::{Meaning, Writer};
 
@@ -28,9 +28,8 @@ impl Paraphraser {
             "Say the same as the text below in {count} other ways. Keep its meaning, its language \
              and every detail. Do not answer it. Write one on each line, and nothing else.\n\n{text}"
         );
-        let letters = |text: &str| text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
         let mut lines = self.writer.lines(&prompt)?;
-        lines.retain(|line| letters(line) != letters(text));
+        lines.retain(|line| bare(line) != bare(text));
         let pairs: Vec<_> = lines.iter().map(|line| (text, &**line)).collect();
         let agreed = self.meaning.entailment(&pairs, &self.watcher)?;
         let kept = lines.iter().zip(agreed).filter(|(_, least)| *least >= LEAST_ENTAILMENT);

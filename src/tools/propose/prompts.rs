@@ -9,6 +9,7 @@ use super::pack::{Idea, Proposal};
 use super::seed::{Example, Seed};
 use crate::base::error::Result;
 use crate::base::sorting::Ranked;
+use crate::base::text::bare;
 use crate::cases::template::{Lexicon, lexicons_named};
 use crate::model::Writer;
 
@@ -38,11 +39,10 @@ pub(super) fn ideas(
     let known: Vec<_> = of_earlier.chain(seed.examples.iter().cloned()).collect();
     let lines = writer.lines(&for_templates(seed, &known, round))?;
     *written += lines.len();
-    let letters = |text: &String| text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
     let templates = lines.iter().map(|line| with_slots(&line.replace(" -> ", " → "), seed));
     let (mut ideas, mut new_lexicons) = (Vec::new(), IndexMap::new());
-    for template in templates.unique_by(letters).take(2 * ASKED) {
-        let is_known = known.iter().any(|it| letters(&it.line) == letters(&template));
+    for template in templates.unique_by(|it| bare(it)).take(2 * ASKED) {
+        let is_known = known.iter().any(|it| bare(&it.line) == bare(&template));
         // A mask would fetch a model that the suite has not asked for.
         let is_fit =
             template.len() <= LONGEST_TEMPLATE && !lexicons_named(&template).contains(&"mask");

@@ -11,7 +11,7 @@ use crate::base::metrics;
 use crate::base::sorting::Rank;
 use crate::base::text::Input;
 use crate::cases::judge::Verdict;
-use crate::cases::template::{Lexicon, Scope};
+use crate::cases::template::{Lexicon, Scope, escaped};
 use crate::io::yaml::Node;
 use crate::pipeline::results::{CaseResult, TestResult};
 use crate::pipeline::suite::{Inputs, Shape, Suite, Test};
@@ -198,10 +198,6 @@ fn of_rule(rule: &Value) -> Option<Value> {
     let key = if allowed.get("any_of").is_some() { "label" } else { "not" };
     let labels = allowed.as_object()?.values().next()?.as_array()?.iter().filter_map(Value::as_str);
     Some(json!({key: Vec::from_iter(labels.map(escaped)), "top": rule["top"]}))
-}
-
-fn escaped(text: &str) -> String {
-    text.replace('{', "{{").replace('}', "}}")
 }
 
 fn line_of(case: &CaseResult, has_variants: bool) -> String {
