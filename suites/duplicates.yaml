@@ -43,7 +43,7 @@ lexicons:
     - {base: teach, done: taught}
     - {base: warn, done: warned}
   task:
-    [buy a house, change my job, learn to drive, open a shop, plant potatoes, renew a passport,
+    [buy a house, change jobs, learn to drive, open a shop, plant potatoes, renew a passport,
      sell a car, study medicine]
   job: [accountant, architect, dentist, journalist, lawyer, painter, pilot, singer, teacher, writer]
   merit: [bad, famous, good, rich, successful]

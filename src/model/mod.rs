@@ -24,6 +24,7 @@ mod preprocess;
 #[cfg(feature = "torch")]
 mod pretrained;
 mod runtime;
+mod scratch;
 mod settings;
 mod spec;
 mod specimen;

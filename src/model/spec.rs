@@ -179,6 +179,11 @@ fn folder_or_hub(text: &str, base: &Path) -> Result<Home> {
     }
 }
 
+/// The name of a [`Home::Hub`], without its revision.
+pub(super) fn hub_id(name: &str) -> &str {
+    name.split_once('@').map_or(name, |(id, _)| id)
+}
+
 fn hub(text: &str) -> Result<Home> {
     // The parts become folders of the cache and segments of a URL.
     let is_plain = |part: &str| {

@@ -3,7 +3,7 @@
 use super::builtin::Classifier;
 
 use super::engine::{Anatomy, Fault};
-use super::spec::{Home, Spec};
+use super::spec::{Home, Spec, hub_id};
 use super::trained::Manifest;
 use super::{Model, ModelInfo, Settings};
 use crate::base::error::{Error, Result};
@@ -27,8 +27,8 @@ impl Specimen {
     ) -> Result<Option<Specimen>> {
         let files = match settings.permitted_spec()? {
             Spec::Builtin(Home::Hub(name)) => {
-                let id = name.split('@').next().unwrap_or_default();
-                let pinned = info.commit.as_ref().map(|commit| format!("{id}@{commit}"));
+                let pinned =
+                    info.commit.as_ref().map(|commit| format!("{}@{commit}", hub_id(&name)));
                 ModelFiles::hub(pinned.as_ref().unwrap_or(&name), watcher)?
             }
             Spec::Builtin(Home::Disk(folder)) => match Manifest::read(&folder, &settings.trust)? {

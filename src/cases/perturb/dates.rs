@@ -56,7 +56,9 @@ impl Family for Dates {
         if weekdays.is_empty() && months.is_empty() && years.is_empty() {
             return;
         }
-        if months.iter().any(|month| names_its_weekday(month.spot)) {
+        if months.iter().any(|month| names_its_weekday(month.spot))
+            || (!weekdays.is_empty() && scene.spots().any(may_be_a_date_in_figures))
+        {
             return;
         }
         let is_tied = |ties: &WordSet, is_name: &dyn Fn(&str) -> bool| {
@@ -170,11 +172,13 @@ fn month(spot: Spot<'_>) -> Option<Named<'_>> {
 
 /// The "June" of "from May to June", or the 3 of "3/19", which would be left behind.
 fn may_be_an_unread_month(spot: Spot<'_>) -> bool {
-    let is_numeric =
-        spot.word().starts_with(|c: char| c.is_ascii_digit()) && spot.word().contains('/');
-    is_numeric
-        || is_numeric_date(spot)
+    may_be_a_date_in_figures(spot)
         || (spot.is("may march april june august") && spot.is_proper() && month(spot).is_none())
+}
+
+fn may_be_a_date_in_figures(spot: Spot<'_>) -> bool {
+    let word = spot.word();
+    is_numeric_date(spot) || (word.starts_with(|c: char| c.is_ascii_digit()) && word.contains('/'))
 }
 
 /// "Wed June 14" would be false of another day, month or year.
@@ -286,6 +290,8 @@ mod tests {
              Black Friday was chaos.
              Saturday Night Live
              It began on Wed June 14 2023.
+             I fly on Friday 02/20/15.
+             It broke on Tuesday, 2024-03-05.
              Saturday ruined my weekend.
              It snowed in July, in summer!
              It broke in 2000 pieces.

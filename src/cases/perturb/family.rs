@@ -36,6 +36,11 @@ impl<'a> Scene<'a> {
     pub fn spots(&self) -> impl Iterator<Item = Spot<'a>> + use<'a> {
         self.passages.iter().flat_map(Passage::spots)
     }
+
+    /// Whether its writer uses them, so that a name would have one.
+    pub fn has_capitals(&self) -> bool {
+        self.spots().any(|it| it.is_word() && it.text().contains(char::is_uppercase) && !it.is("i"))
+    }
 }
 
 /// Replacements whose offsets all count in the original.

@@ -256,10 +256,12 @@ impl Family for Found<Names> {
             let people = known.filter(|&(spot, role)| self.is_a_person(spot, role));
             people.map(|(spot, role)| (owner(spot).unwrap_or(spot.text()), role)).collect()
         };
-        let has_capitals =
-            scene.spots().any(|it| it.is_word() && it.case() != LetterCase::Lower && !it.is("i"));
-        let mut roles =
-            if self.tagger.is_some() { self.roles(&tagged, has_capitals) } else { listed() };
+
+        let mut roles = if self.tagger.is_some() {
+            self.roles(&tagged, scene.has_capitals())
+        } else {
+            listed()
+        };
         if self.language.is_none() {
             // Those that the lists are sure of count, though the tagger misses them.
             let sure = self.lists.people(scene).into_values();

@@ -124,7 +124,12 @@ impl Family for GenderSwap {
             }
         }
         let has = |is_it: fn(&Spot<'_>) -> bool| words.iter().any(|(spot, ..)| is_it(spot));
-        if has(|it| it.is_in(&ROLES)) && !has(|it| it.is("he she his her him")) {
+        let is_in_a_title =
+            has(|it| it.is("men women boys girls") && (it.prev().is("of") || it.next().is("in")));
+        if (has(|it| it.is_in(&ROLES)) && !has(|it| it.is("he she his her him")))
+            || (is_in_a_title && !scene.has_capitals())
+            || self.names.is_in_doubt(scene)
+        {
             return;
         }
         let mut people = self.names.people(scene);
@@ -359,6 +364,8 @@ mod tests {
              Nice job guys
              Jeanine and her team helped.
              He loved Iron Man.
+             he is funnier in men in black
+             like john is a hit , and he knows it
              My mother-in-law says she is well.
              Each brings his or her own.
              We got he following error.

@@ -108,7 +108,7 @@ impl Names {
         if mentions.is_empty() {
             return Entities::new();
         }
-        let has_capitals = scene.passages.iter().any(|p| p.text.contains(char::is_uppercase));
+        let has_capitals = scene.has_capitals();
         // "Mark my words" and "the bill" mention nobody, even beside a Mark or a Bill.
         mentions.retain(|mention| !mention.value.is_also_a_word || is_used_as_a_name(mention));
         let mut people = entities::grouped(mentions);
@@ -125,10 +125,41 @@ impl Names {
             // Short ones may be codes: "ANA", "DAN".
             LetterCase::Upper => mention.text().len() > 3,
             LetterCase::Lower if !mention.text().contains(char::is_lowercase) => true,
-            LetterCase::Lower => !has_capitals && !is_common(mention.text()),
+            LetterCase::Lower => {
+                !has_capitals && !is_common(mention.text()) && self.is_set_off(mention)
+            }
         };
         let introduced = || title_before(mention.first) || self.is_first_name(mention.first.prev());
         is_written_as_a_name && (mention.value.role != Role::Family || introduced())
+    }
+
+    /// With no capitals, a first name alone may be a word of a title, such as "like mike".
+    fn is_set_off(&self, mention: &Mention<'_, Name>) -> bool {
+        let (prev, next) = (mention.first.prev(), mention.last.next());
+        let is_a_surname = |it: Spot<'_>| {
+            let is_a_word = is_common(it.word())
+                || is_function_word(it.word())
+                || verbs::verb(it.word()).is_some();
+            it.is_word() && (self.knows(it) || !is_a_word)
+        };
+        let is_thanked = prev.is("to") && prev.prev().is("thanks thx kudos out props");
+        mention.value.role == Role::Family
+            || is_a_surname(next)
+            || is_thanked
+            || prev.is_in(&LEAD_INS)
+            || prev.is("named called director writer")
+            || mention.first.opens_sentence()
+    }
+
+    /// Whether a text with no capitals has a first name that [`Names::people`] passes over.
+    pub fn is_in_doubt(&self, scene: &Scene<'_>) -> bool {
+        let is_doubtful = |it: &Mention<'_, Name>| {
+            it.value.role != Role::Family
+                && !it.value.is_also_a_word
+                && !is_common(it.text())
+                && !self.is_set_off(it)
+        };
+        !scene.has_capitals() && self.known.mentions(scene.passages).iter().any(is_doubtful)
     }
 
     /// Whether a listed name at `spot` is also a word, and is not used as a name there.
@@ -168,7 +199,7 @@ impl Names {
         let is_misplaced = if mention.value.role == Role::Family {
             self.is_first_name(prev) && prev.prev().is("the a an san st")
         } else {
-            prev.is("the a an")
+            prev.is("the a an this")
                 || title_before(mention.first) && !prev.is_in(&LEAD_INS)
                 || (entities::is_part_of_a_name(prev) && !prev.is_in(&LEAD_INS))
                 || self.is_first_name(prev)
@@ -279,6 +310,7 @@ mod tests {
              José met Jose’s son and Sarah Connor. => Omar met Omar’s son and Uma Connor. | Omar met Omar’s son and Ann Connor.
              John Brown came. => Omar Brown came.
              thanks to john => thanks to omar
+             mary jones directs => uma okafor directs | ann okafor directs
              Ask John at john@example.org => Ask Omar at john@example.org",
         );
     }
@@ -296,6 +328,8 @@ mod tests {
              It shows \"Max Non Heap Memory\" as -1.
              Ann Marie drank a Sam Adams.
              Where is the john?
+             fans of john in the middle will like mostly mary
+             You made this Fred Flintstone happy.
              John met a John-like man.
              That is James' bag.
              A Smith works iron.",

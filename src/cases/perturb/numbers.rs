@@ -48,7 +48,7 @@ pub(super) const HUNDREDTHS: u64 = 100;
 /// After a number, these make it a rating, a time of day or a term of a sum.
 static FIXED_BEFORE: WordSet = WordSet::new(
     "star stars point points thumbs out of outta am pm a.m p.m o'clock / + = * × x : ⭐ ★ ⭐️ \
-     hundred thousand cents",
+     hundred thousand cents permissions versions",
 );
 
 /// Before a number, these make it a rating, a rank, a time, a version or a term of a sum.
@@ -110,9 +110,12 @@ impl Family for Numbers {
         if by_value.is_empty() {
             return;
         }
-        // A number inside "3-hour" cannot change, so no other 3 may.
-        for compound in scene.spots().filter(|spot| spot.kind() == Some(TokenKind::Compound)) {
-            let parts = compound.word().split('-').filter_map(value_of);
+        // A number inside "3-hour" or "3hrs" cannot change, so no other 3 may.
+        for compound in scene.spots().filter(|spot| read(*spot).is_none()) {
+            let parts = compound.word().split('-');
+            let parts = parts.filter_map(|it| {
+                value_of(it).or(value_of(it.trim_end_matches(char::is_alphabetic)))
+            });
             parts.for_each(|(hundredths, _)| by_value.entry(hundredths).or_default().clear());
         }
         by_value.sort_unstable_keys();
@@ -205,7 +208,7 @@ pub(super) fn counts_something(spot: Spot<'_>) -> bool {
         noun.word().ends_with('s')
             && !noun.word().ends_with("ss")
             && !is_function_word(noun.word())
-            && !noun.is("us yours thanks always")
+            && !noun.is("us yours thanks always plus minus versus")
     };
     let next = spot.next();
     // In "2 get tickets" the word between is no adjective.
@@ -240,7 +243,7 @@ fn may_change(number: &Number<'_>) -> bool {
         "100" | "110" | "50" => next.is("% percent"),
         _ => {
             spot.is_word()
-                && (prev.is("the these those all both")
+                && (prev.is("the these those all both any \" “ ` ``")
                     || (prev.is_word() && prev.prev().is("the")))
         }
     };
@@ -312,8 +315,22 @@ fn is_bound(number: &Number<'_>, scene: &Scene<'_>) -> bool {
     // "Defaults to 755 permissions", or the first column of a program's output.
     let is_set = (prev.is("to") && prev.prev().is("default defaults set"))
         || (spot.gap().contains('\n') && next.case() == LetterCase::Capitalized);
+    // "21 days (3 weeks)", "2.1 - 2.5%", "Reads and writes are two tests".
+    let is_a_number = |it: Spot<'_>| it.word().starts_with(|c: char| c.is_ascii_digit());
+    let is_restated = (next.next().is("(") && is_a_number(spot.ahead(3)))
+        || (prev.is("(") && is_a_number(prev.prev().prev()))
+        || (prev.is("- –") && is_a_number(prev.prev()))
+        || (next.is("- –") && is_a_number(next.next()))
+        || (!is_measure && prev.is("are were") && !prev.prev().is("there we"));
     let adds_up = scene.spots().any(|it| it.is("total sum resulting altogether"));
-    is_set || adds_up || is_a_part || is_of_a_whole || is_counted || names_a_departure || is_a_value
+    is_set
+        || is_restated
+        || adds_up
+        || is_a_part
+        || is_of_a_whole
+        || is_counted
+        || names_a_departure
+        || is_a_value
 }
 
 /// "Firefox 57 crashes" looks like a count of crashes.
@@ -374,6 +391,13 @@ mod tests {
              It read 4096 bytes of 65533 blocks.
              It was 4 flights, one of them on Monday.
              The three actors -- Ana, Gil and Ben -- excel.
+             It should wait 6 hrs, and waits 6hours.
+             It runs every 21 days (3 weeks).
+             A 2.14 - 2.51% regression
+             It merges any two blocks.
+             Reading and writing are 2 slow tests.
+             The folder has 700 permissions.
+             a new `` two weddings and a funeral ''
              A 3-hour film lasts 3 hours.",
         );
     }

@@ -35,15 +35,13 @@ pub(super) fn guided(table: &Table, selection: &Selection) -> Selection {
                 .map(ToString::to_string),
         );
     }
-    let is_query =
-        |column: &usize| ["query", "question", "anchor"].contains(&&*key(&table.columns[*column]));
     let texts: Vec<_> = (0..table.columns.len())
-        .filter(|column| is_query(column) || is_prose(table, *column))
+        .filter(|column| is_query(table, *column) || is_prose(table, *column))
         .collect();
     if own.text.is_empty() && texts.len() == 2 {
         own.text = texts
             .iter()
-            .sorted_by_key(|it| !is_query(it))
+            .sorted_by_key(|it| !is_query(table, **it))
             .map(|it| table.columns[*it].clone())
             .collect();
     }
@@ -78,23 +76,32 @@ pub(super) fn read(
     let named = selection.group.as_deref().map(|name| table.column(name)).transpose()?;
     let cells = |column: usize| table.rows.iter().map(move |row| row.cells[column].trim());
     let repeats = |column: &usize| 2 * cells(*column).unique().count() <= table.rows.len();
-    let usual = GROUPS.iter().find_map(|name| table.column(name).ok());
-    // Sentences repeat in data on similarity too, which is graded and has no queries.
-    let is_query = |column: &usize| {
-        ["query", "question"].contains(&&*key(&table.columns[*column]))
-            || labels.iter().flatten().unique().count() == 2
-    };
-    let first = text.first().copied().filter(|column| text.len() > 1 && is_query(column));
-    if let Some(column) = named.or(usual.filter(repeats)).or(first.filter(repeats)) {
-        if named.is_none() {
+    let usual = GROUPS.iter().find_map(|name| table.column(name).ok()).filter(repeats);
+    let first = text.first().copied().filter(|column| text.len() > 1 && repeats(column));
+    // Sentences repeat in data on similarity too, so only its name makes a column the query.
+    match (named.or(usual).or(first.filter(|column| is_query(table, *column))), first) {
+        (Some(column), _) => {
+            if named.is_none() {
+                table.notice(format!(
+                    "rows with the same `{}` are ranked together",
+                    table.columns[column]
+                ));
+            }
+            for row in &mut table.rows {
+                row.group = Some(row.cells[column].trim().to_owned()).filter(|it| !it.is_empty());
+            }
+        }
+        (None, Some(column)) => {
+            let name = &table.columns[column];
             table.notice(format!(
-                "rows with the same `{}` are ranked together",
-                table.columns[column]
+                "`{name}` repeats: if it holds queries, name it with `--group` for top-k and MRR"
             ));
         }
-        table.rows.iter_mut().for_each(|row| {
-            row.group = Some(row.cells[column].trim().to_owned()).filter(|it| !it.is_empty())
-        });
+        (None, None) => {}
     }
     Ok(labels)
+}
+
+fn is_query(table: &Table, column: usize) -> bool {
+    ["query", "question", "anchor"].contains(&&*key(&table.columns[column]))
 }

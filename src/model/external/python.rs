@@ -15,7 +15,7 @@ use crate::base::cancel::Cancel;
 use crate::base::error::{Error, Result};
 use crate::base::event::Watcher;
 use crate::base::order::Order;
-use crate::base::sorting::{Rank, Ranked};
+use crate::base::sorting::Ranked;
 use crate::base::task::Task;
 use crate::base::text::{Input, counted, excerpt};
 use crate::io::source::child::Child;
@@ -44,27 +44,36 @@ pub(super) fn batch_size(settings: &Settings) -> usize {
     settings.options.batch_size.unwrap_or(usual_size)
 }
 
-/// The replies to `requests`, from a function that answers the first of the inputs that are left.
+/// The answers to `inputs`, from a function that answers the first of those that are left.
+/// Neural models pad a batch to its longest text, so inputs of like `length` go together.
+pub(super) fn by_length<I, T>(
+    inputs: Vec<I>,
+    length: impl Fn(&I) -> usize,
+    heard: Heard<T>,
+    mut next_batch: impl FnMut(&[I]) -> Vec<Result<T>>,
+) -> Vec<Result<T>> {
+    let sized = inputs.into_iter().enumerate().map(|(at, input)| (length(&input), at, input));
+    let (order, sorted): (Vec<_>, Vec<_>) =
+        sized.ranked_by_key(|it| it.0).map(|(_, at, input)| (at, input)).unzip();
+    let mut answers = Vec::new();
+    while answers.len() < sorted.len() {
+        for answer in next_batch(&sorted[answers.len()..]) {
+            heard(order[answers.len()], &answer);
+            answers.push(answer);
+        }
+    }
+    order.into_iter().zip(answers).ranked_by_key(|&(at, _)| at).map(|(_, answer)| answer).collect()
+}
+
+/// The same for `requests`. A model that writes takes them in their order.
 pub(super) fn in_batches(
     requests: &[Request<'_>],
     task: Task,
     heard: Heard<Reply>,
-    mut next_batch: impl FnMut(&[&Input]) -> Replies,
+    next_batch: impl FnMut(&[&Input]) -> Replies,
 ) -> Replies {
-    let mut order: Vec<_> = (0..requests.len()).collect();
-    if !task.writes() {
-        // Neural models pad a batch to its longest text, so texts of like length go together.
-        order.rank_by_key(|&position| requests[position].input.joined().len());
-    }
-    let sorted: Vec<_> = order.iter().map(|&position| requests[position].input).collect();
-    let mut replies = Vec::new();
-    while replies.len() < sorted.len() {
-        for reply in next_batch(&sorted[replies.len()..]) {
-            heard(order[replies.len()], &reply);
-            replies.push(reply);
-        }
-    }
-    order.into_iter().zip(replies).ranked_by_key(|&(at, _)| at).map(|(_, reply)| reply).collect()
+    let length = |input: &&Input| if task.writes() { 0 } else { input.joined().len() };
+    by_length(requests.iter().map(|request| request.input).collect(), length, heard, next_batch)
 }
 
 /// The replies in what `who` returned for this many inputs.
@@ -220,27 +229,39 @@ impl Python {
         outcome
     }
 
-    /// The replies to the first of the inputs that are `left`.
-    fn next_batch(&mut self, left: &[&Input], cancel: &Cancel) -> Replies {
+    fn batch_size(&self) -> usize {
         // After a time-out the function may just be too slow for a whole batch.
-        let size = if self.supervisor.has_timed_out() { 1 } else { self.batch_size };
-        self.replies(&left[..size.min(left.len())], cancel)
+        if self.supervisor.has_timed_out() { 1 } else { self.batch_size }
     }
 
-    fn replies(&mut self, batch: &[&Input], cancel: &Cancel) -> Replies {
-        let sent = Vec::from_iter(batch.iter().map(|input| as_sent(input, self.task)));
-        match self.call(&sent, cancel) {
-            Ok(rows) => read_rows(&rows, batch.len(), &format!("`{}`", self.function), self.task),
+    /// The answers to the first of the inputs that are `left`, as `read` finds them in what was
+    /// returned for so many.
+    pub fn next_batch<T>(
+        &mut self,
+        left: &[Value],
+        cancel: &Cancel,
+        read: &impl Fn(&Value, usize) -> Result<Vec<Result<T>>>,
+    ) -> Vec<Result<T>> {
+        let batch = &left[..self.batch_size().min(left.len())];
+        match self.call(batch, cancel).and_then(|rows| read(&rows, batch.len())) {
+            Ok(answers) => answers,
             Err(error) if batch.len() == 1 => vec![Err(error)],
-            // One input may be to blame, and must not take its neighbours with it.
-            Err(_) => batch.iter().flat_map(|input| self.replies(&[input], cancel)).collect(),
+            // One input may be to blame, or the batch too large for a device.
+            Err(_) => {
+                batch.chunks(1).flat_map(|input| self.next_batch(input, cancel, read)).collect()
+            }
         }
     }
 }
 
 impl Respondent for Python {
     fn ask(&mut self, requests: &[Request<'_>], cancel: &Cancel, heard: Heard<Reply>) -> Replies {
-        in_batches(requests, self.task, heard, |left| self.next_batch(left, cancel))
+        let (who, task) = (format!("`{}`", self.function), self.task);
+        let read = |rows: &Value, inputs| Ok(read_rows(rows, inputs, &who, task));
+        in_batches(requests, task, heard, |left| {
+            let sent = left.iter().take(self.batch_size()).map(|input| as_sent(input, task));
+            self.next_batch(&Vec::from_iter(sent), cancel, &read)
+        })
     }
 
     fn supervisor(&mut self) -> Option<&mut Supervisor> {

@@ -3,7 +3,6 @@
 //! `pretrained.py` computes only logits, and the heads of the built-in engine read them. So labels,
 //! windows and spans follow the same rules here as there.
 
-use std::io;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use serde::Deserialize;
@@ -12,7 +11,7 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use super::interpreter::absolute;
-use super::python::{DEFAULT_IMPORT_LIMIT, Python, batch_size};
+use super::python::{DEFAULT_IMPORT_LIMIT, Python, by_length};
 use super::reply::{Replies, Reply};
 use super::respondent::{self, Respondent};
 use super::supervisor::Supervisor;
@@ -20,7 +19,7 @@ use crate::base::cancel::Cancel;
 use crate::base::error::{Error, Result};
 use crate::base::event::Watcher;
 use crate::base::random::Key;
-use crate::base::sorting::Ranked;
+
 use crate::base::task::Task;
 use crate::io::source::{ModelFiles, Trust};
 use crate::model::backend::Heard;
@@ -29,10 +28,10 @@ use crate::model::engine::Sequence;
 use crate::model::heads::{SequenceHead, SpanHead, SpanModel, TokenNetwork, check_task};
 use crate::model::options::Device;
 use crate::model::packaging::Packaging;
-use crate::model::spec::Home;
+use crate::model::spec::{Home, hub_id};
 use crate::model::tokenizer::Tokenizer;
 use crate::model::{
-    Answer, Backend, Join, Model, ModelInfo, Precision, Request, Settings, checked,
+    Answer, Backend, Join, Model, ModelInfo, Precision, Request, Settings, checked, scratch,
 };
 
 const SCRIPT: &str = include_str!("pretrained.py");
@@ -49,7 +48,7 @@ pub(in crate::model) fn load(
     }
     let job = json!({
         "model": match home {
-            Home::Hub(name) => name.split('@').next().unwrap_or_default().into(),
+            Home::Hub(name) => hub_id(name).into(),
             Home::Disk(folder) => absolute(folder).to_string_lossy().into_owned(),
         },
         "revision": files.commit(),
@@ -89,7 +88,7 @@ pub(in crate::model) fn load(
 
 struct Script {
     python: Python,
-    batch_size: usize,
+
     /// Holds the script and its job, and then the config and the tokenizer that it has loaded.
     folder: TempDir,
 }
@@ -97,51 +96,29 @@ struct Script {
 impl Script {
     fn start(job: &Value, settings: &Settings, watcher: &Watcher) -> Result<Script> {
         let file = "checklist_pretrained.py";
-        let write = || -> io::Result<TempDir> {
-            let folder = tempfile::Builder::new().prefix("checklist-").tempdir()?;
-            std::fs::write(folder.path().join("job.json"), job.to_string())?;
-            std::fs::write(folder.path().join(file), SCRIPT).map(|()| folder)
-        };
-        let folder = write().map_err(|error| {
-            Error::model(format!("cannot write to a temporary folder: {error}"))
-                .with_help("set `TMPDIR` to a folder that has room")
-        })?;
+        let job = job.to_string();
+        let folder = scratch::folder([("job.json", job.as_bytes()), (file, SCRIPT.as_bytes())])?;
         // A batch of long texts can take a large model minutes.
         let mut settings = settings.clone();
         settings.options.timeout.get_or_insert(DEFAULT_IMPORT_LIMIT);
         let (python, _) = Python::open(&folder.path().join(file), "answer", &settings, watcher)?;
-        Ok(Script { python, batch_size: batch_size(&settings), folder })
+        Ok(Script { python, folder })
     }
 
-    /// The row of each of `inputs`. Those of like length share a batch.
+    /// The row of each of `inputs`.
     fn rows<T: DeserializeOwned + Clone>(
         own: &Mutex<Script>,
         inputs: Vec<Value>,
         cancel: &Cancel,
     ) -> Vec<Result<T>> {
-        let script = &mut own.lock().unwrap_or_else(PoisonError::into_inner);
-        let sized = inputs.into_iter().enumerate().map(|(at, it)| (it.to_string().len(), at, it));
-        let (places, inputs): (Vec<_>, Vec<_>) =
-            sized.ranked_by_key(|it| it.0).map(|(_, at, it)| (at, it)).unzip();
-        let rows = inputs.chunks(script.batch_size).flat_map(|batch| script.batch(batch, cancel));
-        places.into_iter().zip(rows).ranked_by_key(|it| it.0).map(|(_, row)| row).collect()
-    }
-
-    fn batch<T: DeserializeOwned + Clone>(
-        &mut self,
-        batch: &[Value],
-        cancel: &Cancel,
-    ) -> Vec<Result<T>> {
-        let rows = self.python.call(batch, cancel).and_then(|rows| {
-            Vec::<T>::deserialize(rows)
-                .map_err(|_| Error::model("the model gave a logit that is not a finite number"))
-        });
-        match rows {
-            Ok(rows) => rows.into_iter().map(Ok).collect(),
-            Err(error) if batch.len() == 1 => vec![Err(error)],
-            // One input may be to blame, or the batch too large for the device.
-            Err(_) => batch.chunks(1).flat_map(|input| self.batch(input, cancel)).collect(),
-        }
+        let python = &mut own.lock().unwrap_or_else(PoisonError::into_inner).python;
+        let read = |rows: &Value, _| {
+            let rows = Vec::<T>::deserialize(rows)
+                .map_err(|_| Error::model("the model gave a logit that is not a finite number"))?;
+            Ok(rows.into_iter().map(Ok).collect())
+        };
+        let length = |input: &Value| input.to_string().len();
+        by_length(inputs, length, &|_, _| {}, |left| python.next_batch(left, cancel, &read))
     }
 }
 

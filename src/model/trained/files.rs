@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::fmt::Display;
-use std::io;
+
 use std::path::Path;
 
 use tempfile::TempDir;
 
 use crate::base::cancel::Cancel;
 use crate::base::error::{Error, Result};
-use crate::model::{Answer, Layered, Model, ModelInfo, Request};
+use crate::model::{Answer, Layered, Model, ModelInfo, Request, scratch};
 
 /// Contents by name, such as `model.safetensors`.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -61,16 +61,6 @@ pub(super) fn on_disk(
     files: &Files,
     load: impl FnOnce(&Path) -> Result<Box<dyn Model>>,
 ) -> Result<Box<dyn Model>> {
-    let write = || -> io::Result<TempDir> {
-        let folder = tempfile::Builder::new().prefix("checklist-").tempdir()?;
-        files
-            .iter()
-            .try_for_each(|(name, bytes)| std::fs::write(folder.path().join(name), bytes))?;
-        Ok(folder)
-    };
-    let folder = write().map_err(|error| {
-        Error::model(format!("cannot write the model to a temporary folder: {error}"))
-            .with_help("set `TMPDIR` to a folder that has room")
-    })?;
+    let folder = scratch::folder(files.iter())?;
     Ok(Box::new(OnDisk { model: load(folder.path())?, _folder: folder }))
 }

@@ -53,6 +53,11 @@ fn rows_of_one_query_are_ranked_and_others_are_correlated() {
         [&ranked["groups"], &ranked["top_k"]["1"], &ranked["mrr"]],
         [&json!(2), &json!(0.5), &json!((1.0 + 1.0 / 3.0) / 2.0)]
     );
+    // Texts that repeat under another name may be no queries.
+    let unnamed = eval(
+        "report,other,label\nit is x,it is 3,1\nit is x,it is 2,0\nit is y,it is 1,1\nit is y,it is 2,0\n",
+    );
+    assert!(unnamed["mrr"].is_null() && unnamed["correlation"].is_number(), "{unnamed}");
     // The sum of products is 7, and the sums of squares 50 and 5; one pair of ranks is swapped.
     let graded = eval("text,score\na 1,1\nb 2,2\nc 10,3\nd 3,4\n");
     for (key, expected) in [("correlation", 7.0 / 250_f64.sqrt()), ("spearman", 0.8)] {

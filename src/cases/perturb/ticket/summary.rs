@@ -29,7 +29,7 @@ fn stands_alone(summary: &str) -> bool {
             .contains(&&*it.folded)
     };
     // A message to someone has no summary, and a line that ends so goes on.
-    let is_a_title = !summary.starts_with('@') && !summary.trim_end().ends_with([':', ',']);
+    let is_a_title = !summary.starts_with('@') && !summary.trim_end().ends_with([':', ',', '{']);
     is_a_title
         && words.iter().filter(is_telling).count() >= LEAST_WORDS
         && !words.iter().any(points)
@@ -45,7 +45,10 @@ impl Family for SummaryOnly {
         match scene.passages {
             [only] => {
                 let first_line = only.text.lines().next().unwrap_or_default().trim_end();
-                if stands_alone(first_line) && first_line != only.text.trim_end() {
+                // A post that names someone may make its point in any line.
+                let is_a_post =
+                    only.spots().any(|it| it.text().starts_with('@') && !it.is_protected());
+                if !is_a_post && stands_alone(first_line) && first_line != only.text.trim_end() {
                     draft.put(only, first_line.len()..only.text.len(), "");
                 }
             }
@@ -81,5 +84,6 @@ mod tests {
             assert_eq!(Vec::from_iter(found.iter().map(|v| v.input().texts().join("|"))), expected);
         }
         assert_eq!(variants("summary_only", "Tabs lose focus\r\nOn exit"), ["Tabs lose focus"]);
+        assert!(variants("summary_only", "“@air: Our fleet looks smart today”\nSMH").is_empty());
     }
 }

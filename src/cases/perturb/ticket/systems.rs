@@ -90,10 +90,10 @@ fn says_where(found: &Found<'_>) -> bool {
 /// What only one family has, in the order of [`FAMILIES`].
 static PARTS: [WordSet; 3] = [
     WordSet::new(
-        "dll exe msi bat registry taskbar explorer uac directx d3d d2d aero metro nsis ntfs cygwin powershell winutils msvc win32 win64 ie defender drive backslash crlf lock handle contrast microsoft msix nvda jaws fluent",
+        "dll exe msi bat registry taskbar explorer uac directx d3d d2d aero metro nsis ntfs cygwin powershell winutils msvc win32 win64 ie defender drive backslash crlf lock handle contrast microsoft msix nvda jaws fluent domain gpo",
     ),
     WordSet::new(
-        "dmg dylib dock finder cmd retina spotlight keychain touchbar cocoa applescript xcode homebrew macbook imac apple safari voiceover leopard lion yosemite mavericks sierra mojave catalina",
+        "dmg dylib dock finder cmd retina spotlight keychain touchbar cocoa menubar applescript xcode homebrew macbook imac apple safari voiceover leopard lion yosemite mavericks sierra mojave catalina",
     ),
     WordSet::new(
         "deb rpm apt yum gtk gtk2 gtk3 gnome kde xfce unity wayland x11 xorg xdg systemd selinux glibc kernel distro pulseaudio ext4 fuse lts snap flatpak orca networkmanager dbus alsa",

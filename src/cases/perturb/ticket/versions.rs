@@ -28,7 +28,7 @@ static NO_VERSION: LazyLock<Regex> = LazyLock::new(|| {
 /// Systems, languages and standards. A later number would be a release that does not exist.
 static OTHERS: WordSet = WordSet::new(
     "x os osx macos mac ios windows win nt android ubuntu debian fedora centos rhel suse mint linux kernel solaris \
-     java jdk jre python perl ruby php gcc clang gtk gnome kde http tls ssl html css oauth web usb opengl license gpl",
+     java jdk jre python perl ruby php gcc clang gtk gnome kde http tls ssl html css oauth socks web usb opengl license gpl",
 );
 const JOINS: &str = "to and or vs through";
 /// Each version is sought in the whole report.
@@ -130,7 +130,13 @@ fn is_version(found: &Found<'_>) -> bool {
         // Four parts may be an IP address.
         _ => false,
     };
-    is_likely && may_be_one(found) && !is_a_stage(found)
+    let is_a_fraction = rest.split('.').any(|part| part.len() > 5);
+    // The second half of "3.10.0-514.6.2".
+    let is_a_build = found
+        .before()
+        .strip_suffix('-')
+        .is_some_and(|it| it.ends_with(|c: char| c.is_ascii_digit()));
+    is_likely && !is_a_fraction && !is_a_build && may_be_one(found) && !is_a_stage(found)
 }
 
 /// The count in "4.0 beta 12".
@@ -203,6 +209,7 @@ mod tests {
              Port it to branch-0.20-security/branch-1
              The 4th delay in 2.5 weeks, after the one on 29.1.15
              Firefox 64-bit uses up to 1.5 GB
+             Got 1.100000023841858 with SOCKS v5 on kernel 3.10.0-514.6.2
              HDFS-520 broke Reader.java 147 and /api/v1/list with Error 401.2
              See https://a.example/2.7.1/b
              Mozilla/5.0 (X11; rv:57.0) Gecko/20100101 Firefox/57.0",

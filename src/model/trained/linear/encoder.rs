@@ -7,7 +7,7 @@ use crate::base::event::Watcher;
 use crate::base::text::Input;
 use crate::model::Settings;
 use crate::model::builtin::SentenceEncoder;
-use crate::model::spec::{Home, Spec};
+use crate::model::spec::{Home, Spec, hub_id};
 
 /// Its embedding tells one encoder from another, on any machine and in any release.
 const PROBE: &str = "Is this the same encoder as before? Ja, 42 Mal.";
@@ -44,7 +44,7 @@ impl Encoder {
         let network = SentenceEncoder::open(&home, &settings, watcher)?;
         let model = match (home, &network.commit) {
             (Home::Hub(name), Some(commit)) => {
-                format!("hf:{}@{commit}", name.split('@').next().unwrap_or_default())
+                format!("hf:{}@{commit}", hub_id(&name))
             }
             (Home::Hub(name), None) => format!("hf:{name}"),
             (Home::Disk(folder), _) => {
