@@ -37,12 +37,13 @@ static COUNTERPARTS: LazyLock<FxHashMap<&str, &str>> = LazyLock::new(|| {
 static UNSWAPPABLE: WordSet = WordSet::new(
     "pregnant pregnancy maiden maternity paternity breast breastfeeding birth womb ovarian prostate menopause \
      beard bearded moustache mustache gay lesbian feminist sexist misogynist bitch bastard dude \
-     bro chick lord god priest nun monk pope maid witch mistress feminine masculine manly",
+     bro chick lord god priest nun monk pope maid witch mistress feminine masculine manly \
+     fella fellas chap bloke gent gents cowboy cowgirl",
 );
 
 /// These may be a title's or a program's, unless a pronoun shows that a person is meant.
 static ROLES: WordSet = WordSet::new(
-    "actor actors hero heroes king kings queen queens prince emperor duke waiter waiters male female",
+    "actor actors hero heroes king kings queen queens prince princes princess princesses emperor duke chairman waiter waiters male female",
 );
 
 /// Verbs after which "her" may be an object with more to follow: "gave her flowers".
@@ -124,10 +125,10 @@ impl Family for GenderSwap {
             }
         }
         let has = |is_it: fn(&Spot<'_>) -> bool| words.iter().any(|(spot, ..)| is_it(spot));
-        let is_in_a_title =
-            has(|it| it.is("men women boys girls") && (it.prev().is("of") || it.next().is("in")));
-        if (has(|it| it.is_in(&ROLES)) && !has(|it| it.is("he she his her him")))
-            || (is_in_a_title && !scene.has_capitals())
+        let has_a_pronoun = has(|it| it.is("he she his her him"));
+        if (!has_a_pronoun && has(|it| it.is_in(&ROLES)))
+            || (!scene.has_capitals()
+                && words.iter().any(|(spot, ..)| may_be_a_title(*spot, has_a_pronoun)))
             || self.names.is_in_doubt(scene)
         {
             return;
@@ -152,6 +153,20 @@ impl Family for GenderSwap {
     }
 }
 
+/// In a text with no capitals: "men in black", and with no pronoun "the new guy" or "undercover brother".
+fn may_be_a_title(spot: Spot<'_>, has_a_pronoun: bool) -> bool {
+    let before = || spot.earlier().take(3);
+    if spot.is("men women boys girls") && (spot.prev().is("of") || spot.next().is("in")) {
+        return true;
+    }
+    let is_plural = spot.word().ends_with("men") || spot.word().ends_with('s');
+    let is_bare =
+        !is_plural && !spot.opens_sentence() && !before().any(|it| it.is_in(&DETERMINERS));
+    !has_a_pronoun
+        && !spot.is("mr mrs ms sir ma'am")
+        && (is_bare || before().take(2).any(|it| it.is("the")))
+}
+
 /// Whether the word at `spot` is the name of someone whom a pronoun may stand for.
 fn is_a_person(spot: Spot<'_>) -> bool {
     let (prev, next) = (spot.prev(), spot.next());
@@ -162,7 +177,13 @@ fn is_a_person(spot: Spot<'_>) -> bool {
         (prev.is_in(&LEAD_INS) && !prev.is("thanks you hey hi hello dear")) || prev.is("named");
     let has_a_pronoun = (next.is("and") || verbs::verb(next.word()).is_some())
         && next.next().is("he she his her himself herself");
-    (is_introduced || has_a_pronoun) && !words::is_common(spot.word())
+    // A first name that no list has, before a last one.
+    let is_in_full = spot.is_proper()
+        && next.case() == LetterCase::Capitalized
+        && !prev.is_proper()
+        && next.next().is(",")
+        && spot.ahead(3).is("a an who");
+    (is_introduced || has_a_pronoun || is_in_full) && !words::is_common(spot.word())
 }
 
 fn read(spot: Spot<'_>) -> Reading {
@@ -177,7 +198,18 @@ fn read(spot: Spot<'_>) -> Reading {
         _ => owner(spot).unwrap_or(spot.word()),
     };
     let is_unread_name = spot.is_proper() && spot.is("will may");
-    if UNSWAPPABLE.has(stem) || (is_unread_name && !spot.prev().is_in(&PREPOSITIONS)) {
+    // "Jazzman", and the rest of "(t)his".
+    let is_unlisted = stem.len() > 5
+        && (stem.ends_with("man") || stem.ends_with("men"))
+        && !is_gendered(stem)
+        && !spot.is_proper()
+        && !words::is_common(stem);
+    let is_a_rest = is_gendered(stem) && spot.prev().is(") ]") && spot.prev().prev().is("t w");
+    if is_unlisted
+        || is_a_rest
+        || UNSWAPPABLE.has(stem)
+        || (is_unread_name && !spot.prev().is_in(&PREPOSITIONS))
+    {
         return Reading::Doubtful;
     }
     let new = match stem {
@@ -250,6 +282,8 @@ fn is_figurative(spot: Spot<'_>) -> bool {
         || (spot.is("king queen")
             && (prev.is("drama burger") || next.is("size sized bed room suite")))
         || (spot.is("man") && next.is("page pages"))
+        // "The Coen brothers".
+        || (spot.is("brothers sisters") && prev.is_word() && (prev.is_proper() || !words::is_common(prev.word())) && owner(prev).is_none() && !is_function_word(prev.word()))
         || (spot.is("mother father") && next.is("nature earth tongue time christmas"))
         || (spot.is("son mother") && next.is("of") && next.next().is("a all"))
         || (spot.is("sister") && next.is("company airline airport hotel site city ship"))
@@ -365,6 +399,15 @@ mod tests {
              Jeanine and her team helped.
              He loved Iron Man.
              he is funnier in men in black
+             the son 's room is a triumph
+             every second of the new guy is dull
+             I met a nice fella, and he helped.
+             Ladies and gents, welcome.
+             He beats the Coen brothers.
+             He plays like a jazzman.
+             ( t ) his fable is droll
+             not only is undercover brother funny
+             We help Shanese Bryant, a grandmother from here.
              like john is a hit , and he knows it
              My mother-in-law says she is well.
              Each brings his or her own.

@@ -88,7 +88,10 @@ fn may_change(mention: &Mention<'_, Forms>) -> bool {
             && !next.is("work sleep")
             || next.is("be have do")
     };
+    // "about:" is a scheme.
+    let is_a_key = next.is(":") && next.gap().is_empty();
     mention.bytes.end == mention.last.bytes().end
+        && !is_a_key
         && !(mention.is_protected() || is_in_a_name || is_code)
         && (!mention.value.needs_a_verb || verb_follows())
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::entities::{self, INSTITUTIONS, entries, is_part_of_a_name};
+use super::entities::{self, Entities, INSTITUTIONS, entries, is_part_of_a_name};
 use super::family::{Family, Scene, Variants};
 use super::languages::NameRules;
 use super::passage::Spot;
@@ -107,6 +107,18 @@ impl Locations {
     }
 }
 
+impl Locations {
+    /// Whether `spot` is a place on no list that would give `places` away: it may lie in one
+    /// that `is_wide`, or be another spelling of one.
+    fn stays_beside(&self, spot: Spot<'_>, places: &Entities<'_, Place>, is_wide: bool) -> bool {
+        spot.is_proper()
+            && spot.prev().is("in to from at near")
+            && !spot.is_in(&DAYS_AND_MONTHS)
+            && self.known.at(spot).is_none()
+            && (is_wide || places.keys().any(|it| strsim::osa_distance(it, spot.word()) < 2))
+    }
+}
+
 impl Family for Locations {
     fn propose(&self, scene: &Scene<'_>, variants: &mut Variants<'_>) {
         let mut places = entities::grouped(self.known.mentions(scene.passages));
@@ -121,11 +133,21 @@ impl Family for Locations {
         let mut wider = places.values().flatten().filter(|it| !self.holds_cities(it.value.pool));
         if (cities > 0 && cities < places.len())
             || wider.any(follows_an_unknown_place)
+            || (!places.is_empty()
+                && scene.spots().any(|it| self.stays_beside(it, &places, cities == 0)))
             || (!places.is_empty() && is_tied_to_a_place(scene))
         {
             return;
         }
-        places.retain(|_, mentions| !mentions.iter().any(names_something_else));
+        // "Vegas" would be left behind by "Las Vegas".
+        let has_a_short_form = |all: &[Mention<'_, Place>]| {
+            let last = all[0].last;
+            let times = scene.spots().filter(|it| it.word() == last.word()).count();
+            last.bytes() != all[0].first.bytes() && !is_common(last.word()) && times > all.len()
+        };
+        places.retain(|_, mentions| {
+            !mentions.iter().any(names_something_else) && !has_a_short_form(mentions)
+        });
         entities::swap(places, |place| self.pool(place.pool), scene, variants);
     }
 }
@@ -139,7 +161,7 @@ pub(super) fn is_tied_to_a_place(scene: &Scene<'_>) -> bool {
         let listed =
             ["nationality", "language"].map(|name| entries(Scope::shipped(), name)).concat();
         let others =
-            "language locale locales l10n localization localized timezone currency capital"
+            "language locale locales l10n localization localized timezone currency capital communist soviet border customs visa"
                 .split(' ');
         // An airline is called so.
         Phrases::new(
@@ -157,6 +179,7 @@ pub(super) fn is_tied_to_a_place(scene: &Scene<'_>) -> bool {
             [b'a'..=b'z', b'a'..=b'z', b'-' | b'_', b'A'..=b'Z', b'A'..=b'Z']
         )
     };
+    let is_a_nickname = |spot: Spot<'_>| spot.is("down") && spot.next().is("under");
     let is_an_airline = |spot: Spot<'_>| spot.is("alaska") && !spot.prev().is("in to from");
     // "FRA" beside "Frankfurt".
     let is_its_code = |code: Spot<'_>| {
@@ -175,6 +198,7 @@ pub(super) fn is_tied_to_a_place(scene: &Scene<'_>) -> bool {
             || is_its_code(spot)
             || (spot.is("en") && spot.next().is("-"))
             || is_an_airline(spot)
+            || is_a_nickname(spot)
             || OF_A_PLACE.at(spot).is_some()
     })
 }
@@ -189,7 +213,10 @@ fn is_evidence(mention: &Mention<'_, Place>) -> bool {
             !is_lower && prev.is(words) && !modifies_a_noun && !next.is("of")
         }
         None if is_lower => {
-            prev.is("in to from") && !mention.first.is("china chile") && !is_common(mention.text())
+            prev.is("in to from")
+                && !prev.prev().is("up")
+                && !mention.first.is("china chile")
+                && !is_common(mention.text())
         }
         None => true,
     }
@@ -243,6 +270,10 @@ mod tests {
              We live in Chicago, IL.
              We are stuck in Norfolk, Va.
              We live in Arles, France.
+             I go to Las Vegas, as Vegas is fun.
+             It is run like communist Russia.
+             We go to Florida for the races in Daytona.
+             Back to Dehli, for one night in Delhi.
              A Boston-based firm left Boston.
              From Oslo to Rome",
         );

@@ -12,8 +12,8 @@ use super::verbs::{self, Form};
 use crate::base::text::LetterCase;
 use crate::base::text::TokenKind;
 use crate::cases::template::Scope;
-use crate::cases::words::PREPOSITIONS;
 use crate::cases::words::{self, WordSet, is_common, is_function_word};
+use crate::cases::words::{AUXILIARIES, PREPOSITIONS};
 
 const TITLES: &str = "mr mrs ms miss dr doctor prof professor captain officer";
 
@@ -115,6 +115,9 @@ impl Names {
         people.retain(|_, mentions| {
             mentions.iter().any(|mention| self.is_evidence(mention, has_capitals))
                 && !mentions.iter().any(|mention| self.names_something_else(mention))
+                && (has_capitals
+                    || self.is_set_off(&mentions[0])
+                    || !mentions[0].text().contains(char::is_lowercase))
         });
         people
     }
@@ -140,7 +143,7 @@ impl Names {
             let is_a_word = is_common(it.word())
                 || is_function_word(it.word())
                 || verbs::verb(it.word()).is_some();
-            it.is_word() && (self.knows(it) || !is_a_word)
+            it.is_word() && it.text().len() > 1 && (self.knows(it) || !is_a_word)
         };
         let is_thanked = prev.is("to") && prev.prev().is("thanks thx kudos out props");
         mention.value.role == Role::Family
@@ -148,7 +151,10 @@ impl Names {
             || is_thanked
             || prev.is_in(&LEAD_INS)
             || prev.is("named called director writer")
-            || mention.first.opens_sentence()
+            || (mention.first.opens_sentence()
+                && (!next.is_word()
+                    || next.is_in(&AUXILIARIES)
+                    || verbs::verb(next.word()).is_some()))
     }
 
     /// Whether a text with no capitals has a first name that [`Names::people`] passes over.
@@ -235,7 +241,12 @@ pub(super) fn names_a_thing(first: Spot<'_>, last: Spot<'_>) -> bool {
             .earlier()
             .take(8)
             .any(|it| it.is("set sets setting = default defaults reset changed switched"));
-    (has_a_code && owner(last).is_none()) || is_numbered || is_set || is_a_program
+    // "Playa del Carmen", "stuck in Phil for hours", "Roger that".
+    let is_alone = first.bytes() == last.bytes() && owner(last).is_none() && !next.is_proper();
+    let is_no_person = first.prev().is("del de da di")
+        || (is_alone && first.prev().is("in at") && !next.is("'"))
+        || (first.is("roger") && next.is("that wilco"));
+    is_no_person || (has_a_code && owner(last).is_none()) || is_numbered || is_set || is_a_program
 }
 
 static WORDLIKE_SURNAMES: WordSet = WordSet::new(
@@ -330,6 +341,11 @@ mod tests {
              Where is the john?
              fans of john in the middle will like mostly mary
              You made this Fred Flintstone happy.
+             We go to playa del Carmen.
+             We sat in Phil for hours.
+             Roger that.
+             jason x is dull
+             a charismatic roger , in roger dodger
              John met a John-like man.
              That is James' bag.
              A Smith works iron.",

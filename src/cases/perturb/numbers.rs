@@ -45,6 +45,9 @@ const NUMBER_WORDS: [&str; 21] = [
 /// Every number is held in hundredths, so that "5" and "5.25" can be compared.
 pub(super) const HUNDREDTHS: u64 = 100;
 
+/// With more tokens than this, a text has room to name each of a few things that it counts.
+const LONG_TEXT: usize = 40;
+
 /// After a number, these make it a rating, a time of day or a term of a sum.
 static FIXED_BEFORE: WordSet = WordSet::new(
     "star stars point points thumbs out of outta am pm a.m p.m o'clock / + = * × x : ⭐ ★ ⭐️ \
@@ -63,7 +66,7 @@ pub(super) static LABELS: WordSet =
 
 static UNITS: WordSet = WordSet::new(
     "people children men women feet hour hr minute min day week month year night mile km kg lb \
-     more other extra different % percent second dollar euro pound meter metre kilometer \
+     % percent second dollar euro pound meter metre kilometer \
      kilometre inch liter litre gram degree million billion",
 );
 
@@ -218,14 +221,15 @@ pub(super) fn counts_something(spot: Spot<'_>) -> bool {
         && (next.case() != LetterCase::Upper || next.next().case() == LetterCase::Upper);
     spot.prev().is("$ £ € ¥")
         || next.is_in(&UNITS)
+        || next.is("more other extra different")
         || is_plural(next)
         || (is_adjective && is_plural(next.next()) && !next.next().is_in(&FIXED_BEFORE))
 }
 
 /// Whether a unit follows, or a currency sign goes before.
 fn is_measure(spot: Spot<'_>) -> bool {
-    let next = spot.next();
-    spot.prev().is("$ £ € ¥") || next.is_in(&UNITS) || is_form_of(next.word(), &UNITS)
+    let unit = if spot.next().is("more extra") { spot.ahead(2) } else { spot.next() };
+    spot.prev().is("$ £ € ¥") || unit.is_in(&UNITS) || is_form_of(unit.word(), &UNITS)
 }
 
 fn may_change(number: &Number<'_>) -> bool {
@@ -301,9 +305,15 @@ fn is_bound(number: &Number<'_>, scene: &Scene<'_>) -> bool {
     // "4 flights, 2 on Monday and 2 on Friday".
     let is_another =
         |other: Spot<'_>| value_of(other.word()).is_some_and(|(own, _)| own < number.hundredths);
+    // Two things are most often a pair, and "nine queens is" has a title for its subject.
+    let is_one_thing = units == 2 || next.next().is("is was has");
+    let may_name_each = scene.spots().nth(LONG_TEXT).is_some();
     let is_counted = units <= 12
         && !is_measure
-        && (scene.spots().any(|it| is_spelt_out(it) || is_another(it)) || opens_a_list());
+        && (is_one_thing
+            || may_name_each
+            || scene.spots().any(|it| is_spelt_out(it) || is_another(it))
+            || opens_a_list());
     // "The 715 flight" may leave at a quarter past seven.
     let may_be_a_time =
         (3..=4).contains(&spot.text().len()) && (100..2400).contains(&units) && units % 100 < 60;
@@ -336,10 +346,12 @@ fn is_bound(number: &Number<'_>, scene: &Scene<'_>) -> bool {
 /// "Firefox 57 crashes" looks like a count of crashes.
 pub(super) fn follows_a_product(spot: Spot<'_>) -> bool {
     let prev = spot.prev();
-    prev.is_word()
-        && prev.text().contains(char::is_uppercase)
-        && (!is_common(prev.word()) || prev.is_proper())
-        && !is_function_word(prev.word())
+    let is_known = is_common(prev.word()) || verb(prev.word()).is_some();
+    let is_a_name = match prev.text().contains(char::is_uppercase) {
+        true => !is_common(prev.word()) || prev.is_proper(),
+        false => !is_known && !is_measure(spot),
+    };
+    prev.is_word() && is_a_name && !is_function_word(prev.word())
 }
 
 fn looks_like_a_year_or_time(number: &Number<'_>) -> bool {
@@ -394,10 +406,13 @@ mod tests {
              It should wait 6 hrs, and waits 6hours.
              It runs every 21 days (3 weeks).
              A 2.14 - 2.51% regression
-             It merges any two blocks.
-             Reading and writing are 2 slow tests.
+             It merges any three blocks.
+             It takes them for two different addresses.
+             nine queens is a debut
+             It is missing on hadoop 3 branches.
+             Read, write and seek are 3 slow tests.
              The folder has 700 permissions.
-             a new `` two weddings and a funeral ''
+             a new `` four weddings and a funeral ''
              A 3-hour film lasts 3 hours.",
         );
     }

@@ -46,7 +46,11 @@ fn endings(passage: &Passage<'_>) -> Option<(std::ops::Range<usize>, &'static [&
         || (word.kind() == Some(TokenKind::Compound) && word.text().contains('.'));
     let asks = || {
         let opener = passage.spots().rev().find(|spot| spot.is_word() && spot.opens_sentence());
-        opener.is_some_and(opens_a_question)
+        // A question that has had its mark is over, whatever follows.
+        let is_open = |it: Spot<'_>| {
+            !it.onwards().any(|it| it.is("?") && it.bytes().start < word.bytes().start)
+        };
+        opener.is_some_and(|it| opens_a_question(it) && is_open(it))
     };
     let endings: &[&str] = match passage.text.get(marks.clone()).filter(|_| word.exists())?.trim() {
         _ if last.next().exists() && last.next().gap().is_empty() && !ends_the_text => &[],

@@ -55,7 +55,7 @@ fn rows_of_one_query_are_ranked_and_others_are_correlated() {
     );
     // Texts that repeat under another name may be no queries.
     let unnamed = eval(
-        "report,other,label\nit is x,it is 3,1\nit is x,it is 2,0\nit is y,it is 1,1\nit is y,it is 2,0\n",
+        "sentence1,sentence2,label\nit is x,it is 3,1\nit is x,it is 2,0\nit is y,it is 1,1\nit is y,it is 2,0\n",
     );
     assert!(unnamed["mrr"].is_null() && unnamed["correlation"].is_number(), "{unnamed}");
     // The sum of products is 7, and the sums of squares 50 and 5; one pair of ranks is swapped.

@@ -26,6 +26,10 @@ pub(in crate::cases::perturb) struct BugNumbers;
 impl Family for BugNumbers {
     fn propose(&self, scene: &Scene<'_>, variants: &mut Variants<'_>) {
         let mut found = Found::all(scene, &BUG_NUMBER);
+        let is_a_tag = |it: &Spot<'_>| {
+            it.text().strip_prefix('#').is_some_and(|it| it.starts_with(char::is_alphabetic))
+        };
+        let tags = Vec::from_iter(scene.spots().filter(is_a_tag).take(MOST_LINKS));
         found.retain(|number| {
             let key = number.groups.name("key").map(|key| key.as_str());
             let mut after = number.after().chars();
@@ -33,7 +37,11 @@ impl Family for BugNumbers {
                 matches!((after.next(), after.next()), (Some('.' | '-'), Some('0'..='9')));
             // `#12` may be a stack frame, and `#333` or `#333333` a colour.
             let is_doubtful = number.has("hash") && ![4, 5, 7].contains(&number.text().len());
-            !goes_on && !is_doubtful && NO_PROJECTS.split(' ').all(|name| Some(name) != key)
+            let is_in_a_tag = tags.iter().any(|tag| tag.text().contains(number.text()));
+            !goes_on
+                && !is_doubtful
+                && !is_in_a_tag
+                && NO_PROJECTS.split(' ').all(|name| Some(name) != key)
         });
         variants.draw(|stream| {
             let (mut draft, mut chosen) = (Draft::default(), HashMap::new());

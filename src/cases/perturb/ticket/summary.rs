@@ -48,7 +48,13 @@ impl Family for SummaryOnly {
                 // A post that names someone may make its point in any line.
                 let is_a_post =
                     only.spots().any(|it| it.text().starts_with('@') && !it.is_protected());
-                if !is_a_post && stands_alone(first_line) && first_line != only.text.trim_end() {
+                let is_wrapped =
+                    only.text[first_line.len()..].trim_start().starts_with(char::is_lowercase);
+                if !is_a_post
+                    && !is_wrapped
+                    && stands_alone(first_line)
+                    && first_line != only.text.trim_end()
+                {
                     draft.put(only, first_line.len()..only.text.len(), "");
                 }
             }
@@ -85,5 +91,9 @@ mod tests {
         }
         assert_eq!(variants("summary_only", "Tabs lose focus\r\nOn exit"), ["Tabs lose focus"]);
         assert!(variants("summary_only", "“@air: Our fleet looks smart today”\nSMH").is_empty());
+        assert!(
+            variants("summary_only", "Tabs lose focus when a window closes in the\nbackground")
+                .is_empty()
+        );
     }
 }

@@ -51,10 +51,26 @@ impl Family for Systems {
             part_of(spot).is_some()
                 || spot.is("phone smartphone tablet mobile raspberry chromebook embedded")
                 || is_an_ending
-                || spot.word().split('-').any(|it| EXPLAINS.has(it))
+                // "Screen Recording" or "Remote Desktop" may be a part that no list has.
+                || (!is_its_own && spot.is_proper() && spot.next().is_proper() && spot.prev().case() == LetterCase::Lower && spot.passage.field == only.passage.field && spot.next().bytes().start != only.bytes.start)
+                || spot.word().split(['-', '+']).any(|it| EXPLAINS.has(it))
                 || (names_one(&spot) && !is_its_own)
         };
-        if mentions.sum::<usize>() > 1
+        // "Add a button on Mac" asks for something of that system.
+        let opener = scene.spots().find(|it| {
+            it.is_word() && it.case() != LetterCase::Upper && !SYSTEM.is_match(it.text())
+        });
+        let is_a_wish = opener.is_some_and(|it| {
+            it.is_in(&WISHES) || (it.next().is(":") && it.ahead(2).is_in(&WISHES))
+        });
+        // A release of the Mac's, apart from its name.
+        let has_a_release = own == "mac"
+            && scene
+                .spots()
+                .any(|it| it.word().starts_with("10.") && !only.bytes.contains(&it.bytes().start));
+        if is_a_wish
+            || has_a_release
+            || mentions.sum::<usize>() > 1
             || !ends_the_name(only)
             || !says_where(only)
             || scene.spots().any(is_telling)
@@ -71,9 +87,16 @@ impl Family for Systems {
     }
 }
 
-/// With one of these, a report says why it happens on its system, or that it does on no other.
-static EXPLAINS: WordSet =
-    WordSet::new("because since due unlike whereas only specific native natively unix posix");
+/// With one of these, a report says why it happens on its system, or that it does on no other,
+/// or is about keys and habits that differ between systems.
+static EXPLAINS: WordSet = WordSet::new(
+    "because since due unlike whereas only specific native natively unix posix \
+     shift ctrl alt shortcut shortcuts accesskey accesskeys hotkey clipboard buffer trackpad touchpad gesture finger",
+);
+
+static WISHES: WordSet = WordSet::new(
+    "add allow associate consider disable enable implement make port provide remove stop support update use",
+);
 
 /// Whether the system is where the bug was seen, and not what the report is about: "on Linux", "[Mac]".
 fn says_where(found: &Found<'_>) -> bool {
@@ -90,10 +113,10 @@ fn says_where(found: &Found<'_>) -> bool {
 /// What only one family has, in the order of [`FAMILIES`].
 static PARTS: [WordSet; 3] = [
     WordSet::new(
-        "dll exe msi bat registry taskbar explorer uac directx d3d d2d aero metro nsis ntfs cygwin powershell winutils msvc win32 win64 ie defender drive backslash crlf lock handle contrast microsoft msix nvda jaws fluent domain gpo",
+        "dll exe msi bat registry taskbar explorer uac directx d3d d2d aero metro nsis ntfs cygwin powershell winutils msvc win32 win64 ie defender drive backslash crlf lock handle contrast microsoft msix nvda jaws fluent domain gpo jumplist",
     ),
     WordSet::new(
-        "dmg dylib dock finder cmd retina spotlight keychain touchbar cocoa menubar applescript xcode homebrew macbook imac apple safari voiceover leopard lion yosemite mavericks sierra mojave catalina",
+        "dmg dylib dock finder cmd retina spotlight keychain touchbar cocoa menubar xattr applescript xcode homebrew macbook imac apple safari voiceover leopard lion yosemite mavericks sierra mojave catalina",
     ),
     WordSet::new(
         "deb rpm apt yum gtk gtk2 gtk3 gnome kde xfce unity wayland x11 xorg xdg systemd selinux glibc kernel distro pulseaudio ext4 fuse lts snap flatpak orca networkmanager dbus alsa",
@@ -167,6 +190,11 @@ mod tests {
              The Windows 7 wallpaper steals the focus
              Slow after the Mac OS X 10.6 update
              It looks odd in MacOS' window
+             Shift+F10 opens no menu on Mac
+             Enable support for web clips on Mac
+             It fails when Screen Recording is denied on Mac
+             [10.10] Keys do nothing in OS X
+             Paste from the selection clipboard on Linux
              It is slow on a smartphone under Linux",
         );
         let found = variants("os", "On OS X 10.9 a dialog hangs");

@@ -79,7 +79,17 @@ impl Family for Versions {
                 && !is_a_stage(it)
                 && may_be_one(it)
         };
-        if found.iter().any(is_stuck) {
+        // "0.21" beside "0.20.1" may be a version or a fraction.
+        let is_doubtful = |it: &Found<'_>| {
+            majors.contains(&it.text())
+                && !it.groups["rest"].is_empty()
+                && it.groups["rest"].matches('.').count() == 1
+                && !is_version(it)
+                && !is_same(it)
+                && !is_left(it)
+                && may_be_one(it)
+        };
+        if found.iter().any(|it| is_stuck(it) || is_doubtful(it)) {
             return;
         }
         found.retain(|it| is_version(it) || is_same(it) || (is_left(it) && may_be_one(it)));
@@ -164,7 +174,10 @@ fn may_be_one(found: &Found<'_>) -> bool {
         .spot_from(found.bytes.start)
         .word()
         .trim_end_matches(|c: char| !c.is_alphabetic());
-    !NO_VERSION.is_match(after)
+    // "10.x.y.z" and "10.20.30.114" are addresses.
+    let is_an_address = found.groups["rest"].matches('.').count() > 2 || after.starts_with(".y");
+    !is_an_address
+        && !NO_VERSION.is_match(after)
         && !found.before().ends_with(['.', ':', '$'])
         && !before.next().is_some_and(is_known)
         && !OTHERS.has(own)
@@ -209,6 +222,8 @@ mod tests {
              Port it to branch-0.20-security/branch-1
              The 4th delay in 2.5 weeks, after the one on 29.1.15
              Firefox 64-bit uses up to 1.5 GB
+             In a 10.x.y.z net, add 10.20.30.114
+             Seen on 0.20.1, and not tried on trunk or 0.21
              Got 1.100000023841858 with SOCKS v5 on kernel 3.10.0-514.6.2
              HDFS-520 broke Reader.java 147 and /api/v1/list with Error 401.2
              See https://a.example/2.7.1/b
