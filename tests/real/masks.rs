@@ -108,6 +108,8 @@ fn with_models_perturbations_reach_what_the_rules_leave() {
         ),
         ("negate", "@crew the cabin has no heat", Some("@crew the cabin has some heat")),
         ("negate", "You're welcome.", None),
+        ("negate", "@crew lost my bag", Some("@crew did not lose my bag")),
+        ("negate", "@crew are flights from Oslo delayed", None),
     ];
     let test = |(name, text, _): &(_, _, _)| json!({"name": text, "capability": "C", "type": "inv", "cases": [text], "perturb": name});
     let mut suite = json!({"grammar": true, "lexicons": {"first_name": ["Kit"]}, "tests": Vec::from_iter(rows.iter().map(test))});

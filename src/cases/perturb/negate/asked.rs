@@ -128,7 +128,10 @@ impl Asked {
 
     /// The change of the first word that is the clause's verb.
     fn proposed<'a>(&self, clause: &[Spot<'a>]) -> Result<Option<Change<'a>>> {
-        let opener = clause.iter().position(|spot| spot.is_wordlike()).unwrap_or_default();
+        let opens = |spot: &Spot<'_>| {
+            spot.is_wordlike() && !(spot.is("yeah yes yep well ok okay") && spot.next().is("that"))
+        };
+        let opener = clause.iter().position(opens).unwrap_or_default();
         for (place, &spot) in clause.iter().enumerate().filter(|(_, spot)| spot.is_word()) {
             let adverbs = clause[..place].iter().rev().take_while(|it| is_dropped(**it)).count();
             let (first, is_bare) = (clause[place - adverbs], place - adverbs <= opener);
@@ -165,8 +168,18 @@ impl Asked {
                 let to = first.case().apply("no longer");
                 return Ok(Some(Change { direction: Direction::Add, first, last: first, to }));
             }
-            let has_subject =
-                first.prev().is("i you u we they he she it this that guys y'all") && !is_bare;
+            let has_subject = first.prev().is("i you u we they he she it this that guys y'all")
+                && !is_bare
+                && !(first.prev().is("this that") && first.prev().prev().is_in(&PREPOSITIONS));
+            if let Some(stem) = initialism(spot).filter(|_| has_subject || is_bare) {
+                let case = if is_bare && first.bytes() != spot.bytes() {
+                    first.case()
+                } else {
+                    LetterCase::Lower
+                };
+                let to = format!("{} {stem}", case.apply("did not"));
+                return Ok(Some(Change { direction: Direction::Add, first, last: spot, to }));
+            }
             let later = clause[place + 1..]
                 .iter()
                 .take_while(|it| !it.is_in(&CONJUNCTIONS) && !it.is_in(&SUBJECTS) && !it.is("to"));
@@ -174,8 +187,15 @@ impl Asked {
                 && (!has_subject || first.prev().is("this that"));
             let may_be_verb = match is_bare {
                 true => {
-                    spot.is("love loved luv hate hated like liked need appreciate enjoyed")
-                        && spot.next().is_wordlike()
+                    let is_felt =
+                        spot.is("love loved luv hate hated like liked need appreciate enjoyed");
+                    // The handle is the subject of "@air lost my bag" and "@air sucks".
+                    let is_done = verbs::verb(spot.word())
+                        .is_some_and(|(_, form)| form == Some(verbs::Form::Past))
+                        && spot.next().is("me us my our");
+                    (is_felt && spot.next().is_wordlike())
+                        || (first.prev().text().starts_with('@')
+                            && (is_done || spot.is("sucks rocks")))
                 }
                 false => {
                     !is_in_subject
@@ -305,6 +325,12 @@ fn of_quantifier(spot: Spot<'_>) -> Option<Change<'_>> {
     Some(Change { direction, first: spot, last: spot, to: spot.case().apply(to) })
 }
 
+/// The "DM" of "DMed" or "DM'd".
+fn initialism(spot: Spot<'_>) -> Option<&str> {
+    let stem = ["ed", "'d", "’d"].iter().find_map(|ending| spot.text().strip_suffix(ending))?;
+    (stem.len() > 1 && stem.bytes().all(|it| it.is_ascii_uppercase())).then_some(stem)
+}
+
 /// What may be left of `word` without its `ending`.
 fn stems(word: &str, ending: &str) -> Vec<String> {
     let stem = word.strip_suffix(ending).unwrap_or(word);
@@ -359,6 +385,9 @@ fn of_auxiliary<'a>(first: Spot<'a>, verb: Spot<'a>, is_bare: bool) -> Option<Ch
         && !has_own_subject
         && (main.is_in(&SUBJECTS)
             || main.is("there this that my your u anyone")
+            || (["are", "were"].contains(&word)
+                && main.word().ends_with('s')
+                && !is_opinion(main))
             || !first.prev().text().starts_with('@') && !is_denied);
     let is_open = ["may", "might", "must", "shall"].contains(&word)
         || (["can", "could"].contains(&word) && main.is("be have get ask agree thank say"));
