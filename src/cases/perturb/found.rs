@@ -256,7 +256,6 @@ impl Family for Found<Names> {
             let people = known.filter(|&(spot, role)| self.is_a_person(spot, role));
             people.map(|(spot, role)| (owner(spot).unwrap_or(spot.text()), role)).collect()
         };
-
         let mut roles = if self.tagger.is_some() {
             self.roles(&tagged, scene.has_capitals())
         } else {

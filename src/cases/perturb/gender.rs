@@ -274,6 +274,11 @@ fn is_figurative(spot: Spot<'_>) -> bool {
         && !prev.is_in(&DETERMINERS)
         && !prev.is("one two three young old little good nice kind tall")
         && !prev.is_in(&PREPOSITIONS);
+    // "The Coen brothers".
+    let is_a_surname = prev.is_word()
+        && (prev.is_proper() || !words::is_common(prev.word()))
+        && owner(prev).is_none()
+        && !is_function_word(prev.word());
     may_hail
         || (spot.is("man boy girl guy guys") && is_bare)
         // The nodes of a tree are kin too.
@@ -282,9 +287,8 @@ fn is_figurative(spot: Spot<'_>) -> bool {
         || (spot.is("king queen")
             && (prev.is("drama burger") || next.is("size sized bed room suite")))
         || (spot.is("man") && next.is("page pages"))
-        // "The Coen brothers".
-        || (spot.is("brothers sisters") && prev.is_word() && (prev.is_proper() || !words::is_common(prev.word())) && owner(prev).is_none() && !is_function_word(prev.word()))
-        || (spot.is("mother father") && next.is("nature earth tongue time christmas"))
+        || (spot.is("brothers sisters") && is_a_surname)
+|| (spot.is("mother father") && next.is("nature earth tongue time christmas"))
         || (spot.is("son mother") && next.is("of") && next.next().is("a all"))
         || (spot.is("sister") && next.is("company airline airport hotel site city ship"))
         || (spot.is("sister mother daughter") && prev.is("a an") && opens_a_noun_phrase(next))

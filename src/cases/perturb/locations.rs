@@ -105,9 +105,7 @@ impl Locations {
     pub fn holds_cities(&self, pool: usize) -> bool {
         self.pools[pool].0.starts_with("city")
     }
-}
 
-impl Locations {
     /// Whether `spot` is a place on no list that would give `places` away: it may lie in one
     /// that `is_wide`, or be another spelling of one.
     fn stays_beside(&self, spot: Spot<'_>, places: &Entities<'_, Place>, is_wide: bool) -> bool {

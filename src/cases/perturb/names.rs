@@ -12,8 +12,7 @@ use super::verbs::{self, Form};
 use crate::base::text::LetterCase;
 use crate::base::text::TokenKind;
 use crate::cases::template::Scope;
-use crate::cases::words::{self, WordSet, is_common, is_function_word};
-use crate::cases::words::{AUXILIARIES, PREPOSITIONS};
+use crate::cases::words::{self, AUXILIARIES, PREPOSITIONS, WordSet, is_common, is_function_word};
 
 const TITLES: &str = "mr mrs ms miss dr doctor prof professor captain officer";
 
@@ -244,7 +243,7 @@ pub(super) fn names_a_thing(first: Spot<'_>, last: Spot<'_>) -> bool {
     // "Playa del Carmen", "stuck in Phil for hours", "Roger that".
     let is_alone = first.bytes() == last.bytes() && owner(last).is_none() && !next.is_proper();
     let is_no_person = first.prev().is("del de da di")
-        || (is_alone && first.prev().is("in at") && !next.is("'"))
+        || (is_alone && first.prev().is("in") && !next.is("'"))
         || (first.is("roger") && next.is("that wilco"));
     is_no_person || (has_a_code && owner(last).is_none()) || is_numbered || is_set || is_a_program
 }

@@ -54,7 +54,7 @@ fn endings(passage: &Passage<'_>) -> Option<(std::ops::Range<usize>, &'static [&
     };
     let endings: &[&str] = match passage.text.get(marks.clone()).filter(|_| word.exists())?.trim() {
         _ if last.next().exists() && last.next().gap().is_empty() && !ends_the_text => &[],
-        "" if !ends_the_text || word.kind() == Some(TokenKind::Sign) => &[],
+        "" if !ends_the_text || word.is_protected() || word.kind() == Some(TokenKind::Sign) => &[],
         "" if word.kind() == Some(TokenKind::Unspaced) => &["。"],
         "" if asks() => &["?"],
         "" => &["."],
@@ -107,6 +107,7 @@ mod tests {
              很好。 => 很好
              See https://a.example/b
              Made in the U.S.
+             It stops in getBlockSize
              Well...
              Nice :)
              ?!",

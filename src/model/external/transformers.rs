@@ -19,7 +19,6 @@ use crate::base::cancel::Cancel;
 use crate::base::error::{Error, Result};
 use crate::base::event::Watcher;
 use crate::base::random::Key;
-
 use crate::base::task::Task;
 use crate::io::source::{ModelFiles, Trust};
 use crate::model::backend::Heard;
@@ -88,7 +87,6 @@ pub(in crate::model) fn load(
 
 struct Script {
     python: Python,
-
     /// Holds the script and its job, and then the config and the tokenizer that it has loaded.
     folder: TempDir,
 }
@@ -106,7 +104,7 @@ impl Script {
     }
 
     /// The row of each of `inputs`.
-    fn rows<T: DeserializeOwned + Clone>(
+    fn rows<T: DeserializeOwned>(
         own: &Mutex<Script>,
         inputs: Vec<Value>,
         cancel: &Cancel,
@@ -140,7 +138,7 @@ struct OfTexts {
     join: Join,
 }
 
-#[derive(Clone, Deserialize)]
+#[derive(Deserialize)]
 struct Row {
     logits: Vec<f32>,
     /// The tokens that were read, of an input that was cut.

@@ -51,24 +51,16 @@ impl Family for Systems {
             part_of(spot).is_some()
                 || spot.is("phone smartphone tablet mobile raspberry chromebook embedded")
                 || is_an_ending
-                // "Screen Recording" or "Remote Desktop" may be a part that no list has.
-                || (!is_its_own && spot.is_proper() && spot.next().is_proper() && spot.prev().case() == LetterCase::Lower && spot.passage.field == only.passage.field && spot.next().bytes().start != only.bytes.start)
+                || (!is_its_own && names_a_feature(spot, only))
                 || spot.word().split(['-', '+']).any(|it| EXPLAINS.has(it))
                 || (names_one(&spot) && !is_its_own)
         };
-        // "Add a button on Mac" asks for something of that system.
-        let opener = scene.spots().find(|it| {
-            it.is_word() && it.case() != LetterCase::Upper && !SYSTEM.is_match(it.text())
-        });
-        let is_a_wish = opener.is_some_and(|it| {
-            it.is_in(&WISHES) || (it.next().is(":") && it.ahead(2).is_in(&WISHES))
-        });
         // A release of the Mac's, apart from its name.
         let has_a_release = own == "mac"
             && scene
                 .spots()
                 .any(|it| it.word().starts_with("10.") && !only.bytes.contains(&it.bytes().start));
-        if is_a_wish
+        if is_a_wish(scene)
             || has_a_release
             || mentions.sum::<usize>() > 1
             || !ends_the_name(only)
@@ -97,6 +89,23 @@ static EXPLAINS: WordSet = WordSet::new(
 static WISHES: WordSet = WordSet::new(
     "add allow associate consider disable enable implement make port provide remove stop support update use",
 );
+
+/// "Add a button on Mac" asks for something of that system.
+fn is_a_wish(scene: &Scene<'_>) -> bool {
+    let opener = scene
+        .spots()
+        .find(|it| it.is_word() && it.case() != LetterCase::Upper && !SYSTEM.is_match(it.text()));
+    opener.is_some_and(|it| it.is_in(&WISHES) || (it.next().is(":") && it.ahead(2).is_in(&WISHES)))
+}
+
+/// "Screen Recording" or "Remote Desktop", in the field of `system`, may be a part that no list has.
+fn names_a_feature(spot: Spot<'_>, system: &Found<'_>) -> bool {
+    spot.is_proper()
+        && spot.next().is_proper()
+        && spot.prev().case() == LetterCase::Lower
+        && spot.passage.field == system.passage.field
+        && spot.next().bytes().start != system.bytes.start
+}
 
 /// Whether the system is where the bug was seen, and not what the report is about: "on Linux", "[Mac]".
 fn says_where(found: &Found<'_>) -> bool {
