@@ -126,10 +126,9 @@ impl Family for GenderSwap {
         }
         let has = |is_it: fn(&Spot<'_>) -> bool| words.iter().any(|(spot, ..)| is_it(spot));
         let has_a_pronoun = has(|it| it.is("he she his her him"));
+        let has_a_title = || words.iter().any(|(spot, ..)| may_be_a_title(*spot, has_a_pronoun));
         if (!has_a_pronoun && has(|it| it.is_in(&ROLES)))
-            || (!scene.has_capitals()
-                && words.iter().any(|(spot, ..)| may_be_a_title(*spot, has_a_pronoun)))
-            || self.names.is_in_doubt(scene)
+            || (!scene.has_capitals() && (has_a_title() || self.names.is_in_doubt(scene)))
         {
             return;
         }
@@ -288,7 +287,7 @@ fn is_figurative(spot: Spot<'_>) -> bool {
             && (prev.is("drama burger") || next.is("size sized bed room suite")))
         || (spot.is("man") && next.is("page pages"))
         || (spot.is("brothers sisters") && is_a_surname)
-|| (spot.is("mother father") && next.is("nature earth tongue time christmas"))
+        || (spot.is("mother father") && next.is("nature earth tongue time christmas"))
         || (spot.is("son mother") && next.is("of") && next.next().is("a all"))
         || (spot.is("sister") && next.is("company airline airport hotel site city ship"))
         || (spot.is("sister mother daughter") && prev.is("a an") && opens_a_noun_phrase(next))

@@ -121,6 +121,9 @@ impl Family for Locations {
     fn propose(&self, scene: &Scene<'_>, variants: &mut Variants<'_>) {
         let mut places = entities::grouped(self.known.mentions(scene.passages));
         places.retain(|_, mentions| mentions.iter().any(is_evidence));
+        if places.is_empty() {
+            return;
+        }
         // One may lie in the other, as in "Paris, France", and their replacements would not.
         let cities =
             places.values().filter(|mentions| self.holds_cities(mentions[0].value.pool)).count();
@@ -131,9 +134,8 @@ impl Family for Locations {
         let mut wider = places.values().flatten().filter(|it| !self.holds_cities(it.value.pool));
         if (cities > 0 && cities < places.len())
             || wider.any(follows_an_unknown_place)
-            || (!places.is_empty()
-                && scene.spots().any(|it| self.stays_beside(it, &places, cities == 0)))
-            || (!places.is_empty() && is_tied_to_a_place(scene))
+            || scene.spots().any(|it| self.stays_beside(it, &places, cities == 0))
+            || is_tied_to_a_place(scene)
         {
             return;
         }
@@ -168,6 +170,7 @@ pub(super) fn is_tied_to_a_place(scene: &Scene<'_>) -> bool {
                 .map(String::as_str)
                 .filter(|it| *it != "American")
                 .chain(others)
+                .chain(["down under"])
                 .map(|it| (it, ())),
         )
     });
@@ -177,7 +180,7 @@ pub(super) fn is_tied_to_a_place(scene: &Scene<'_>) -> bool {
             [b'a'..=b'z', b'a'..=b'z', b'-' | b'_', b'A'..=b'Z', b'A'..=b'Z']
         )
     };
-    let is_a_nickname = |spot: Spot<'_>| spot.is("down") && spot.next().is("under");
+
     let is_an_airline = |spot: Spot<'_>| spot.is("alaska") && !spot.prev().is("in to from");
     // "FRA" beside "Frankfurt".
     let is_its_code = |code: Spot<'_>| {
@@ -196,7 +199,6 @@ pub(super) fn is_tied_to_a_place(scene: &Scene<'_>) -> bool {
             || is_its_code(spot)
             || (spot.is("en") && spot.next().is("-"))
             || is_an_airline(spot)
-            || is_a_nickname(spot)
             || OF_A_PLACE.at(spot).is_some()
     })
 }
@@ -270,6 +272,7 @@ mod tests {
              We live in Arles, France.
              I go to Las Vegas, as Vegas is fun.
              It is run like communist Russia.
+             I love Australia, the land Down Under.
              We go to Florida for the races in Daytona.
              Back to Dehli, for one night in Delhi.
              A Boston-based firm left Boston.

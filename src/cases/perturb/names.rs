@@ -127,9 +127,7 @@ impl Names {
             // Short ones may be codes: "ANA", "DAN".
             LetterCase::Upper => mention.text().len() > 3,
             LetterCase::Lower if !mention.text().contains(char::is_lowercase) => true,
-            LetterCase::Lower => {
-                !has_capitals && !is_common(mention.text()) && self.is_set_off(mention)
-            }
+            LetterCase::Lower => !has_capitals && !is_common(mention.text()),
         };
         let introduced = || title_before(mention.first) || self.is_first_name(mention.first.prev());
         is_written_as_a_name && (mention.value.role != Role::Family || introduced())
@@ -156,7 +154,7 @@ impl Names {
                     || verbs::verb(next.word()).is_some()))
     }
 
-    /// Whether a text with no capitals has a first name that [`Names::people`] passes over.
+    /// Whether `scene`, which has no capitals, has a first name that [`Names::people`] passes over.
     pub fn is_in_doubt(&self, scene: &Scene<'_>) -> bool {
         let is_doubtful = |it: &Mention<'_, Name>| {
             it.value.role != Role::Family
@@ -164,7 +162,7 @@ impl Names {
                 && !is_common(it.text())
                 && !self.is_set_off(it)
         };
-        !scene.has_capitals() && self.known.mentions(scene.passages).iter().any(is_doubtful)
+        self.known.mentions(scene.passages).iter().any(is_doubtful)
     }
 
     /// Whether a listed name at `spot` is also a word, and is not used as a name there.

@@ -82,7 +82,6 @@ impl Family for Versions {
         // "0.21" beside "0.20.1" may be a version or a fraction.
         let is_doubtful = |it: &Found<'_>| {
             majors.contains(&it.text())
-                && !it.groups["rest"].is_empty()
                 && it.groups["rest"].matches('.').count() == 1
                 && !is_version(it)
                 && !is_same(it)
