@@ -17,8 +17,8 @@ use crate::model::engine::{Architecture, Checkpoint, Engine, Kernel, Readout};
 use crate::model::packaging::has_adapter;
 use crate::model::tokenizer::{Encoded, Tokenizer};
 
-/// Part of every fingerprint. Change it when the same files would give other answers, or another
-/// guard band, so that cached answers are not reused.
+/// Part of every fingerprint. Change it when the same files would give other exact answers, so that
+/// cached ones are not reused. A 16-bit answer is cached with its own band, so its rounding may change.
 const REVISION: &str = "checklist built-in engine 2";
 
 pub(super) struct Transformer {

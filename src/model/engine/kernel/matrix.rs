@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 /// The `index`th run of `len` positions.
+#[inline]
 pub(crate) fn nth(index: usize, len: usize) -> Range<usize> {
     index * len..(index + 1) * len
 }

@@ -4,19 +4,27 @@
 //! [`BLOCK`] words, and its last block is filled with zeros. In [`Format::I16`], word `i` of a
 //! block holds values `i` and `BLOCK + i` of that block, which needs no shuffle at any vector width.
 //!
-//! **The 16-bit bound.** Each row of either factor is scaled so that, after rounding, its Euclidean
-//! norm is at most 32767. So every value fits an i16, and by Cauchy–Schwarz every partial sum of a
-//! dot product is at most 32767² < 2³⁰ in size: the i32 sums cannot overflow, whatever the data.
+//! **The 16-bit bounds.** Each row of either factor is scaled as far as two bounds allow, which hold
+//! after rounding, whatever the data. Its Euclidean norm is at most [`NORM`], so by Cauchy–Schwarz a
+//! dot product fits an i32. Its values are at most [`OPERAND_PEAK`] or [`WEIGHT_PEAK`] in size, so one
+//! of each add up to an i16, which the AVX2 tile needs.
 
 use rten_simd::ops::{BitOps, FloatOps, IntOps, NumOps};
-use rten_simd::{Isa, SimdOp};
+use rten_simd::{Isa, Simd, SimdOp};
 use rten_vecmath::Softmax;
 
-use super::rows::{LayerNorm, Norm, Sum};
+use super::rows::{LayerNorm, Norm};
 use super::{Buffer, Format, Kernel, Rows};
 
 /// The words in a block: one cache line.
 pub(super) const BLOCK: usize = 16;
+
+/// The largest whole number whose square is under 2³¹.
+const NORM: f32 = 46_340.0;
+
+/// Activations have more of the range than weights, because a few of them are far larger than the rest.
+const OPERAND_PEAK: f32 = 24_575.0;
+const WEIGHT_PEAK: f32 = 8_192.0;
 
 impl Format {
     /// The blocks that hold a row of `depth` values.
@@ -31,6 +39,8 @@ pub(crate) struct Operand {
     pub(super) words: Buffer,
     /// One for each row: what its 16-bit values are multiplied by.
     pub(super) scales: Vec<f32>,
+    /// The [`Kernel::excess`] of each row, in whole tiles.
+    pub(super) excess: Vec<i32>,
     pub(super) shape: Option<Shape>,
 }
 
@@ -47,12 +57,14 @@ impl Shape {
         self.format.blocks(self.depth)
     }
 
-    /// Writes `row` to blocks that start `stride` words apart, and returns its scale.
-    fn write(self, row: &[f32], words: &mut [f32], stride: usize) -> f32 {
-        match self.format {
-            Format::F32 => self.kernel.run(Spread { row, words, stride }),
-            Format::I16 => self.kernel.run(Quantize { row, words, stride }),
+    /// Writes `row` to blocks that start `stride` words apart, and returns its scale and its excess.
+    fn write(self, row: &[f32], peak: f32, words: &mut [f32], stride: usize) -> (f32, i32) {
+        if self.format == Format::F32 {
+            self.kernel.run(Spread { row, words, stride });
+            return (1.0, 0);
         }
+        let scale = self.kernel.run(Quantize { row, peak, words, stride });
+        (scale, self.kernel.excess(words, stride, self.blocks()))
     }
 }
 
@@ -110,6 +122,7 @@ impl Operand {
         let height = shape.kernel.tile(shape.format).height;
         self.words.resize(count.next_multiple_of(height) * shape.blocks() * BLOCK);
         self.scales.resize(count, 0.0);
+        self.excess.resize(count.next_multiple_of(height), 0);
         self.shape = Some(shape);
     }
 
@@ -117,8 +130,12 @@ impl Operand {
         let shape = self.shape.expect("the operand is prepared");
         let height = shape.kernel.tile(shape.format).height;
         let start = (row / height * height * shape.blocks() + row % height) * BLOCK;
-        self.scales[row] =
-            shape.write(values, &mut self.words.values_mut()[start..], height * BLOCK);
+        (self.scales[row], self.excess[row]) = shape.write(
+            values,
+            OPERAND_PEAK,
+            &mut self.words.values_mut()[start..],
+            height * BLOCK,
+        );
     }
 }
 
@@ -127,8 +144,9 @@ impl Operand {
 #[derive(Default)]
 pub(crate) struct Weights {
     pub(super) words: Buffer,
-    /// One for each output, in whole panels, like `bias`.
+    /// One for each output, in whole panels, like `excess` and `bias`.
     pub(super) scales: Vec<f32>,
+    pub(super) excess: Vec<i32>,
     pub(super) bias: Vec<f32>,
     pub(super) outputs: usize,
     pub(super) shape: Option<Shape>,
@@ -161,7 +179,8 @@ impl Weights {
             }
             for (column, output) in outputs.enumerate() {
                 let staged = &mut self.staging[column * BLOCK..];
-                self.scales[output] = shape.write(rows.row(output), staged, width * BLOCK);
+                (self.scales[output], self.excess[output]) =
+                    shape.write(rows.row(output), WEIGHT_PEAK, staged, width * BLOCK);
             }
             kernel.transpose_blocks(&self.staging, words, width);
         }
@@ -189,6 +208,7 @@ impl Weights {
         self.words.resize(padded * shape.blocks() * BLOCK);
         self.scales.clear();
         self.scales.resize(padded, 1.0);
+        self.excess.resize(padded, 0);
         self.bias.clear();
         self.bias.resize(padded, 0.0);
         (self.outputs, self.shape) = (outputs, Some(shape));
@@ -197,6 +217,15 @@ impl Weights {
 }
 
 impl Kernel {
+    /// What a 16-bit row adds to each of its sums beyond the product, which its tile takes off again.
+    fn excess(self, _words: &[f32], _stride: usize, _blocks: usize) -> i32 {
+        #[cfg(target_arch = "x86_64")]
+        if let super::Set::X86(set) = self.set {
+            return set.excess(_words, _stride, _blocks);
+        }
+        0
+    }
+
     /// Transposes each group of `width` blocks.
     fn transpose_blocks(self, from: &[f32], to: &mut [f32], width: usize) {
         #[cfg(target_arch = "x86_64")]
@@ -220,10 +249,10 @@ struct Spread<'a> {
 }
 
 impl SimdOp for Spread<'_> {
-    type Output = f32;
+    type Output = ();
 
     #[inline(always)]
-    fn eval<I: Isa>(self, isa: I) -> f32 {
+    fn eval<I: Isa>(self, isa: I) {
         let ops = isa.f32();
         let (blocks, rest) = self.row.as_chunks::<BLOCK>();
         for (index, block) in blocks.iter().enumerate() {
@@ -236,12 +265,12 @@ impl SimdOp for Spread<'_> {
                 ops.store(ops.load_pad(&rest[lane.min(rest.len())..]).0, &mut last[lane..]);
             }
         }
-        1.0
     }
 }
 
 struct Quantize<'a> {
     row: &'a [f32],
+    peak: f32,
     words: &'a mut [f32],
     stride: usize,
 }
@@ -252,22 +281,39 @@ impl SimdOp for Quantize<'_> {
     #[inline(always)]
     fn eval<I: Isa>(self, isa: I) -> f32 {
         let (floats, integers) = (isa.f32(), isa.i32());
-        let Quantize { row, words, stride } = self;
-        // Rounding moves each value by at most 1/2, so the norm by at most √n / 2. The factor
-        // covers the rounding of the f32 norm itself.
-        let target = (32767.0 - (row.len() as f32).sqrt() / 2.0) * 0.999;
-        // Below the floor, squares underflow and the sum would understate the norm. A NaN or an
-        // infinity passes into the scale, and so into every output of the row.
-        let norm = Sum::<true>(row).eval(isa).sqrt().clamp(1e-15, f32::INFINITY);
-        let factor = floats.splat(target / norm);
-
+        let Quantize { row, peak, words, stride } = self;
         let (blocks, rest) = row.as_chunks::<{ 2 * BLOCK }>();
         let mut last = [0.0; 2 * BLOCK];
         if !rest.is_empty() {
             last[..rest.len()].copy_from_slice(rest);
         }
+        let count = row.len().div_ceil(2 * BLOCK);
+
+        let (mut squares, mut sizes) = ([floats.zero(); 2], [floats.zero(); 2]);
+        for index in 0..count {
+            let block = blocks.get(index).unwrap_or(&last);
+            for lane in (0..BLOCK).step_by(floats.len()) {
+                for half in 0..2 {
+                    let values = floats.load(&block[half * BLOCK + lane..]);
+                    squares[half] = floats.mul_add(values, values, squares[half]);
+                    sizes[half] = floats.max(sizes[half], floats.abs(values));
+                }
+            }
+        }
+        // Below the floor, squares underflow and the sum would understate the norm. A NaN or an
+        // infinity passes into the scale, and so into every output of the row.
+        let norm =
+            floats.sum(floats.add(squares[0], squares[1])).sqrt().clamp(1e-15, f32::INFINITY);
+        let sizes = floats.max(sizes[0], sizes[1]).to_array();
+        let largest = sizes.as_ref().iter().fold(0.0, |a, &b| if b > a { b } else { a });
+        // Rounding moves each value by at most 1/2, so the norm by at most √n / 2. The factor
+        // covers the rounding of the f32 norm itself.
+        let scale = norm / ((NORM - (row.len() as f32).sqrt() / 2.0) * 0.999);
+        let scale = if largest / peak > scale { largest / peak } else { scale };
+        let factor = floats.splat(scale.recip());
+
         let words: &mut [i32] = bytemuck::cast_slice_mut(words);
-        for index in 0..row.len().div_ceil(2 * BLOCK) {
+        for index in 0..count {
             let block = blocks.get(index).unwrap_or(&last);
             let out = &mut words[index * stride..][..BLOCK];
             for lane in (0..BLOCK).step_by(floats.len()) {
@@ -278,6 +324,6 @@ impl SimdOp for Quantize<'_> {
                 integers.store(pair, &mut out[lane..]);
             }
         }
-        norm / target
+        scale
     }
 }

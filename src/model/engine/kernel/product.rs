@@ -9,7 +9,7 @@ use rten_vecmath::{ApproxGelu, Gelu, Silu, Tanh};
 
 use super::pack::{BLOCK, Shape};
 use super::tile::{LINES_AHEAD, MOST_SUMS, Tile, prefetch_line};
-use super::{Buffer, Format, Operand, Rows, RowsMut, Weights};
+use super::{Buffer, Format, Operand, Rows, RowsMut, Weights, nth};
 
 /// The panels of a group. Its weights stay in the second-level cache while every row passes them,
 /// and it is what an idle thread takes over at a time.
@@ -134,10 +134,10 @@ struct Product<'a> {
 }
 
 #[repr(align(64))]
-struct Sums([f32; MOST_SUMS]);
+struct Sums([[f32; MOST_SUMS]; GROUP]);
 
 impl Product<'_> {
-    /// Computes `columns`, which start at the edge of a panel.
+    /// Computes the `columns` of one group.
     ///
     /// # Safety
     /// The target has a row for each row of the operand, and nothing else uses these columns of it.
@@ -145,48 +145,51 @@ impl Product<'_> {
         let Shape { kernel, format, .. } = self.shape;
         let size = kernel.tile(format);
         let words = self.shape.blocks() * BLOCK;
-        let mut sums = Sums([0.0; MOST_SUMS]);
-        let all = self.weights.words.values();
-        let own = &all[columns.start * words..columns.end.next_multiple_of(size.width) * words];
-        let mut fetched = 0;
-        let lefts = self.operand.words.values().chunks_exact(size.height * words);
-        for (index, (left, row_scales)) in
-            lefts.zip(self.operand.scales.chunks(size.height)).enumerate()
-        {
-            let rights = own.chunks_exact(size.width * words);
-            for (column, right) in columns.clone().step_by(size.width).zip(rights) {
+        let mut sums = Sums([[0.0; MOST_SUMS]; GROUP]);
+        let (panels, panel_len) = (columns.len().div_ceil(size.width), size.width * words);
+        let padded = columns.start..columns.start + panels * size.width;
+        let own = &self.weights.words.values()[padded.start * words..padded.end * words];
+        let (scales, bias) = (&self.weights.scales[padded.clone()], &self.weights.bias[padded]);
+        let (lefts, mut fetched) = (self.operand.words.values(), 0);
+        for (index, row_scales) in self.operand.scales.chunks(size.height).enumerate() {
+            let (rows, left) = (row_scales.len(), &lefts[nth(index, size.height * words)]);
+            let start = self.target.0.wrapping_add(self.steps.offset(index, 0, columns.start));
+            for (panel, sums) in sums.0[..panels].iter_mut().enumerate() {
+                let (column, right) = (panel * size.width, &own[nth(panel, panel_len)]);
                 // The first tiles fetch the next group between them; the rest ask for what is here.
                 let next = own.as_ptr_range().end.wrapping_add(fetched);
                 let ahead = if fetched < own.len() { next } else { right.as_ptr() };
                 fetched += LINES_AHEAD * words;
-                let rows = row_scales.len();
-                let start = self.target.0.wrapping_add(self.steps.offset(index, 0, column));
                 for row in 0..rows {
-                    for column in [0, size.width - 1] {
+                    for column in [column, column + size.width - 1] {
                         prefetch_line(start.wrapping_add(self.steps.offset(0, row, column)));
                     }
                 }
-                kernel.sum(format, Tile { rows, left, right, ahead, sums: &mut sums.0 });
-                kernel.run(Finish {
-                    sums: &sums.0,
-                    format,
-                    row_scales,
-                    scales: &self.weights.scales[column..][..size.width],
-                    bias: &self.weights.bias[column..][..size.width],
-                    store: self.store,
-                    start,
-                    steps: self.steps,
-                    width: size.width.min(columns.end - column),
-                });
+                let of_outputs = &self.weights.excess[columns.start + column..];
+                let excess = [&self.operand.excess[index * size.height..], of_outputs];
+                kernel.sum(format, Tile { rows, left, right, excess, ahead, sums });
             }
+            let Product { store, steps, .. } = *self;
+            let (sums, width) = (&sums.0, columns.len());
+            kernel.run(Finish {
+                sums,
+                format,
+                row_scales,
+                scales,
+                bias,
+                store,
+                start,
+                steps,
+                width,
+            });
         }
     }
 }
 
-/// Turns a tile's sums into outputs. Only [`Product::write`] makes one, over memory that it owns:
+/// Turns the sums of a row of tiles into outputs. Only [`Product::write`] makes one, over memory that it owns:
 /// `width` values for each of `row_scales`, at `steps` from `start`.
 struct Finish<'a> {
-    sums: &'a [f32; MOST_SUMS],
+    sums: &'a [[f32; MOST_SUMS]; GROUP],
     format: Format,
     row_scales: &'a [f32],
     scales: &'a [f32],
@@ -206,8 +209,9 @@ impl Finish<'_> {
         for column in (0..self.width).step_by(lanes) {
             let (scales, bias) = (ops.load(&self.scales[column..]), ops.load(&self.bias[column..]));
             let count = lanes.min(self.width - column);
+            let sums = &self.sums[column / (2 * lanes)][column % (2 * lanes)..];
             for (row, &row_scale) in self.row_scales.iter().enumerate() {
-                let sums = &self.sums[row * 2 * lanes + column..][..lanes];
+                let sums = &sums[row * 2 * lanes..][..lanes];
                 let value = match self.format {
                     Format::F32 => ops.add(ops.load(sums), bias),
                     Format::I16 => {
@@ -221,7 +225,7 @@ impl Finish<'_> {
                     }
                 };
                 let start = self.start.wrapping_add(self.steps.offset(0, row, column));
-                // SAFETY: these `count` values are among those that this tile owns.
+                // SAFETY: these `count` values are among those that these tiles own.
                 let out = unsafe { std::slice::from_raw_parts_mut(start, count) };
                 let value = combine(value, out);
                 if count == lanes {

@@ -58,7 +58,7 @@ impl Kernel {
 
 /// The sum of some values, or of their squares. The sums of `rten-vecmath` are not inlined into a
 /// caller's instruction set, and took an eighth of a 16-bit run.
-pub(super) struct Sum<'a, const SQUARES: bool>(pub &'a [f32]);
+struct Sum<'a, const SQUARES: bool>(&'a [f32]);
 
 impl<const SQUARES: bool> SimdOp for Sum<'_, SQUARES> {
     type Output = f32;

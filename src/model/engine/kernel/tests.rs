@@ -35,10 +35,16 @@ fn dot(left: &[f32], right: &[f32]) -> f64 {
     left.iter().zip(right).map(|(&a, &b)| f64::from(a) * f64::from(b)).sum()
 }
 
-/// In 16 bits each factor is off by a vector no longer than √n / 2 in 32,700 of its norm.
+/// In 16 bits each value is off by half a step, and the step is set by its row's norm or largest value.
 fn tolerance(format: Format, left: &[f32], right: &[f32]) -> f64 {
-    let rounding = if format == Format::I16 { (left.len() as f64).sqrt() / 32_000.0 } else { 0.0 };
-    (rounding + 1e-5) * (dot(left, left) * dot(right, right)).sqrt() + 1e-5
+    let step = |row: &[f32], peak: f64| {
+        let of_values = row.iter().map(|&value| f64::from(value.abs()) / peak);
+        of_values.fold(dot(row, row).sqrt() / 46_200.0, f64::max)
+    };
+    let size = |row: &[f32]| row.iter().map(|&value| f64::from(value.abs())).sum::<f64>();
+    let rounding = (step(left, 24_575.0) * size(right) + step(right, 8192.0) * size(left)) / 2.0;
+    let rounding = if format == Format::I16 { rounding } else { 0.0 };
+    rounding + 1e-5 * (dot(left, left) * dot(right, right)).sqrt() + 1e-5
 }
 
 fn values(count: usize) -> impl Strategy<Value = Vec<f32>> {
@@ -166,9 +172,11 @@ fn the_largest_16_bit_sums_do_not_overflow() {
                 operand.pack(product.0, Format::I16, Rows::new(&row, depth));
                 let integers: &[i16] = bytemuck::cast_slice(operand.words.values());
                 let square: i64 = integers.iter().map(|&value| i64::from(value).pow(2)).sum();
+                let peak = integers.iter().map(|value| value.unsigned_abs()).max().unwrap();
+                assert!(square < 1 << 31 && peak <= 24_575, "{depth} {size}");
                 assert!(
-                    (32_600_i64.pow(2)..=32_767_i64.pow(2)).contains(&square),
-                    "{depth} {size}"
+                    square > 46_100_i64.pow(2) || peak == 24_575,
+                    "no range is wasted: {depth} {size}"
                 );
 
                 for (found, sign) in plain(product, &row, &both, depth).into_iter().zip([1.0, -1.0])
@@ -177,6 +185,22 @@ fn the_largest_16_bit_sums_do_not_overflow() {
                     assert!((ratio - sign).abs() < 2e-3, "{product:?} {depth} {size}: {ratio}");
                 }
             }
+        }
+    }
+}
+
+#[test]
+fn the_largest_values_of_the_two_factors_may_meet_at_any_places() {
+    const DEPTH: usize = 40;
+    let spikes = |sign: f32| {
+        (0..DEPTH * DEPTH).map(move |at| if at / DEPTH == at % DEPTH { sign } else { sign / 64.0 })
+    };
+    let values = Vec::from_iter(spikes(1.0).chain(spikes(-1.0)));
+    let rows = Rows::new(&values, DEPTH);
+    for product in products() {
+        for (place, found) in plain(product, &values, &values, DEPTH).into_iter().enumerate() {
+            let (left, right) = (rows.row(place / rows.count), rows.row(place % rows.count));
+            assert!((dot(left, right) - f64::from(found)).abs() < 1e-4, "{product:?} {place}");
         }
     }
 }

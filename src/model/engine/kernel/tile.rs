@@ -26,6 +26,8 @@ pub(super) struct Tile<'a> {
     pub rows: usize,
     pub left: &'a [f32],
     pub right: &'a [f32],
+    /// The [`Kernel::excess`] of each row, and of each output.
+    pub excess: [&'a [i32]; 2],
     /// Memory that will be needed soon. It is never read, so it may point anywhere.
     pub ahead: *const f32,
     /// Row after row: f32, or the bits of i32.
@@ -41,7 +43,7 @@ impl Kernel {
             #[cfg(target_arch = "aarch64")]
             Set::Neon => Size { height: 12, width: 8 },
             #[cfg(target_arch = "x86_64")]
-            Set::X86(set) => set.tile(),
+            Set::X86(set) => set.tile(format),
         }
     }
 

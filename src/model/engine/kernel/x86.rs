@@ -6,6 +6,7 @@ use std::arch::x86_64::*;
 use rten_simd::SimdOp;
 use rten_simd::isa::{Avx2Isa, Avx512Isa};
 
+use super::Format;
 use super::pack::BLOCK;
 use super::tile::{Size, Tile, prefetch, prefetch_step};
 
@@ -71,8 +72,10 @@ impl Set {
     }
 
     /// 24 of 32 registers hold sums, or 12 of 16.
-    pub fn tile(self) -> Size {
+    #[inline]
+    pub fn tile(self, format: Format) -> Size {
         match self.1 {
+            _ if (self.0, format) == (Level::Avx2, Format::I16) => Size { height: 4, width: 16 },
             Vectors::Wide(_) => Size { height: 12, width: 32 },
             Vectors::Narrow(_) => Size { height: 6, width: 16 },
         }
@@ -100,12 +103,17 @@ impl Set {
                 (Level::AvxVnni, ..=2) => avx_vnni::<2>(tile),
                 (Level::AvxVnni, ..=4) => avx_vnni::<4>(tile),
                 (Level::AvxVnni, _) => avx_vnni::<6>(tile),
-                (Level::Avx2, ..=2) => avx2::<2>(tile),
-                (Level::Avx2, ..=4) => avx2::<4>(tile),
-                (Level::Avx2, _) => avx2::<6>(tile),
+                (Level::Avx2, _) => avx2(tile),
                 (Level::Avx512, _) => unreachable!("`Kernel::tile` refuses this format"),
             }
         }
+    }
+
+    /// Of a row whose `blocks` start `stride` words apart.
+    #[inline]
+    pub fn excess(self, words: &[f32], stride: usize, blocks: usize) -> i32 {
+        // SAFETY: every level has AVX2.
+        if self.0 == Level::Avx2 { unsafe { excess(words, stride, blocks) } } else { 0 }
     }
 
     /// Transposes each group of `width` blocks.
@@ -140,8 +148,7 @@ impl Run for Avx2Isa {
 
 /// Defines the first `ROWS` rows of a 16-bit tile.
 ///
-/// The multiply-add is assembly because the compiler otherwise splits `vpdpwssd` in two, or hoists
-/// the products of `vpmaddwd` until the sums spill.
+/// The multiply-add is assembly because the compiler otherwise splits `vpdpwssd` in two.
 macro_rules! integer_tile {
     ($name:ident, $features:literal, $height:literal, $vector:ty, $splat:ident,
      |$total:ident, $left:ident, $right:ident| $step:expr) => {
@@ -187,12 +194,95 @@ integer_tile!(avx_vnni, "avx2,avxvnni", 6, __m256i, _mm256_set1_epi32, |sum, a, 
     options(pure, nomem, nostack, preserves_flags),
 ));
 
-integer_tile!(avx2, "avx2", 6, __m256i, _mm256_set1_epi32, |sum, a, b| asm!(
-    "vpmaddwd {product}, {a}, {b}",
-    "vpaddd {sum}, {sum}, {product}",
-    sum = inout(ymm_reg) *sum, a = in(ymm_reg) a, b = in(ymm_reg) b, product = out(ymm_reg) _,
-    options(pure, nomem, nostack, preserves_flags),
-));
+/// One row's step in [`avx2`].
+macro_rules! paired_row {
+    ($row:literal) => {
+        concat!(
+            "vpbroadcastd {a}, [{left} + 64 * ",
+            $row,
+            " + 8 * \\pair]\n",
+            "vpbroadcastd {next_a}, [{left} + 64 * ",
+            $row,
+            " + 8 * \\pair + 4]\n",
+            "vpaddw {x}, {next_a}, {b1}\n",
+            "vpaddw {y}, {a}, {next_b0}\n",
+            "vpaddw {a}, {a}, {next_b1}\n",
+            "vpaddw {next_a}, {next_a}, {b0}\n",
+            "vpmaddwd {x}, {x}, {a}\n",
+            "vpmaddwd {y}, {y}, {next_a}\n",
+            "vpaddd {high",
+            $row,
+            "}, {high",
+            $row,
+            "}, {x}\n",
+            "vpaddd {low",
+            $row,
+            "}, {low",
+            $row,
+            "}, {y}",
+        )
+    };
+}
+
+/// A 16-bit tile by Winograd's identity: for neighbouring words a, a′ of a row and b, b′ of an output,
+/// (a + b′)(a′ + b) = ab + a′b′ + aa′ + bb′. The last two terms are each factor's own [`excess`].
+///
+/// That trades half of the multiplications for additions, which more of a core's ports can do. Sums
+/// may wrap on the way, and end as exactly those of the plain product. It is assembly because it needs
+/// all 16 registers, and the order of its instructions is worth a tenth of its time.
+#[target_feature(enable = "avx2")]
+fn avx2(Tile { left, right, excess: [of_rows, of_outputs], mut ahead, sums, .. }: Tile<'_>) {
+    // SAFETY: these are two vectors of integers.
+    let [low, high] = unsafe { of_outputs[..16].as_ptr().cast::<[__m256i; 2]>().read_unaligned() };
+    let mut totals = [[low, high]; 4];
+    for (row, totals) in totals.iter_mut().enumerate() {
+        let own = _mm256_set1_epi32(of_rows[row].wrapping_neg());
+        *totals = [_mm256_sub_epi32(own, low), _mm256_sub_epi32(own, high)];
+    }
+    let (left, right) =
+        (left.as_chunks::<{ 4 * BLOCK }>().0, right.as_chunks::<{ 16 * BLOCK }>().0);
+    for block in 0..left.len().min(right.len()) {
+        prefetch(&mut ahead);
+        // SAFETY: these are instructions of AVX2, which read the 256 bytes of `left` and the 1,024
+        // of `right`, and write only the registers that they name.
+        unsafe {
+            asm!(
+                ".irp pair, 0, 1, 2, 3, 4, 5, 6, 7",
+                "vmovdqu {b0}, [{right} + 128 * \\pair]",
+                "vmovdqu {b1}, [{right} + 128 * \\pair + 32]",
+                "vmovdqu {next_b0}, [{right} + 128 * \\pair + 64]",
+                "vmovdqu {next_b1}, [{right} + 128 * \\pair + 96]",
+                paired_row!(0), paired_row!(1), paired_row!(2), paired_row!(3),
+                ".endr",
+                left = in(reg) left[block].as_ptr(), right = in(reg) right[block].as_ptr(),
+                low0 = inout(ymm_reg) totals[0][0], high0 = inout(ymm_reg) totals[0][1],
+                low1 = inout(ymm_reg) totals[1][0], high1 = inout(ymm_reg) totals[1][1],
+                low2 = inout(ymm_reg) totals[2][0], high2 = inout(ymm_reg) totals[2][1],
+                low3 = inout(ymm_reg) totals[3][0], high3 = inout(ymm_reg) totals[3][1],
+                a = out(ymm_reg) _, next_a = out(ymm_reg) _, x = out(ymm_reg) _, y = out(ymm_reg) _,
+                b0 = out(ymm_reg) _, b1 = out(ymm_reg) _,
+                next_b0 = out(ymm_reg) _, next_b1 = out(ymm_reg) _,
+                options(readonly, nostack, preserves_flags),
+            );
+        }
+    }
+    // SAFETY: `sums` is longer than `totals`, and any bits are valid floats.
+    unsafe { sums.as_mut_ptr().cast::<[[__m256i; 2]; 4]>().write_unaligned(totals) };
+}
+
+/// The sum of the products of each even word of a row with the next.
+#[target_feature(enable = "avx2")]
+fn excess(words: &[f32], stride: usize, blocks: usize) -> i32 {
+    let mut totals = _mm256_setzero_si256();
+    for block in 0..blocks {
+        let block = &words[block * stride..][..BLOCK];
+        // SAFETY: `block` is two vectors long, and any bits are valid integers.
+        let [low, high] = unsafe { block.as_ptr().cast::<[__m256i; 2]>().read_unaligned() };
+        let products = |words| _mm256_madd_epi16(words, _mm256_srli_epi64::<32>(words));
+        totals = _mm256_add_epi32(totals, _mm256_add_epi32(products(low), products(high)));
+    }
+    bytemuck::cast::<_, [i32; 8]>(totals).iter().fold(0, |sum, &it| sum.wrapping_add(it))
+}
 
 #[target_feature(enable = "avx2")]
 fn transpose_blocks(from: &[f32], to: &mut [f32], width: usize) {
