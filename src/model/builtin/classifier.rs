@@ -43,7 +43,7 @@ impl Classifier {
         let transformer = Transformer::load(files, architecture, readout, settings, watcher)?;
         let info = ModelInfo {
             commit: files.commit(),
-            ..head.info(&settings.spec, &transformer.fingerprint)
+            ..head.info(&settings.spec, Some(&transformer.fingerprint))
         };
         let (guard, memo) = Default::default();
         Ok(Classifier {

@@ -51,7 +51,7 @@ pub(super) fn load(
     let fingerprint = transformer.fingerprint.clone();
     let network =
         Network { transformer, head, task, outputs: spans.outputs(), guard: OnceLock::new() };
-    let mut model = SpanModel::new(&settings.spec, spans, network, &fingerprint);
+    let mut model = SpanModel::new(&settings.spec, spans, network, Some(&fingerprint));
     model.info.commit = files.commit();
     Ok(Box::new(model))
 }

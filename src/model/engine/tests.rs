@@ -1,4 +1,8 @@
+use std::sync::Arc;
+
 use super::batch::Batch;
+use super::chain::Builder;
+use super::network::Network;
 use super::*;
 use crate::base::cancel::Cancel;
 use crate::model::builtin::tiny_model::TinyModel;
@@ -21,4 +25,34 @@ fn the_folds_change_only_the_rounding_of_the_plain_path() {
     });
     assert_ne!(plain, folded, "both took the same path");
     assert!(plain.iter().zip(&folded).all(|(a, b)| (a - b).abs() < 1e-5), "{plain:?} {folded:?}");
+}
+
+#[test]
+fn layers_that_share_their_weights_take_a_fault_as_copies_of_them_do() {
+    let (folder, model) = (tempfile::tempdir().unwrap(), TinyModel::random(&["a", "b", "c"], 7));
+    let checkpoint = Checkpoint::open(&[model.save(&folder).join("model.safetensors")]).unwrap();
+    let architecture = Architecture::read(&model.config, "tiny").unwrap();
+    let sequence = Sequence { ids: vec![2, 5, 6, 7, 3], type_ids: vec![0; 5] };
+    let answer = |fault: Option<Fault>, is_shared: bool| {
+        let (mut config, cancel) = (architecture.config.clone(), &Cancel::default());
+        let mut layout = architecture.encoder(&checkpoint).unwrap();
+        let first = layout.layers[0].clone();
+        let layer = |_| if is_shared { first.clone() } else { Arc::new((*first).clone()) };
+        (config.layers, layout.layers) = (4, (0..4).map(layer).collect());
+        fault.into_iter().for_each(|fault| fault.inject(&mut config, &mut layout));
+        let builder = Builder { kernel: Kernel::choose().unwrap(), format: Format::F32, config };
+        let network = Network::load(builder, (&layout, &[]), Readout::FirstToken, true, cancel);
+        network.unwrap().run(&[&sequence], &mut Batch::default(), &mut (), cancel).unwrap()
+    };
+    for fault in [
+        Fault::SkippedLayer(1),
+        Fault::DeadHead { layer: 1, head: Some(0) },
+        Fault::Noise { site: Site::Layer(2), scale: 0.5, seed: 1 },
+        Fault::Transposed(1),
+        Fault::Quantised { bits: 3 },
+        Fault::UnscaledAttention,
+    ] {
+        assert_eq!(answer(Some(fault), true), answer(Some(fault), false), "{fault:?}");
+        assert_ne!(answer(Some(fault), true), answer(None, true), "{fault:?}");
+    }
 }

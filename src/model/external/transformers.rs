@@ -65,13 +65,13 @@ pub(in crate::model) fn load(
     let saved = ModelFiles::folder(script.folder.path(), &Trust::Full)?;
     let (config, commit) = (read_config(&saved)?, files.commit());
     // The Python and its packages decide the answers too, so there is no fingerprint.
-    let (script, unknown) = (Mutex::new(script), "0".repeat(32));
+    let (script, fingerprint) = (Mutex::new(script), None);
     if matches!(task, Task::Qa | Task::Ner) {
         let head = SpanHead::read(&config, &name, settings)?;
         let tokenizer = Tokenizer::load(&saved, &config, settings, watcher)?;
         let mut model =
-            SpanModel::new(&settings.spec, head, OfTokens { script, tokenizer }, &unknown);
-        (model.info.fingerprint, model.info.commit) = (None, commit);
+            SpanModel::new(&settings.spec, head, OfTokens { script, tokenizer }, fingerprint);
+        model.info.commit = commit;
         return Ok(checked(Arc::new(model)));
     }
     let head = SequenceHead::read(&config, &name, settings)?;
@@ -81,7 +81,7 @@ pub(in crate::model) fn load(
     {
         return Err(settings.single_label("its head chooses one label"));
     }
-    let info = ModelInfo { fingerprint: None, commit, ..head.info(&settings.spec, &unknown) };
+    let info = ModelInfo { commit, ..head.info(&settings.spec, fingerprint) };
     Ok(checked(Arc::new(OfTexts { info, script, head, join: settings.join })))
 }
 

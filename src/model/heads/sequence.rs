@@ -98,12 +98,15 @@ impl SequenceHead {
     }
 
     /// Of a model whose files hash to `fingerprint`.
-    pub fn info(&self, spec: &str, fingerprint: &str) -> ModelInfo {
-        let own = self
-            .single
-            .map(|single| blake3::hash(format!("{fingerprint} {single:?}").as_bytes()).to_hex());
+    pub fn info(&self, spec: &str, fingerprint: Option<&str>) -> ModelInfo {
+        let with_head = |own: &str| match self.single {
+            Some(single) => {
+                blake3::hash(format!("{own} {single:?}").as_bytes()).to_hex()[..32].to_owned()
+            }
+            None => own[..32].to_owned(),
+        };
         ModelInfo {
-            fingerprint: Some(own.as_deref().unwrap_or(fingerprint)[..32].to_owned()),
+            fingerprint: fingerprint.map(with_head),
             multi_label: self.classes.multi_label,
             ..ModelInfo::new(spec, &self.classes.labels)
         }

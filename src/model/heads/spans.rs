@@ -78,14 +78,14 @@ pub(in crate::model) struct SpanModel<N> {
 
 impl<N: TokenNetwork> SpanModel<N> {
     /// `fingerprint` is of the network and its tokenizer. Its labels are the types of its entities.
-    pub fn new(spec: &str, head: SpanHead, network: N, fingerprint: &str) -> SpanModel<N> {
+    pub fn new(spec: &str, head: SpanHead, network: N, fingerprint: Option<&str>) -> SpanModel<N> {
         let tags = if let SpanHead::Tags(tags) = &head { &tags[..] } else { &[] };
         let mut info = ModelInfo::new(
             spec,
             tags.iter().filter_map(|tag| Some(Tag::read(tag)?.label)).unique(),
         );
-        let hash = blake3::hash(format!("{REVISION} {fingerprint} {head:?}").as_bytes());
-        info.fingerprint = Some(hash.to_hex()[..32].to_owned());
+        let hash = |own| blake3::hash(format!("{REVISION} {own} {head:?}").as_bytes());
+        info.fingerprint = fingerprint.map(|own| hash(own).to_hex()[..32].to_owned());
         SpanModel { info, head, network }
     }
 

@@ -64,7 +64,7 @@ impl<N: Network> Classifier<N> {
             Ending::RoundedSoftmax => b"softmax",
             Ending::Sigmoid => b"sigmoid",
         });
-        let info = classifier.head.info(&parts.settings.spec, &weights.finalize().to_hex());
+        let info = classifier.head.info(&parts.settings.spec, Some(&weights.finalize().to_hex()));
         classifier.info = ModelInfo { commit: parts.files.commit(), ..info };
         Ok(Box::new(classifier))
     }

@@ -28,7 +28,7 @@ pub(super) fn load(
     weights.update(network.runner.config.to_string().as_bytes());
     network.tokenizer().add_to(&mut weights);
     let mut model =
-        SpanModel::new(&parts.settings.spec, head, network, &weights.finalize().to_hex());
+        SpanModel::new(&parts.settings.spec, head, network, Some(&weights.finalize().to_hex()));
     model.info.commit = parts.files.commit();
     Ok(Box::new(model))
 }

@@ -13,11 +13,13 @@ import torch
 import transformers
 from sentence_transformers import SentenceTransformer
 from sklearn.linear_model import LogisticRegression
+from sklearn.multioutput import MultiOutputClassifier
 from tokenizers import Tokenizer, models, pre_tokenizers, processors
 
 ROOT = Path(sys.argv[1])
 WORDS = ["[CLS]", "[PAD]", "[SEP]", "[UNK]", *"abcdef"]
 TEXTS = ["a b c", "f", "d e f a b c a b", "c [SEP] c d", "e f " * 30]
+TOPICS = [[1, 1, 0], [0, 0, 0], [0, 1, 1], [1, 0, 1], [0, 1, 0]]
 SIZES = {"hidden_size": 16, "num_attention_heads": 2, "num_hidden_layers": 2}
 SIZES |= {"vocab_size": len(WORDS), "max_position_embeddings": 32}
 SIZES |= {"pad_token_id": 1, "bos_token_id": 0, "eos_token_id": 2}
@@ -67,12 +69,28 @@ def adapter():
     return classes(network)
 
 
-def few_shot():
+def few_shot(name, head, targets):
     body = SentenceTransformer(str(ROOT / "base"), device="cpu")
-    head = LogisticRegression(C=100).fit(body.encode(TEXTS), [2, 0, 1, 2, 0])
+    head.fit(body.encode(TEXTS), targets)
     network = setfit.SetFitModel(model_body=body, model_head=head, labels=["z", "y", "x"])
-    network.save_pretrained(ROOT / "setfit")
-    return [dict(zip(network.labels, row)) for row in network.predict_proba(TEXTS).tolist()]
+    network.save_pretrained(ROOT / name)
+    rows = head.predict_proba(body.encode(TEXTS))
+    if isinstance(rows, list):
+        rows = zip(*(of_label[:, 1] for of_label in rows))
+    return [dict(zip(network.labels, map(float, row))) for row in rows]
+
+
+def unbounded():
+    """XLNet states -1 positions, and reads its answer from the last place."""
+    config = transformers.XLNetConfig(
+        vocab_size=len(WORDS), d_model=16, n_head=2, n_layer=2, d_inner=16, pad_token_id=1, **LABELS
+    )
+    network = shaken(transformers.XLNetForSequenceClassification(config))
+    network.save_pretrained(ROOT / "xlnet")
+    options = {"padding_side": "left", "model_max_length": 32, **special}
+    own = transformers.PreTrainedTokenizerFast(tokenizer_object=words, **options)
+    own.save_pretrained(ROOT / "xlnet")
+    return classes(network)
 
 
 def tags():
@@ -96,7 +114,9 @@ with torch.no_grad():
         "bart": classes(make("bart", "bart", head, encoder_ffn_dim=16, **both | LABELS)),
         "decoder": classes(make("decoder", "gpt2", head, pad_token_id=None, **LABELS)),
         "adapter": adapter(),
-        "setfit": few_shot(),
+        "xlnet": unbounded(),
+        "setfit": few_shot("setfit", LogisticRegression(C=100), [2, 0, 1, 2, 0]),
+        "topics": few_shot("topics", MultiOutputClassifier(LogisticRegression(C=100)), TOPICS),
     }
     made = {"texts": TEXTS, "classifiers": classifiers, "tags": tags(), "replies": replies()}
     print(json.dumps(made))
