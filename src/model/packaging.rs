@@ -3,7 +3,9 @@
 use std::fmt::Display;
 
 use serde::Serialize;
+use serde_json::Value;
 
+use super::card::read_config;
 use crate::base::error::{Error, Result};
 use crate::base::task::Task;
 use crate::io::source::ModelFiles;
@@ -34,7 +36,9 @@ impl Packaging {
     /// Fails unless the weights of `files` are all of the model that `task` needs.
     pub fn check_plain(files: &ModelFiles, task: Task) -> Result<()> {
         let (why, package) = match Packaging::of(files)? {
-            Packaging::Plain => return Ok(()),
+            Packaging::Plain => {
+                return check_not_a_writer(&read_config(files)?, &files.to_string(), task);
+            }
             // Its encoder scores by cosine.
             Packaging::SetFit if task == Task::Score => return Ok(()),
             Packaging::Adapter => ("it is a PEFT adapter", " peft"),
@@ -45,6 +49,19 @@ impl Packaging {
         let name = files.to_string();
         Err(beyond_the_engine(&name, why).with_help(in_python(&name, package)))
     }
+}
+
+/// Fails if the model called `name` was saved to continue texts, and so has no head for `task`.
+pub(super) fn check_not_a_writer(config: &Value, name: &str, task: Task) -> Result<()> {
+    let class = config["architectures"][0].as_str().unwrap_or_default();
+    if !class.ends_with("LMHeadModel") && !class.ends_with("ForCausalLM") {
+        return Ok(());
+    }
+    let (task, how) = (task.name(), in_python(name, ""));
+    Err(Error::model(format!(
+        "`{name}` is a `{class}`, which writes text, and the task is `{task}`"
+    ))
+    .with_help(format!("name a model for `{task}`; or, under the task `generation`, {how}")))
 }
 
 /// Says why the model called `name` is not for the built-in engine, and what does run it.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::base::error::{Error, Result};
 use crate::base::event::Watcher;
 use crate::io::source::server::web_url;
-use crate::io::source::{ModelFiles, Trust, limits};
+use crate::io::source::{ModelFiles, Trust, correction_of, limits};
 
 const KINDS: &[&str] = &[
     "hf",
@@ -57,7 +57,12 @@ impl Home {
     pub fn files(&self, trust: &Trust, watcher: &Watcher) -> Result<ModelFiles> {
         match self {
             Home::Hub(name) => ModelFiles::hub(name, watcher),
-            Home::Disk(path) => ModelFiles::folder(path, trust),
+            Home::Disk(path) => ModelFiles::folder(path, trust).map_err(|error| {
+                if path.exists() || correction_of(path).is_some() {
+                    return error;
+                }
+                error.with_help("check the path; a model on the hub is written `hf:OWNER/NAME`")
+            }),
         }
     }
 }

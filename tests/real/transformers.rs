@@ -58,15 +58,20 @@ fn what_the_engine_refuses_runs_by_the_spec_that_it_offers() {
         }
     }
 
-    let tagged = answers(predict(scratch, &offered(scratch, "tagger"), &texts[..3], &[]));
-    for (row, expected) in made["tags"].as_array().unwrap().iter().enumerate() {
-        for (word, expected) in expected.as_array().unwrap().iter().enumerate() {
-            assert_close(&tagged[row]["entities"][word]["score"], expected, "tagger");
+    for (folder, rows) in made["taggers"].as_object().unwrap() {
+        let tagged =
+            answers(predict(scratch, &offered(scratch, folder), &texts[..3], &["--task", "ner"]));
+        for (row, expected) in rows.as_array().unwrap().iter().enumerate() {
+            for (word, expected) in expected.as_array().unwrap().iter().enumerate() {
+                assert_close(&tagged[row]["entities"][word]["score"], expected, folder);
+            }
         }
     }
 
+    let said = refusal(predict(scratch, "writer", texts, &[]));
+    assert!(said.contains("under the task `generation`"), "{said}");
     let flags = ["--task", "generation", "--parameter", "max_tokens=6", "--parameter", "seed=1"];
-    let written = answers(predict(scratch, "transformers:writer", &texts[..3], &flags));
+    let written = answers(predict(scratch, &offered(scratch, "writer"), &texts[..3], &flags));
     assert_eq!(Value::from_iter(written.iter().map(|it| it["output"].clone())), made["replies"]);
 
     // transformers would make a head up.

@@ -94,7 +94,12 @@ impl FillMask for MaskedModel {
 
     fn fill(&self, texts: &[Gapped], wanted: Wanted<'_>) -> Result<Vec<(String, f64)>> {
         let model = self.model()?;
-        model.cache.recall(&(texts, wanted), || fill(model, texts, wanted))
+        let fill = || fill(model, texts, wanted);
+        // Under the plain key, caches may hold what it gave when it was taken for byte pairs.
+        match model.tokenizer().is_sentence_piece() {
+            true => model.cache.recall(&(texts, wanted, "SentencePiece"), fill),
+            false => model.cache.recall(&(texts, wanted), fill),
+        }
     }
 }
 

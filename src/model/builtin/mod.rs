@@ -28,21 +28,13 @@ use super::{Model, Settings};
 use crate::base::error::Result;
 use crate::base::event::Watcher;
 use crate::base::task::Task;
-use crate::io::source::{ModelFiles, correction_of};
+use crate::io::source::ModelFiles;
 use crate::model::card::read_config;
 use crate::model::heads::task_of;
 use crate::model::packaging::Packaging;
 
 pub(super) fn load(home: &Home, settings: &Settings, watcher: &Watcher) -> Result<Box<dyn Model>> {
-    let files = match home {
-        Home::Hub(name) => ModelFiles::hub(name, watcher)?,
-        Home::Disk(path) => ModelFiles::folder(path, &settings.trust).map_err(|error| {
-            if path.exists() || correction_of(path).is_some() {
-                return error;
-            }
-            error.with_help("check the path; a model on the hub is written `hf:OWNER/NAME`")
-        })?,
-    };
+    let files = home.files(&settings.trust, watcher)?;
     files.load(|files| {
         Packaging::check_plain(files, settings.task).and_then(|()| open(files, settings, watcher))
     })

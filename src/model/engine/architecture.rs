@@ -36,7 +36,7 @@ impl Architecture {
         }
         let family = FAMILIES.iter().find(|family| family.model_types.contains(&kind));
         let family = family.ok_or_else(|| keys.lacks(format!("its architecture is `{kind}`")))?;
-        if json["is_decoder"] == true {
+        if json["is_decoder"] == true || json["is_causal"] == true {
             return Err(keys.lacks("it is a decoder"));
         }
         let config = (family.config)(keys)?;

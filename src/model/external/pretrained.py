@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import json
 import math
+import re
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -46,6 +47,8 @@ class Network:
         self.trust = {"trust_remote_code": options["trust_remote_code"]}
         self.writing = {key: it for key, it in PARAMETERS.items() if key not in own}
         place = {"pretrained_model_name_or_path": NAME, "revision": JOB["revision"]}
+        #: The tokens that a tuned prompt or prefix puts before each input.
+        self.virtual_tokens = 0
         load = self.load_adapter if JOB["packaging"] == "adapter" else self.load_plain
         self.model, self.tokenizer, missing = load(place, options)
         if missing:
@@ -73,7 +76,8 @@ class Network:
         peft, revision = import_module("peft"), {"revision": JOB["revision"]}
         adapter = peft.PeftConfig.from_pretrained(NAME, **revision)
         weights = peft.load_peft_weights(NAME, device="cpu", **revision)
-        saved = {name.removeprefix("base_model.model."): it for name, it in weights.items()}
+        saved = {re.sub(r"^base_model\.(model\.)?", "", name): it for name, it in weights.items()}
+        self.virtual_tokens = adapter.num_virtual_tokens if adapter.is_prompt_learning else 0
         base = {"pretrained_model_name_or_path": adapter.base_model_name_or_path}
         base["revision"] = adapter.revision
         # An adapter does not say how many labels it has, but its head shows it.
@@ -102,7 +106,8 @@ class Network:
             # RoBERTa and its like count their positions on from the padding's.
             if name.endswith(".position_embeddings") and getattr(table, "padding_idx", None):
                 positions -= table.padding_idx + 1
-        limit = min(JOB["max_length"] or self.tokenizer.model_max_length, positions)
+        room = positions - self.virtual_tokens
+        limit = min(JOB["max_length"] or self.tokenizer.model_max_length, room)
         return int(limit) if limit < 1 << 24 else None
 
     def save(self) -> None:
@@ -112,9 +117,13 @@ class Network:
             self.tokenizer.save_pretrained(HERE)
 
     def forward(self, rows: list[dict[str, list[int]]]) -> list[Any]:
-        """The logits of each row. A decoder finds its last token by the padding that it knows."""
+        """The logits of each row. A decoder finds its last token by the padding that it knows.
+
+        Under a tuned prompt it is given no ids, and so knows none.
+        """
         pad = self.tokenizer.pad_token_id
-        if len(rows) > 1 and (pad is None or pad != getattr(self.config, "pad_token_id", None)):
+        knows_padding = pad is not None and pad == getattr(self.config, "pad_token_id", None)
+        if len(rows) > 1 and (self.virtual_tokens or not knows_padding):
             return [logits for row in rows for logits in self.forward([row])]
         longest = max(len(row["input_ids"]) for row in rows)
         rows = [{**row, "attention_mask": [1] * len(row["input_ids"])} for row in rows]
@@ -128,8 +137,11 @@ class Network:
             batch[key] = torch.tensor(padded, device=self.model.device)
         output = self.model(**batch)
         if TASK == "qa":
-            return list(torch.stack([output.start_logits, output.end_logits], -1).float().cpu())
-        return list(output.logits.float().cpu())
+            logits = torch.stack([output.start_logits, output.end_logits], -1)
+        else:
+            logits = output.logits
+        # The tokens of a tuned prompt have logits too.
+        return list((logits[:, -longest:] if TASK in ("qa", "ner") else logits).float().cpu())
 
     def classify(self, inputs: list[list[str]]) -> list[dict[str, Any]]:
         rows, cut = zip(*(encode(self.tokenizer, texts, self.limit) for texts in inputs))
@@ -186,6 +198,11 @@ class SetFit:
         load = import_module("setfit").SetFitModel.from_pretrained
         self.model = load(folder, device=DEVICE, **PARAMETERS)
         self.body, head = self.model.model_body, self.model.model_head
+        if not hasattr(head, "predict_proba"):
+            raise ValueError(
+                f"its head, a `{type(head).__name__}`, gives no probabilities; "
+                "return its labels from a function, and name that as `python:FILE.py:FUNCTION`"
+            )
         self.body.max_seq_length = JOB["max_length"] or self.body.max_seq_length
         self.is_multi = type(head).__name__ in ("MultiOutputClassifier", "ClassifierChain") or any(
             getattr(head, mark, False) for mark in ("multilabel_", "multitarget")

@@ -26,7 +26,7 @@ use crate::model::card::read_config;
 use crate::model::engine::Sequence;
 use crate::model::heads::{SequenceHead, SpanHead, SpanModel, TokenNetwork, check_task};
 use crate::model::options::Device;
-use crate::model::packaging::Packaging;
+use crate::model::packaging::{Packaging, check_not_a_writer};
 use crate::model::spec::{Home, hub_id};
 use crate::model::tokenizer::Tokenizer;
 use crate::model::{
@@ -43,7 +43,8 @@ pub(in crate::model) fn load(
     let (files, task) = (home.files(&settings.trust, watcher)?, settings.task);
     let (name, packaging) = (files.to_string(), files.load(Packaging::of)?);
     if packaging == Packaging::Plain && !task.writes() {
-        check_task(&files.load(read_config)?, &name, task)?;
+        let config = files.load(read_config)?;
+        check_not_a_writer(&config, &name, task).and_then(|()| check_task(&config, &name, task))?;
     }
     let job = json!({
         "model": match home {

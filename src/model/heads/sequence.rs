@@ -56,6 +56,15 @@ impl SequenceHead {
     pub fn read(config: &Value, name: &str, settings: &Settings) -> Result<SequenceHead> {
         let any = Head::any(config, name, settings.options.multi_label)?;
         let is_single = any.labels.len() == 1;
+        if !is_single && config["problem_type"] == "regression" {
+            let count = any.labels.len();
+            return Err(Error::model(format!(
+                "`{name}` gives {count} scores, and a test reads one"
+            ))
+            .with_help(
+                "pick one in a function, and test `python:FILE.py:FUNCTION` under `task: score`",
+            ));
+        }
         if settings.task != Task::Score && (!is_single || any.multi_label) {
             return Ok(SequenceHead {
                 classes: Head::read(config, name, settings.options.multi_label)?,

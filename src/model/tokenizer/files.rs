@@ -6,14 +6,14 @@ use std::path::Path;
 use serde_json::{Map, Value};
 use tokenizers::models::bpe::{BPE, Vocab};
 use tokenizers::models::wordpiece::WordPiece;
-use tokenizers::normalizers::{BertNormalizer, NormalizerWrapper};
-use tokenizers::pre_tokenizers::PreTokenizerWrapper;
+use tokenizers::normalizers::BertNormalizer;
 use tokenizers::pre_tokenizers::bert::BertPreTokenizer;
 use tokenizers::pre_tokenizers::byte_level::ByteLevel;
 use tokenizers::processors::bert::BertProcessing;
 use tokenizers::processors::roberta::RobertaProcessing;
 use tokenizers::{AddedToken, Tokenizer, TruncationDirection};
 
+use super::class::{Amendment, Class, family};
 use crate::base::error::{Error, Result};
 use crate::io::source::ModelFiles;
 use crate::model::card::{damaged, parse_json, read_file};
@@ -41,6 +41,8 @@ pub(super) struct Loaded {
     pub tokenizer: Tokenizer,
     /// `tokenizer_config.json`.
     pub options: Value,
+    /// Whether its class marks the second text of a pair.
+    pub gives_types: bool,
     /// The side of the truncation that `tokenizer.json` was saved with.
     pub saved_side: Option<TruncationDirection>,
     pub digest: blake3::Hash,
@@ -59,68 +61,27 @@ pub(super) fn load(files: &ModelFiles, config: &Value) -> Result<Loaded> {
     };
     let options = Value::Object(options);
     let saved_side = tokenizer.get_truncation().map(|truncation| truncation.direction);
-    apply(&options, &mut tokenizer).map_err(|error| reader.unusable(error))?;
-    Ok(Loaded { tokenizer, options, saved_side, digest: reader.hasher.finalize() })
-}
-
-/// Whether the tokenizer's class marks the second text of a pair, where `model_input_names` does
-/// not say. In transformers 5 only these do; a generic `PreTrainedTokenizerFast` does not.
-pub(super) fn class_gives_types(options: &Value, config: &Value) -> bool {
-    const CLASSES: &[&str] = &[
-        "Bert",
-        "Canine",
-        "ConvBert",
-        "Deberta",
-        "DebertaV2",
-        "Electra",
-        "FNet",
-        "LayoutLM",
-        "MobileBert",
-        "SqueezeBert",
-    ];
-    const MODEL_TYPES: &[&str] = &[
-        "bert",
-        "canine",
-        "convbert",
-        "deberta",
-        "deberta-v2",
-        "electra",
-        "ernie",
-        "fnet",
-        "layoutlm",
-        "megatron-bert",
-        "mobilebert",
-        "nomic_bert",
-        "squeezebert",
-    ];
-    match options["tokenizer_class"].as_str().or(config["tokenizer_class"].as_str()) {
-        Some(class) => CLASSES.contains(&family(class)),
-        // With neither, the network's own inputs decide.
-        None => config["model_type"].as_str().is_none_or(|kind| MODEL_TYPES.contains(&kind)),
+    let class = Class::of(&options, config);
+    if let Some(key) = class.contradiction(&tokenizer).map_err(|error| reader.unusable(error))? {
+        let why = format!("`tokenizer_config.json` and `tokenizer.json` disagree on `{key}`");
+        let help = format!(
+            "if the model was trained as the second says, delete that key; else {SAVE_FAST}"
+        );
+        return Err(reader.unusable(why).with_help(help));
     }
+    if class.amend(&mut tokenizer).map_err(|error| reader.unusable(error))? == Amendment::Ignored {
+        // Caches may hold answers for these same files, read with the amendment.
+        reader.hasher.update(b"as saved");
+    }
+    let gives_types = class.gives_types();
+    apply(&options, &mut tokenizer).map_err(|error| reader.unusable(error))?;
+    Ok(Loaded { tokenizer, options, gives_types, saved_side, digest: reader.hasher.finalize() })
 }
 
-fn family(class: &str) -> &str {
-    class.trim_end_matches("Fast").trim_end_matches("Tokenizer")
-}
-
-/// As in transformers, `tokenizer_config.json` has the last word.
+/// As in transformers, `tokenizer_config.json` has the last word on these.
 fn apply(options: &Value, tokenizer: &mut Tokenizer) -> tokenizers::Result<()> {
     tokenizer.with_padding(None).with_truncation(None)?;
     tokenizer.set_encode_special_tokens(options["split_special_tokens"] == true);
-    if let Some(&NormalizerWrapper::BertNormalizer(old)) = tokenizer.get_normalizer() {
-        tokenizer.with_normalizer(Some(BertNormalizer::new(
-            old.clean_text,
-            options["tokenize_chinese_chars"].as_bool().unwrap_or(old.handle_chinese_chars),
-            options.get("strip_accents").map_or(old.strip_accents, Value::as_bool),
-            options["do_lower_case"].as_bool().unwrap_or(old.lowercase),
-        )))?;
-    }
-    if let Some(&PreTokenizerWrapper::ByteLevel(old)) = tokenizer.get_pre_tokenizer()
-        && let Some(add) = options["add_prefix_space"].as_bool()
-    {
-        tokenizer.with_pre_tokenizer(Some(old.add_prefix_space(add)));
-    }
     // Transformers registers these again, and the config's flags, such as `lstrip`, win.
     let described = options["added_tokens_decoder"].as_object().into_iter().flat_map(Map::values);
     let known = described.filter_map(|token| added_token(token, false));

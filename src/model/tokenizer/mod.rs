@@ -1,5 +1,6 @@
 //! Inputs → token sequences, as the tokenizers of transformers make them.
 
+mod class;
 mod files;
 #[cfg(test)]
 mod tests;
@@ -59,7 +60,7 @@ impl Tokenizer {
         settings: &Settings,
         watcher: &Watcher,
     ) -> Result<Tokenizer> {
-        let files::Loaded { tokenizer: inner, options, saved_side, mut digest } =
+        let files::Loaded { tokenizer: inner, options, gives_types, saved_side, mut digest } =
             guarded(|| files::load(files, config))?;
         let positions = positions(config);
         let max_length = match settings.max_length {
@@ -83,7 +84,7 @@ impl Tokenizer {
         let listed = options["model_input_names"].as_array();
         let gives_types = match listed {
             Some(names) => names.iter().any(|name| name == "token_type_ids"),
-            None => files::class_gives_types(&options, config),
+            None => gives_types,
         };
         // Caches hold answers for these same files that were cut on the other side, or read with
         // token types. Only the models that this touches get other keys.

@@ -93,6 +93,74 @@ fn token_types_follow_the_listed_inputs_or_else_the_class() {
 }
 
 #[test]
+fn only_a_class_of_its_own_amends_a_saved_tokenizer() {
+    let pairs = [
+        ("vocab.json", r#"{"<s>": 0, "</s>": 2, "a": 3, "Ġ": 5, "Ġa": 6}"#),
+        ("merges.txt", "Ġ a"),
+    ];
+    for (files, option, text, own, [amended, as_saved]) in [
+        (&pairs[..], json!({"add_prefix_space": true}), "a", "RobertaTokenizer", [6, 3]),
+        (&[WORDS], json!({"do_lower_case": false}), "A", "BertTokenizerFast", [8, 5]),
+    ] {
+        let saved = open(files, None).unwrap().inner.to_string(false).unwrap();
+        for (class, expected) in
+            [(own, amended), ("PreTrainedTokenizerFast", as_saved), ("TokenizersBackend", as_saved)]
+        {
+            let mut options = option.clone();
+            options["tokenizer_class"] = class.into();
+            let files =
+                [("tokenizer.json", &*saved), ("tokenizer_config.json", &options.to_string())];
+            assert_eq!(ids(&open(&files, None).unwrap(), text)[1], expected, "{options}");
+        }
+    }
+}
+
+/// It keeps case and accents, and splits at spaces alone.
+fn sentence_pieces(options: &Value) -> Result<Tokenizer> {
+    let pieces = ["<unk>", "▁", "Ġ", "▁cat", "cat", "ing", "[MASK]", "<mask>"];
+    let mask = json!({"id": 7, "content": "<mask>", "special": true, "normalized": false,
+        "single_word": false, "lstrip": true, "rstrip": false});
+    let saved = json!({
+        "added_tokens": [mask],
+        "pre_tokenizer": {"type": "Metaspace", "replacement": "▁", "prepend_scheme": "always"},
+        "model": {"type": "Unigram", "unk_id": 0, "vocab": pieces.map(|piece| (piece, -1.0))},
+    });
+    open(
+        &[("tokenizer.json", &saved.to_string()), ("tokenizer_config.json", &options.to_string())],
+        None,
+    )
+}
+
+#[test]
+fn a_vocabulary_may_hold_the_marks_of_another_kind_as_ordinary_entries() {
+    let tokenizer = sentence_pieces(&json!({})).unwrap();
+    assert_eq!(tokenizer.mask(), Some(("<mask>", 7)));
+    assert_eq!(tokenizer.token_of("cat", "the "), Some(3));
+    assert_eq!([3, 5].map(|id| tokenizer.word(id, "the ")), [Some("cat".to_owned()), None]);
+}
+
+#[test]
+fn an_option_that_the_saved_pieces_contradict_is_refused_where_the_class_would_follow_it() {
+    for (class, key, saved, is_followed) in [
+        ("AlbertTokenizer", "do_lower_case", false, true),
+        ("AlbertTokenizer", "keep_accents", true, true),
+        ("AlbertTokenizerFast", "add_prefix_space", true, true),
+        ("DebertaV2Tokenizer", "do_lower_case", false, true),
+        ("DebertaV2Tokenizer", "split_by_punct", false, true),
+        ("DebertaV2Tokenizer", "keep_accents", true, false),
+        ("XLMRobertaTokenizer", "do_lower_case", false, false),
+    ] {
+        let refusal =
+            |value: bool| sentence_pieces(&json!({"tokenizer_class": class, key: value})).err();
+        assert!(refusal(saved).is_none(), "{class} {key}");
+        assert_eq!(
+            refusal(!saved).map(|it| it.message().contains(key)),
+            is_followed.then_some(true)
+        );
+    }
+}
+
+#[test]
 fn a_pair_has_token_types_and_loses_tokens_from_its_longer_text() {
     let input = Input::fields([("premise", "a a a a a"), ("hypothesis", "b b")]);
     let tokenizer = Tokenizer { join: Join::Pair, ..open(&[WORDS], Some(8)).unwrap() };

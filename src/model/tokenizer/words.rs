@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use tokenizers::Decoder;
 use tokenizers::pre_tokenizers::byte_level::ByteLevel;
+use tokenizers::{Decoder, Model};
 
 use super::{Tokenizer, failed, guarded};
 use crate::base::error::{Error, Result};
@@ -57,16 +57,25 @@ impl Tokenizer {
         Ok(Sequence { ids: ids.collect(), type_ids: vec![0; pieces.len() + 2] })
     }
 
-    /// The mask token and its id.
+    /// The mask token and its id. MPNet's vocabulary also has BERT's, as an ordinary word.
     pub fn mask(&self) -> Option<(&'static str, u32)> {
-        let known = |token| Some((token, self.inner.token_to_id(token)?));
+        let known =
+            |token| Some((token, *self.inner.get_added_vocabulary().get_vocab().get(token)?));
         known("[MASK]").or_else(|| known("<mask>"))
     }
 
+    pub fn is_sentence_piece(&self) -> bool {
+        self.marking() == Marking::SpaceSign
+    }
+
     fn marking(&self) -> Marking {
-        match self.inner.get_model() {
+        let model = self.inner.get_model();
+        match model {
             tokenizers::ModelWrapper::WordPiece(_) => Marking::Continuation,
-            _ if self.inner.token_to_id("Ġ").is_some() => Marking::SpaceByte,
+            // A large vocabulary of SentencePiece has the Maltese letter, but no byte is spelt `▁`.
+            _ if model.token_to_id("Ġ").is_some() && model.token_to_id("▁").is_none() => {
+                Marking::SpaceByte
+            }
             _ => Marking::SpaceSign,
         }
     }

@@ -115,6 +115,7 @@ def as_published(folder, network):
     config = json.loads((folder / "config.json").read_text())
     del config["layer_types"], config["rope_parameters"]
     config |= {"global_attn_every_n_layers": 2, "global_rope_theta": 900, "local_rope_theta": 30}
+    config |= {"sliding_window": 7}
     (folder / "config.json").write_text(json.dumps(config))
     return type(network).from_pretrained(folder)
 

@@ -47,12 +47,12 @@ def make(name, kind, head, **changes):
     return network
 
 
-def tokens(text):
-    return tokenizer(text, truncation=True, max_length=32, return_tensors="pt")
+def tokens(text, most=32):
+    return tokenizer(text, truncation=True, max_length=most, return_tensors="pt")
 
 
-def classes(network):
-    rows = [network(**tokens(text)).logits[0].softmax(-1).tolist() for text in TEXTS]
+def classes(network, most=32):
+    rows = [network(**tokens(text, most)).logits[0].softmax(-1).tolist() for text in TEXTS]
     return [dict(zip(network.config.id2label.values(), row)) for row in rows]
 
 
@@ -67,6 +67,22 @@ def adapter():
     network = shaken(peft.get_peft_model(base, peft.LoraConfig(task_type="SEQ_CLS", r=2)))
     network.save_pretrained(ROOT / "adapter")
     return classes(network)
+
+
+def prompted(name, kind, base, task):
+    """Under a tuned prompt of four tokens, and a head that only the adapter holds."""
+    network = kind.from_pretrained(ROOT / base)
+    network = peft.get_peft_model(
+        network, peft.PromptTuningConfig(task_type=task, num_virtual_tokens=4)
+    )
+    shaken(network).save_pretrained(ROOT / name)
+    return network
+
+
+def prompted_decoder():
+    make("padded", "gpt2", "ForSequenceClassification", **LABELS)
+    kind = transformers.AutoModelForSequenceClassification
+    return classes(prompted("prompted", kind, "padded", "SEQ_CLS"), 28)
 
 
 def few_shot(name, head, targets):
@@ -93,10 +109,18 @@ def unbounded():
     return classes(network)
 
 
-def tags():
+def taggers():
     labels = {"id2label": {0: "B-X", 1: "B-Y"}, "intermediate_size": 16}
-    network = make("tagger", "roformer", "ForTokenClassification", **labels)
-    return [network(**tokens(it)).logits[0, 1:-1].softmax(-1).amax(-1).tolist() for it in TEXTS[:3]]
+    plain = make("tagger", "roformer", "ForTokenClassification", **labels)
+    make("bert-tagger", "bert", "ForTokenClassification", **labels)
+    kind = transformers.AutoModelForTokenClassification
+    tuned = prompted("prompted-tagger", kind, "bert-tagger", "TOKEN_CLS")
+
+    def best(network, first):
+        rows = [network(**tokens(text)).logits[0, first:-1] for text in TEXTS[:3]]
+        return [row.softmax(-1).amax(-1).tolist() for row in rows]
+
+    return {"tagger": best(plain, 1), "prompted-tagger": best(tuned, 5)}
 
 
 def replies():
@@ -114,9 +138,10 @@ with torch.no_grad():
         "bart": classes(make("bart", "bart", head, encoder_ffn_dim=16, **both | LABELS)),
         "decoder": classes(make("decoder", "gpt2", head, pad_token_id=None, **LABELS)),
         "adapter": adapter(),
+        "prompted": prompted_decoder(),
         "xlnet": unbounded(),
         "setfit": few_shot("setfit", LogisticRegression(C=100), [2, 0, 1, 2, 0]),
         "topics": few_shot("topics", MultiOutputClassifier(LogisticRegression(C=100)), TOPICS),
     }
-    made = {"texts": TEXTS, "classifiers": classifiers, "tags": tags(), "replies": replies()}
+    made = {"texts": TEXTS, "classifiers": classifiers, "taggers": taggers(), "replies": replies()}
     print(json.dumps(made))

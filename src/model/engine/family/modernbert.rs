@@ -79,7 +79,8 @@ fn layer(find: &Finder<'_>, index: usize) -> Result<LayerLayout> {
         value,
         output: attention("attn.Wo", width)?,
         positions: Positions::Rotary(base),
-        reach: is_local.then_some(keys.count("local_attention", 128)? / 2),
+        reach: is_local
+            .then_some(keys.count("sliding_window", keys.count("local_attention", 128)? / 2)?),
         attention_norm: (index > 0).then(|| norm(find, "attn_norm")).transpose()?,
         up,
         gate: Some(gate),
