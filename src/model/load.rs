@@ -10,6 +10,7 @@ use super::external::{
 };
 use super::heads::task_of;
 use super::options::Device;
+use super::packaging::task_of_adapter;
 use super::runtime::Export;
 use super::runtime::{onnx, torch};
 use super::spec::{Home, Spec};
@@ -121,7 +122,9 @@ pub(crate) fn saved_task(spec: &str, watcher: &Watcher) -> Option<Task> {
         }
         _ => return None,
     };
-    task_of(&files.load(read_config).ok()?)
+    // An adapter for classes may have one output, and only the config beside it would say so.
+    let of_adapter = task_of_adapter(&files).ok().flatten().filter(|task| task.has_spans());
+    of_adapter.or_else(|| task_of(&files.load(read_config).ok()?))
 }
 
 fn open(spec: Spec, settings: &Settings, watcher: &Watcher) -> Result<Arc<dyn Backend>> {

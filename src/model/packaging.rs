@@ -5,11 +5,12 @@ use std::fmt::Display;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::card::read_config;
+use super::card::{parse_json, read_config, read_file};
 use crate::base::error::{Error, Result};
 use crate::base::task::Task;
 use crate::io::source::ModelFiles;
 
+const ADAPTER: &str = "adapter_config.json";
 const IN_PYTHON: &str = "run it in your Python";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -89,5 +90,33 @@ pub(super) fn on_the_engine_alone(error: Error) -> Error {
 
 /// Whether the weights of `files` are not yet the model's.
 pub(super) fn has_adapter(files: &ModelFiles) -> Result<bool> {
-    Ok(files.get("adapter_config.json")?.is_some())
+    Ok(files.get(ADAPTER)?.is_some())
+}
+
+/// The task for which the adapter in `files` was trained, if there is one that says.
+pub(super) fn task_of_adapter(files: &ModelFiles) -> Result<Option<Task>> {
+    let Some(path) = files.get(ADAPTER)? else { return Ok(None) };
+    Ok(match parse_json::<Value>(&path, &read_file(&path)?)?["task_type"].as_str() {
+        Some("SEQ_CLS") => Some(Task::Classification),
+        Some("TOKEN_CLS") => Some(Task::Ner),
+        Some("QUESTION_ANS") => Some(Task::Qa),
+        Some("CAUSAL_LM" | "SEQ_2_SEQ_LM") => Some(Task::Generation),
+        _ => None,
+    })
+}
+
+/// Fails if `files` hold an adapter for another task, whose head may well have the right shape.
+pub(super) fn check_adapter(files: &ModelFiles, task: Task) -> Result<()> {
+    match task_of_adapter(files)? {
+        Some(own) if own != task && (own, task) != (Task::Classification, Task::Score) => {
+            let [own, task] = [own, task].map(Task::name);
+            Err(Error::model(format!(
+                "`{files}` is an adapter for `{own}`, and the task is `{task}`"
+            ))
+            .with_help(format!(
+                "name a model for `{task}`, or test this one under the task `{own}`"
+            )))
+        }
+        _ => Ok(()),
+    }
 }

@@ -59,8 +59,7 @@ fn what_the_engine_refuses_runs_by_the_spec_that_it_offers() {
     }
 
     for (folder, rows) in made["taggers"].as_object().unwrap() {
-        let tagged =
-            answers(predict(scratch, &offered(scratch, folder), &texts[..3], &["--task", "ner"]));
+        let tagged = answers(predict(scratch, &offered(scratch, folder), &texts[..3], &[]));
         for (row, expected) in rows.as_array().unwrap().iter().enumerate() {
             for (word, expected) in expected.as_array().unwrap().iter().enumerate() {
                 assert_close(&tagged[row]["entities"][word]["score"], expected, folder);
@@ -73,6 +72,19 @@ fn what_the_engine_refuses_runs_by_the_spec_that_it_offers() {
     let flags = ["--task", "generation", "--parameter", "max_tokens=6", "--parameter", "seed=1"];
     let written = answers(predict(scratch, &offered(scratch, "writer"), &texts[..3], &flags));
     assert_eq!(Value::from_iter(written.iter().map(|it| it["output"].clone())), made["replies"]);
+
+    let long = predict(scratch, "transformers:writer", &texts[4..], &flags).output().unwrap();
+    let said = String::from_utf8([long.stdout, long.stderr].concat()).unwrap();
+    assert!(said.contains("the prompt has 62 tokens; the model holds 32"), "{said}");
+
+    // The heads of a tagger and of a classifier have the same name and shape.
+    let said = refusal(predict(
+        scratch,
+        "transformers:prompted-tagger",
+        texts,
+        &["--task", "classification"],
+    ));
+    assert!(said.contains("is an adapter for `ner`"), "{said}");
 
     // transformers would make a head up.
     let said = refusal(predict(scratch, "transformers:base", texts, &[]));

@@ -38,7 +38,7 @@ impl Classifier {
         let architecture = Architecture::read(&json, &name)?;
         check_task(&json, &name, settings.task)?;
         check_purpose(&json, &name)?;
-        let head = SequenceHead::read(&json, &name, settings)?;
+        let head = SequenceHead::read(&json, files, settings)?;
         let readout = Readout::Classify { labels: head.outputs() };
         let transformer = Transformer::load(files, architecture, readout, settings, watcher)?;
         let info = ModelInfo {

@@ -9,6 +9,7 @@ from __future__ import annotations
 import json
 import math
 import re
+from collections import defaultdict
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -57,7 +58,9 @@ class Network:
         if "device_map" not in options:
             self.model.to(DEVICE)
         self.model.eval()
-        self.context = self.most_tokens()
+        self.positions = self.count_positions()
+        limit = min(JOB["max_length"] or self.tokenizer.model_max_length, self.positions)
+        self.context = int(limit) if limit < 1 << 24 else None
         self.limit = self.tokenizer.model_max_length = self.context or USUAL_TOKENS
 
     def read(self, place: dict[str, Any], options: dict[str, Any]) -> tuple[Any, set[str]]:
@@ -100,15 +103,13 @@ class Network:
         model = peft.PeftModel.from_pretrained(model, NAME, **revision)
         return model, tokenizer, missing - saved.keys()
 
-    def most_tokens(self) -> int | None:
+    def count_positions(self) -> float:
         positions = max(getattr(self.config, "max_position_embeddings", None) or 0, 0) or math.inf
         for name, table in self.model.named_modules():
             # RoBERTa and its like count their positions on from the padding's.
             if name.endswith(".position_embeddings") and getattr(table, "padding_idx", None):
                 positions -= table.padding_idx + 1
-        room = positions - self.virtual_tokens
-        limit = min(JOB["max_length"] or self.tokenizer.model_max_length, room)
-        return int(limit) if limit < 1 << 24 else None
+        return positions - self.virtual_tokens
 
     def save(self) -> None:
         config = self.config.to_dict()
@@ -117,31 +118,32 @@ class Network:
             self.tokenizer.save_pretrained(HERE)
 
     def forward(self, rows: list[dict[str, list[int]]]) -> list[Any]:
-        """The logits of each row. A decoder finds its last token by the padding that it knows.
+        """The logits of each row. Padding moves those of some networks, so none is padded."""
+        # A decoder that knows no padding refuses any batch.
+        takes_batches = getattr(self.config, "pad_token_id", None) is not None
+        batches = defaultdict(list)
+        for place, row in enumerate(rows):
+            batches[len(row["input_ids"]) if takes_batches else place].append(place)
+        logits: dict[int, Any] = {}
+        for places in batches.values():
+            logits.update(zip(places, self.forward_alike([rows[place] for place in places])))
+        return [logits[place] for place in range(len(rows))]
 
-        Under a tuned prompt it is given no ids, and so knows none.
-        """
-        pad = self.tokenizer.pad_token_id
-        knows_padding = pad is not None and pad == getattr(self.config, "pad_token_id", None)
-        if len(rows) > 1 and (self.virtual_tokens or not knows_padding):
-            return [logits for row in rows for logits in self.forward([row])]
-        longest = max(len(row["input_ids"]) for row in rows)
-        rows = [{**row, "attention_mask": [1] * len(row["input_ids"])} for row in rows]
-        # XLNet reads its answer from the last place, so it can only be padded on the left.
-        is_left = self.tokenizer.padding_side == "left" and self.config.model_type == "xlnet"
-        batch = {}
+    def forward_alike(self, rows: list[dict[str, list[int]]]) -> list[Any]:
+        length = len(rows[0]["input_ids"])
+        rows = [{**row, "attention_mask": [1] * length} for row in rows]
         taken = {"input_ids", "attention_mask", *self.tokenizer.model_input_names}
-        for key in taken.intersection(rows[0]):
-            fills = [[pad if key == "input_ids" else 0] * (longest - len(it[key])) for it in rows]
-            padded = [a + it[key] if is_left else it[key] + a for it, a in zip(rows, fills)]
-            batch[key] = torch.tensor(padded, device=self.model.device)
+        batch = {
+            key: torch.tensor([row[key] for row in rows], device=self.model.device)
+            for key in taken.intersection(rows[0])
+        }
         output = self.model(**batch)
         if TASK == "qa":
             logits = torch.stack([output.start_logits, output.end_logits], -1)
         else:
             logits = output.logits
         # The tokens of a tuned prompt have logits too.
-        return list((logits[:, -longest:] if TASK in ("qa", "ner") else logits).float().cpu())
+        return list((logits[:, -length:] if TASK in ("qa", "ner") else logits).float().cpu())
 
     def classify(self, inputs: list[list[str]]) -> list[dict[str, Any]]:
         rows, cut = zip(*(encode(self.tokenizer, texts, self.limit) for texts in inputs))
@@ -158,7 +160,10 @@ class Network:
         else:
             text = "\n\n".join(message["content"] for message in chat)
             tokens = self.tokenizer(text, return_tensors="pt", return_token_type_ids=False)
-        start = 0 if self.config.is_encoder_decoder else tokens["input_ids"].shape[1]
+        length = tokens["input_ids"].shape[1]
+        start = 0 if self.config.is_encoder_decoder else length
+        if max(length, start + 1) > self.positions:
+            raise ValueError(f"the prompt has {length} tokens; the model holds {self.positions}")
         room = max(1, min(REPLY_TOKENS, self.context - start)) if self.context else REPLY_TOKENS
         # A suite's parameters have the names that servers know.
         options = dict(self.writing)
@@ -167,20 +172,20 @@ class Network:
         if "seed" in options:
             torch.manual_seed(options.pop("seed"))
         sampling = {"do_sample": temperature > 0, "temperature": temperature or None}
-        options = {**sampling, "max_new_tokens": min(limits, default=room), **options}
+        most = int(min(min(limits, default=room), self.positions - start))
+        options = {**sampling, "max_new_tokens": most, **options}
         reply = self.model.generate(**tokens.to(self.model.device), **options)[0, start:]
         whole = text = self.tokenizer.decode(reply, skip_special_tokens=True)
         for stop in [stops] if isinstance(stops, str) else stops:
             text = text.partition(stop)[0]
-        is_cut = not limits and len(reply) >= room and text == whole
+        is_cut = most not in limits and len(reply) >= most and text == whole
         return {"output": text, "finish_reason": "length" if is_cut else "stop"}
 
     def answer(self, inputs: list[Any]) -> list[Any]:
         if TASK == "generation":
             return [self.write(given) for given in inputs]
         if TASK in ("qa", "ner"):
-            found = zip(self.forward(inputs), inputs)
-            return [logits[: len(row["input_ids"])].flatten() for logits, row in found]
+            return [logits.flatten() for logits in self.forward(inputs)]
         return self.classify(inputs)
 
 

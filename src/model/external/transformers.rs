@@ -26,7 +26,7 @@ use crate::model::card::read_config;
 use crate::model::engine::Sequence;
 use crate::model::heads::{SequenceHead, SpanHead, SpanModel, TokenNetwork, check_task};
 use crate::model::options::Device;
-use crate::model::packaging::{Packaging, check_not_a_writer};
+use crate::model::packaging::{Packaging, check_adapter, check_not_a_writer};
 use crate::model::spec::{Home, hub_id};
 use crate::model::tokenizer::Tokenizer;
 use crate::model::{
@@ -46,6 +46,7 @@ pub(in crate::model) fn load(
         let config = files.load(read_config)?;
         check_not_a_writer(&config, &name, task).and_then(|()| check_task(&config, &name, task))?;
     }
+    files.load(|files| check_adapter(files, task))?;
     let job = json!({
         "model": match home {
             Home::Hub(name) => hub_id(name).into(),
@@ -75,7 +76,7 @@ pub(in crate::model) fn load(
         model.info.commit = commit;
         return Ok(checked(Arc::new(model)));
     }
-    let head = SequenceHead::read(&config, &name, settings)?;
+    let head = files.load(|files| SequenceHead::read(&config, files, settings))?;
     if packaging == Packaging::SetFit
         && config["problem_type"].is_null()
         && head.classes.multi_label

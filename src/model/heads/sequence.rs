@@ -5,7 +5,8 @@ use serde_json::Value;
 use crate::base::error::{Error, Result};
 use crate::base::output::Output;
 use crate::base::task::Task;
-use crate::model::card::Head;
+use crate::io::source::ModelFiles;
+use crate::model::card::{Head, parse_json, read_file};
 use crate::model::options::Activation;
 use crate::model::{ModelInfo, Settings};
 
@@ -25,9 +26,32 @@ enum Single {
     Binary,
 }
 
-/// The activation that sentence-transformers has saved with a cross-encoder.
-fn stated(config: &Value, name: &str) -> Result<Option<Activation>> {
+/// What sentence-transformers has saved beside a cross-encoder's config, or null for another model.
+fn cross_encoder(files: &ModelFiles) -> Result<Value> {
+    let Some(path) = files.get("config_sentence_transformers.json")? else {
+        return Ok(Value::Null);
+    };
+    let options: Value = parse_json(&path, &read_file(&path)?)?;
+    if options["model_type"] != "CrossEncoder" {
+        return Ok(Value::Null);
+    }
+    let prompt =
+        options["default_prompt_name"].as_str().and_then(|name| options["prompts"][name].as_str());
+    if prompt.is_some_and(|prompt| !prompt.is_empty()) {
+        return Err(Error::model(format!(
+            "`{files}` is a cross-encoder with a default prompt, which would be left out"
+        ))
+        .with_help(
+            "call `CrossEncoder.predict` in a function, and name that as `python:FILE.py:FUNCTION`",
+        ));
+    }
+    Ok(options)
+}
+
+/// The activation that sentence-transformers has saved, in the place of any of its versions.
+fn stated(config: &Value, cross_encoder: &Value, name: &str) -> Result<Option<Activation>> {
     let keys = [
+        &cross_encoder["activation_fn"],
         &config["sentence_transformers"]["activation_fn"],
         &config["sbert_ce_default_activation_function"],
     ];
@@ -52,8 +76,9 @@ fn stated(config: &Value, name: &str) -> Result<Option<Activation>> {
 }
 
 impl SequenceHead {
-    /// That of the model called `name`, for the task of `settings`.
-    pub fn read(config: &Value, name: &str, settings: &Settings) -> Result<SequenceHead> {
+    /// That of the model in `files`, for the task of `settings`.
+    pub fn read(config: &Value, files: &ModelFiles, settings: &Settings) -> Result<SequenceHead> {
+        let (name, cross_encoder) = (&files.to_string(), cross_encoder(files)?);
         let any = Head::any(config, name, settings.options.multi_label)?;
         let is_single = any.labels.len() == 1;
         if !is_single && config["problem_type"] == "regression" {
@@ -80,8 +105,10 @@ impl SequenceHead {
                 "name a model with one output, or test this one under `task: classification`",
             ));
         }
-        let activation =
-            settings.options.activation.map_or_else(|| stated(config, name), |it| Ok(Some(it)))?;
+        let activation = settings
+            .options
+            .activation
+            .map_or_else(|| stated(config, &cross_encoder, name), |it| Ok(Some(it)))?;
         let (single, labels) = match (settings.task, activation == Some(Activation::Sigmoid)) {
             (Task::Score, false) => (Single::Score, Vec::new()),
             (Task::Score, true) => (Single::Probability, Vec::new()),

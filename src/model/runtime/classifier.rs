@@ -50,7 +50,7 @@ struct Classifier<N> {
 
 impl<N: Network> Classifier<N> {
     fn load(network: N, mut weights: blake3::Hasher, parts: &Parts<'_>) -> Result<Box<dyn Model>> {
-        let head = SequenceHead::read(parts.config, &parts.files.to_string(), parts.settings)?;
+        let head = SequenceHead::read(parts.config, parts.files, parts.settings)?;
         let runner = Runner::new(network, parts)?;
         weights.update(format!("{} {:?}", runner.config, head.classes).as_bytes());
         runner.tokenizer.add_to(&mut weights);

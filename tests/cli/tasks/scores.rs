@@ -66,6 +66,28 @@ fn rows_of_one_query_are_ranked_and_others_are_correlated() {
 }
 
 #[test]
+fn a_cross_encoder_is_read_as_the_file_beside_its_config_says() {
+    let (project, mut model) = (Project::new(), TinyModel::keywords(&[("LABEL_0", &["good"])]));
+    model.config["sentence_transformers"] = json!({"activation_fn": "torch.nn.Tanh"});
+    model.save(project.path("model"));
+    let predict = |activation: &str, prompt: &str| {
+        let options = json!({"model_type": "CrossEncoder", "activation_fn": format!("torch.nn.{activation}"),
+            "default_prompt_name": "query", "prompts": {"query": prompt}});
+        std::fs::write(
+            project.path("model/config_sentence_transformers.json"),
+            options.to_string(),
+        )
+        .unwrap();
+        project.run(&["predict", "--model", "model", "--join", "space", "--json", "-", "good"])
+    };
+    let [logit, probability] = ["Identity", "Sigmoid"].map(|activation| {
+        predict(activation, "").exits(0).json()["predictions"][0]["score"].as_f64().unwrap()
+    });
+    assert!(logit > 1.0 && (probability - 1.0 / (1.0 + (-logit).exp())).abs() < 1e-6);
+    predict("Identity", "query: ").exits(3).says("default prompt");
+}
+
+#[test]
 fn one_output_is_a_score_or_a_probability_where_the_folder_says_so() {
     let score = |activation: Option<&str>| {
         let (project, mut model) = (Project::new(), TinyModel::keywords(&[("LABEL_0", &["good"])]));

@@ -18,7 +18,7 @@ from tokenizers import Tokenizer, models, pre_tokenizers, processors
 
 ROOT = Path(sys.argv[1])
 WORDS = ["[CLS]", "[PAD]", "[SEP]", "[UNK]", *"abcdef"]
-TEXTS = ["a b c", "f", "d e f a b c a b", "c [SEP] c d", "e f " * 30]
+TEXTS = ["a b c", "f", "d e f a b c a b", "c [SEP] d", "e f " * 30]
 TOPICS = [[1, 1, 0], [0, 0, 0], [0, 1, 1], [1, 0, 1], [0, 1, 0]]
 SIZES = {"hidden_size": 16, "num_attention_heads": 2, "num_hidden_layers": 2}
 SIZES |= {"vocab_size": len(WORDS), "max_position_embeddings": 32}
@@ -140,6 +140,8 @@ with torch.no_grad():
         "adapter": adapter(),
         "prompted": prompted_decoder(),
         "xlnet": unbounded(),
+        # It mixes every position into the others, masked or not.
+        "fnet": classes(make("fnet", "fnet", head, intermediate_size=16, **LABELS)),
         "setfit": few_shot("setfit", LogisticRegression(C=100), [2, 0, 1, 2, 0]),
         "topics": few_shot("topics", MultiOutputClassifier(LogisticRegression(C=100)), TOPICS),
     }

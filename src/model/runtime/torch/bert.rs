@@ -64,7 +64,7 @@ pub(super) fn load(
         ))
         .with_help("name the checkpoint without `torch:`, or trace it with `torch.jit.trace`"));
     }
-    SequenceHead::read(&config, &files.to_string(), settings)?;
+    SequenceHead::read(&config, files, settings)?;
     let head = Head::any(&config, &files.to_string(), false)?;
     config["id2label"] =
         head.labels.iter().enumerate().map(|(id, label)| (id.to_string(), &**label)).collect();
