@@ -56,7 +56,7 @@ const QUESTIONS: &[&str] = &[
 type Run<'a> = &'a dyn Fn(&[&Sequence], Format) -> Result<Vec<Vec<f32>>>;
 
 /// The guard band, as a multiple of the sample's root-mean-square error. For DistilBERT SST-2 that
-/// gives 0.10, five times the largest error on 6,000 tweets; docs/performance.md has more.
+/// gives 0.07, four times the largest error on 6,000 tweets; docs/performance.md has more.
 const SAFETY: f64 = 32.0;
 
 /// The narrowest band, for a sample that happens to agree.
