@@ -27,6 +27,7 @@ pub(super) struct Tile<'a> {
     pub left: &'a [f32],
     pub right: &'a [f32],
     /// The [`Kernel::excess`] of each row, and of each output.
+    #[cfg_attr(not(target_arch = "x86_64"), expect(dead_code))]
     pub excess: [&'a [i32]; 2],
     /// Memory that will be needed soon. It is never read, so it may point anywhere.
     pub ahead: *const f32,
