@@ -18,6 +18,14 @@ pub(crate) fn read_config(files: &ModelFiles) -> Result<Value> {
     parse_json::<Map<_, _>>(&path, &read_file(&path)?).map(Value::Object)
 }
 
+/// A JSON file that the model may lack.
+pub(super) fn read_optional<T: DeserializeOwned>(
+    files: &ModelFiles,
+    name: &str,
+) -> Result<Option<T>> {
+    files.get(name)?.map(|path| parse_json(&path, &read_file(&path)?)).transpose()
+}
+
 /// One of a model's text files, without a byte order mark.
 pub(super) fn read_file(path: &Path) -> Result<String> {
     check_size(path, limits::MODEL_TEXT)?;

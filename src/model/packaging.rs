@@ -5,7 +5,7 @@ use std::fmt::Display;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::card::{parse_json, read_config, read_file};
+use super::card::{read_config, read_optional};
 use crate::base::error::{Error, Result};
 use crate::base::task::Task;
 use crate::io::source::ModelFiles;
@@ -95,8 +95,8 @@ pub(super) fn has_adapter(files: &ModelFiles) -> Result<bool> {
 
 /// The task for which the adapter in `files` was trained, if there is one that says.
 pub(super) fn task_of_adapter(files: &ModelFiles) -> Result<Option<Task>> {
-    let Some(path) = files.get(ADAPTER)? else { return Ok(None) };
-    Ok(match parse_json::<Value>(&path, &read_file(&path)?)?["task_type"].as_str() {
+    let options: Value = read_optional(files, ADAPTER)?.unwrap_or_default();
+    Ok(match options["task_type"].as_str() {
         Some("SEQ_CLS") => Some(Task::Classification),
         Some("TOKEN_CLS") => Some(Task::Ner),
         Some("QUESTION_ANS") => Some(Task::Qa),

@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 
 use super::Settings;
 use super::builtin::weight_files;
-use super::card::{parse_json, read_config, read_file};
+use super::card::{read_config, read_optional};
 use super::tokenizer::Tokenizer;
 use crate::base::error::Result;
 use crate::base::event::Watcher;
@@ -40,7 +40,7 @@ impl Pretrained {
 
     /// The JSON file called `name`, which is empty if the model lacks it.
     pub fn object(&self, name: &str) -> Result<Map<String, Value>> {
-        self.files.get(name)?.map_or(Ok(Map::new()), |path| parse_json(&path, &read_file(&path)?))
+        Ok(read_optional(&self.files, name)?.unwrap_or_default())
     }
 
     pub fn weights(&self) -> Result<Checkpoint> {

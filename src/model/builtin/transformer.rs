@@ -12,7 +12,7 @@ use crate::base::event::Watcher;
 use crate::base::text::Input;
 use crate::io::source::ModelFiles;
 use crate::model::Settings;
-use crate::model::card::{parse_json, read_file};
+use crate::model::card::read_optional;
 use crate::model::engine::{Architecture, Checkpoint, Engine, Kernel, Readout};
 use crate::model::packaging::has_adapter;
 use crate::model::tokenizer::{Encoded, Tokenizer};
@@ -81,8 +81,7 @@ pub(crate) fn weight_files(files: &ModelFiles) -> Result<Vec<PathBuf>> {
         if let Some(path) = files.get(name)? {
             return Ok(vec![path]);
         }
-        if let Some(path) = files.get(&format!("{name}.index.json"))? {
-            let index: Index = parse_json(&path, &read_file(&path)?)?;
+        if let Some(index) = read_optional::<Index>(files, &format!("{name}.index.json"))? {
             let shards: BTreeSet<_> = index.weight_map.into_values().collect();
             return shards.iter().map(|shard| files.require(shard)).collect();
         }

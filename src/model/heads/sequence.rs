@@ -6,7 +6,7 @@ use crate::base::error::{Error, Result};
 use crate::base::output::Output;
 use crate::base::task::Task;
 use crate::io::source::ModelFiles;
-use crate::model::card::{Head, parse_json, read_file};
+use crate::model::card::{Head, read_optional};
 use crate::model::options::Activation;
 use crate::model::{ModelInfo, Settings};
 
@@ -28,10 +28,8 @@ enum Single {
 
 /// What sentence-transformers has saved beside a cross-encoder's config, or null for another model.
 fn cross_encoder(files: &ModelFiles) -> Result<Value> {
-    let Some(path) = files.get("config_sentence_transformers.json")? else {
-        return Ok(Value::Null);
-    };
-    let options: Value = parse_json(&path, &read_file(&path)?)?;
+    let options: Value =
+        read_optional(files, "config_sentence_transformers.json")?.unwrap_or_default();
     if options["model_type"] != "CrossEncoder" {
         return Ok(Value::Null);
     }

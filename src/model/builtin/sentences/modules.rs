@@ -2,7 +2,6 @@
 //! it names. Whatever would change a vector is either followed or refused.
 
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::dense::Dense;
@@ -10,7 +9,7 @@ use super::pooling::Pooling;
 use super::refusal;
 use crate::base::error::Result;
 use crate::io::source::ModelFiles;
-use crate::model::card::{parse_json, read_config, read_file};
+use crate::model::card::{parse_json, read_config, read_file, read_optional};
 
 /// The transformer's own settings are in the first of these `sentence_NAME_config.json`.
 const OPTION_FILES: [&str; 7] =
@@ -56,7 +55,7 @@ struct ModelOptions {
 impl Modules {
     pub fn read(files: &ModelFiles) -> Result<Modules> {
         let Some(path) = files.get_for_certain("modules.json")? else {
-            let pooling: Option<Value> = optional(files, "1_Pooling/config.json")?;
+            let pooling: Option<Value> = read_optional(files, "1_Pooling/config.json")?;
             if pooling.is_some_and(|it| Pooling::read(&it) != Ok(Pooling::default())) {
                 return Err(refusal(files, "it has a pooling of its own, and no `modules.json`")
                     .with_help("copy the whole folder that sentence-transformers saved"));
@@ -84,7 +83,7 @@ impl Modules {
                     modules.steps.push(Step::Dense(Dense::load(&config, &own)?));
                 }
                 (2.., Some("Normalize")) => {
-                    on_the_sentence(optional(&own, "config.json")?.unwrap_or_default(), &own)?;
+                    on_the_sentence(read_optional(&own, "config.json")?.unwrap_or_default(), &own)?;
                     modules.steps.push(Step::Normalize);
                 }
                 // It acts only in training.
@@ -105,7 +104,7 @@ impl Modules {
 
     fn read_model_options(&mut self, files: &ModelFiles) -> Result<()> {
         let options: ModelOptions =
-            optional(files, "config_sentence_transformers.json")?.unwrap_or_default();
+            read_optional(files, "config_sentence_transformers.json")?.unwrap_or_default();
         if let Some(kind) = options.model_type.filter(|kind| kind != "SentenceTransformer") {
             return Err(refusal(files, format!("it is a `{kind}`")));
         }
@@ -122,7 +121,7 @@ impl Modules {
 
     fn read_transformer_options(&mut self, files: &ModelFiles) -> Result<()> {
         let mut each = (OPTION_FILES.iter())
-            .map(|name| optional::<Value>(files, &format!("sentence_{name}_config.json")));
+            .map(|name| read_optional::<Value>(files, &format!("sentence_{name}_config.json")));
         let options = each.find_map(Result::transpose).transpose()?.unwrap_or_default();
         let unfollowed = |key: &str| refusal(files, format!("its transformer sets `{key}`"));
         for (pointer, usual) in [
@@ -186,8 +185,4 @@ fn on_the_sentence(config: Value, files: &ModelFiles) -> Result<Value> {
         Some(name) => Err(refusal(files, format!("one of its modules works on `{name}`"))),
         None => Ok(config),
     }
-}
-
-fn optional<T: DeserializeOwned>(files: &ModelFiles, name: &str) -> Result<Option<T>> {
-    files.get(name)?.map(|path| parse_json(&path, &read_file(&path)?)).transpose()
 }
