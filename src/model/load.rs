@@ -8,9 +8,9 @@ use super::external::prompt::Prompt;
 use super::external::{
     chat, command, endpoint, hosted, predictions, python, recorded, service, transformers,
 };
-use super::heads::task_of;
+use super::heads::{task_of, task_of_adapter};
 use super::options::Device;
-use super::packaging::task_of_adapter;
+
 use super::runtime::Export;
 use super::runtime::{onnx, torch};
 use super::spec::{Home, Spec};

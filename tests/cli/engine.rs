@@ -55,7 +55,25 @@ fn a_config_that_the_engine_cannot_follow_is_refused_with_a_cure() {
         ("hidden_act", json!("mish"), "activation is `mish`", IN_PYTHON),
         ("architectures", json!(["BertForMaskedLM"]), "no classifier head", "zero-shot:"),
         ("architectures", json!(["BertForMultipleChoice"]), "no classifier head", "fine-tuned"),
-        ("architectures", json!(["MyBert"]), "custom class", IN_PYTHON),
+        ("architectures", json!(["MyBert"]), "custom class", "python:FILE.py"),
+        (
+            "architectures",
+            json!(["MeanBertForSequenceClassification"]),
+            "custom class",
+            "only the loss",
+        ),
+        (
+            "architectures",
+            json!(["T5ForConditionalGeneration"]),
+            "writes text",
+            "the task `generation`",
+        ),
+        (
+            "transformers_weights",
+            json!("best.safetensors"),
+            "has no `best.safetensors`",
+            "whole model",
+        ),
         ("id2label", json!({"0": "score"}), "[2, 6], not [1, 6]", "together"),
         ("id2label", json!({"0": "a", "1": "b", "2": "c"}), "[2, 6], not [3, 6]", "together"),
         ("hidden_size", json!(8), "has shape [13, 6], not [13, 8]", "together"),
@@ -77,6 +95,31 @@ fn weights_without_a_head_are_refused_whatever_the_config_claims() {
     model.tensors.retain(|name, _| !name.starts_with("classifier"));
     model.save(project.path("model"));
     predict(&project).exits(3).says("has no classifier head");
+}
+
+#[test]
+fn weights_are_found_under_the_names_that_wrappers_and_the_config_give_them() {
+    let (project, mut model) = (Project::new(), TinyModel::sentiment());
+    model.config["architectures"] = json!(["TFBertForSequenceClassification"]);
+    model.config["transformers_weights"] = json!("best.safetensors");
+    let tensors = model.tensors.into_iter();
+    model.tensors = tensors.map(|(name, it)| (format!("module._orig_mod.{name}"), it)).collect();
+    let folder = model.save(project.path("model"));
+    fs::rename(folder.join("model.safetensors"), folder.join("best.safetensors")).unwrap();
+    fs::write(folder.join("model.safetensors"), "an earlier one").unwrap();
+    let ran = project.run(&["predict", "--model", "model", "--jsonl", "good", "bad"]);
+    assert_eq!(each(&ran.exits(0).lines(), "label"), ["POSITIVE", "NEGATIVE"]);
+}
+
+#[test]
+fn a_checkpoint_with_no_tokenizer_is_not_sent_where_one_would_be_made_up() {
+    let (project, mut model) = (Project::new(), TinyModel::sentiment());
+    model.config["tokenizer_class"] = json!("DebertaV2Tokenizer");
+    let folder = model.save(project.path("model"));
+    fs::remove_file(folder.join("vocab.txt")).unwrap();
+    predict(&project).exits(3).says("the model that it was fine-tuned from");
+    fs::write(folder.join("spm.model"), "").unwrap();
+    predict(&project).exits(3).says(IN_PYTHON);
 }
 
 #[test]

@@ -70,8 +70,18 @@ fn what_the_engine_refuses_runs_by_the_spec_that_it_offers() {
     let said = refusal(predict(scratch, "writer", texts, &[]));
     assert!(said.contains("under the task `generation`"), "{said}");
     let flags = ["--task", "generation", "--parameter", "max_tokens=6", "--parameter", "seed=1"];
-    let written = answers(predict(scratch, &offered(scratch, "writer"), &texts[..3], &flags));
-    assert_eq!(Value::from_iter(written.iter().map(|it| it["output"].clone())), made["replies"]);
+    let replies = |texts: &[Value], flags: &[&str]| {
+        let written = answers(predict(scratch, &offered(scratch, "writer"), texts, flags));
+        Value::from_iter(written.iter().map(|it| it["output"].clone()))
+    };
+    assert_eq!(replies(&texts[..3], &flags), made["replies"]);
+    // Its own limit is 6 tokens too. The second prompt has 3.
+    assert_eq!(replies(&texts[..3], &flags[..2]), made["replies"]);
+    let short = replies(&texts[1..2], &["--task", "generation", "--parameter", "max_length=5"]);
+    let words = |reply: &Value| reply.as_str().unwrap().split_whitespace().count();
+    assert_eq!([words(&short[0]), words(&made["replies"][1])], [2, 6]);
+    let said = refusal(predict(scratch, "transformers:decoder", texts, &flags));
+    assert!(said.contains("which serves `classification`"), "{said}");
 
     let long = predict(scratch, "transformers:writer", &texts[4..], &flags).output().unwrap();
     let said = String::from_utf8([long.stdout, long.stderr].concat()).unwrap();
@@ -84,9 +94,13 @@ fn what_the_engine_refuses_runs_by_the_spec_that_it_offers() {
         texts,
         &["--task", "classification"],
     ));
-    assert!(said.contains("is an adapter for `ner`"), "{said}");
+    assert!(said.contains("is an adapter, which serves `ner`"), "{said}");
 
-    // transformers would make a head up.
-    let said = refusal(predict(scratch, "transformers:base", texts, &[]));
-    assert!(said.contains("was not trained for"), "{said}");
+    // transformers would make a head or a tokenizer up, or compute its own head.
+    for (folder, cause) in
+        [("base", "was not trained for"), ("bare", "has no tokenizer"), ("custom", "custom class")]
+    {
+        let said = refusal(predict(scratch, &format!("transformers:{folder}"), texts, &[]));
+        assert!(said.contains(cause), "{said}");
+    }
 }

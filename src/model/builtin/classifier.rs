@@ -3,22 +3,21 @@
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use indexmap::IndexSet;
-use serde_json::Value;
 
 use super::guard::Guard;
 use super::memo::{Logits, Memo};
 use super::transformer::Transformer;
 use crate::base::cancel::Cancel;
-use crate::base::error::{Error, Result};
+use crate::base::error::Result;
 use crate::base::event::Watcher;
 use crate::base::task::Task;
 use crate::base::text::Input;
 use crate::io::source::ModelFiles;
 use crate::model::card::read_config;
 use crate::model::engine::{Anatomy, Architecture, Fault, Format, Readout, Sequence};
-use crate::model::heads::{SequenceHead, check_task};
+use crate::model::heads::{SequenceHead, check_checkpoint, check_usual_class};
 use crate::model::layered::{Layered, in_place};
-use crate::model::packaging::beyond_the_engine;
+
 use crate::model::tokenizer::Encoded;
 use crate::model::{Answer, Join, Model, ModelInfo, Precision, Request, Settings};
 
@@ -35,9 +34,9 @@ pub(in crate::model) struct Classifier {
 impl Classifier {
     pub fn load(files: &ModelFiles, settings: &Settings, watcher: &Watcher) -> Result<Classifier> {
         let (name, json) = (files.to_string(), read_config(files)?);
+        check_checkpoint(&json, &name, settings.task)?;
         let architecture = Architecture::read(&json, &name)?;
-        check_task(&json, &name, settings.task)?;
-        check_purpose(&json, &name)?;
+        check_usual_class(&json, &name, settings.task)?;
         let head = SequenceHead::read(&json, files, settings)?;
         let readout = Readout::Classify { labels: head.outputs() };
         let transformer = Transformer::load(files, architecture, readout, settings, watcher)?;
@@ -166,28 +165,4 @@ impl Layered for Classifier {
         let traces = self.transformer.engine.trace(&sequences, cancel)?;
         Ok(in_place(encoded, traces))
     }
-}
-
-/// Refuses a model that was saved for another task, before its weights are downloaded. A head for multiple choice has the same tensor names as a classifier's, and means otherwise.
-fn check_purpose(config: &Value, name: &str) -> Result<()> {
-    const OTHER_TASKS: &[&str] = &[
-        "Model",
-        "ForMaskedLM",
-        "ForCausalLM",
-        "ForPreTraining",
-        "ForNextSentencePrediction",
-        "ForMultipleChoice",
-    ];
-    let Some(class) = config["architectures"][0].as_str() else { return Ok(()) };
-    if OTHER_TASKS.iter().any(|task| class.ends_with(task)) {
-        return Err(Error::model(format!("`{name}` has no classifier head: it is a `{class}`"))
-            .with_help(
-                "name a model that was fine-tuned for sequence classification; \
-                 a sentence encoder can be used as `zero-shot:MODEL`",
-            ));
-    }
-    if !class.ends_with("ForSequenceClassification") {
-        return Err(beyond_the_engine(name, format!("`{class}` is a custom class")));
-    }
-    Ok(())
 }

@@ -7,13 +7,13 @@ use rayon::prelude::*;
 use super::guard::Guard;
 use super::transformer::Transformer;
 use crate::base::cancel::Cancel;
-use crate::base::error::{Error, Result};
+use crate::base::error::Result;
 use crate::base::event::Watcher;
 use crate::base::task::Task;
 use crate::io::source::ModelFiles;
 use crate::model::card::read_config;
 use crate::model::engine::{Architecture, Format, Purpose, Readout, Sequence, TokenHead};
-use crate::model::heads::{SpanHead, SpanModel, TokenNetwork, check_task, task_of};
+use crate::model::heads::{SpanHead, SpanModel, TokenNetwork, check_checkpoint, check_usual_class};
 use crate::model::tokenizer::Tokenizer;
 use crate::model::{Model, Precision, Settings};
 
@@ -34,15 +34,9 @@ pub(super) fn load(
     watcher: &Watcher,
 ) -> Result<Box<dyn Model>> {
     let (name, json, task) = (files.to_string(), read_config(files)?, settings.task);
+    check_checkpoint(&json, &name, task)?;
     let architecture = Architecture::read(&json, &name)?;
-    check_task(&json, &name, task)?;
-    if let Some(class) = json["architectures"][0].as_str().filter(|_| task_of(&json).is_none()) {
-        return Err(Error::model(format!(
-            "`{name}` has no head for `{}`: it is a `{class}`",
-            task.name()
-        ))
-        .with_help("name a model that was fine-tuned for that task"));
-    }
+    check_usual_class(&json, &name, task)?;
     let spans = SpanHead::read(&json, &name, settings)?;
     let transformer =
         Transformer::load(files, architecture, Readout::EveryToken, settings, watcher)?;

@@ -7,11 +7,13 @@ use serde_json::Value;
 use super::tokens::{self, TokenModel};
 use crate::base::error::{Error, Result, quoted};
 use crate::base::event::Watcher;
+use crate::base::task::Task;
 use crate::base::text::{self, TokenKind};
 use crate::cases::perturb::{Entity, Named, Tagger};
 use crate::model::Settings;
 use crate::model::card::Head;
 use crate::model::engine::Purpose;
+use crate::model::heads::check_usual_class;
 use crate::model::tokenizer::Piece;
 
 pub(crate) struct TokenTagger {
@@ -123,6 +125,7 @@ fn read_tags(config: &Value, name: &str) -> Result<Vec<Tag>> {
             Error::model(format!("`{name}` is not a tagger: it is a `{class}`")).with_help(cure)
         );
     }
+    check_usual_class(config, name, Task::Ner)?;
     let labels = Head::read(config, name, false)?.labels;
     let tag = |label: &String| {
         let label = label.to_uppercase();

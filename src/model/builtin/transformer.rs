@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use rayon::prelude::*;
 use serde::Deserialize;
+use serde_json::Value;
 
 use crate::base::cancel::Cancel;
 use crate::base::error::{Error, Result};
@@ -77,7 +78,11 @@ pub(crate) fn weight_files(files: &ModelFiles) -> Result<Vec<PathBuf>> {
         return Err(Error::model(format!("`{files}` has a PEFT adapter, which would be left out"))
             .with_help("merge it with `merge_and_unload()`, and save that into a new folder"));
     }
-    for name in ["model.safetensors", "pytorch_model.bin"] {
+    let config: Value = read_optional(files, "config.json")?.unwrap_or_default();
+    let named =
+        config["transformers_weights"].as_str().map(|it| it.trim_end_matches(".index.json"));
+    let names = named.map_or(vec!["model.safetensors", "pytorch_model.bin"], |name| vec![name]);
+    for name in &names {
         if let Some(path) = files.get(name)? {
             return Ok(vec![path]);
         }
@@ -86,6 +91,6 @@ pub(crate) fn weight_files(files: &ModelFiles) -> Result<Vec<PathBuf>> {
             return shards.iter().map(|shard| files.require(shard)).collect();
         }
     }
-    Err(Error::model(format!("the model `{files}` has no `model.safetensors` or `pytorch_model.bin`"))
+    Err(Error::model(format!("the model `{files}` has no `{}`", names.join("` or `")))
         .with_help("check that it is a whole model, as `save_pretrained` writes one; an export runs with `onnx:`"))
 }

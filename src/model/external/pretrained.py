@@ -34,6 +34,8 @@ LOADING = ("dtype", "trust_remote_code", "attn_implementation", "device_map")
 LIMITS = ("max_tokens", "max_completion_tokens", "max_new_tokens")
 #: What is read by a model that states no limit, and what is written unless the user sets one.
 USUAL_TOKENS, REPLY_TOKENS = 512, 512
+#: More than any vocabulary has that is only special tokens.
+FEW_TOKENS = 1000
 #: A null stands for a parameter that was taken out.
 PARAMETERS = {key: value for key, value in JOB["parameters"].items() if value is not None}
 
@@ -54,6 +56,11 @@ class Network:
         self.model, self.tokenizer, missing = load(place, options)
         if missing:
             raise ValueError(f"`{NAME}` was not trained for `{TASK}`: it has no `{min(missing)}`")
+        if not knows_words(self.tokenizer):
+            raise ValueError(
+                f"`{NAME}` has no tokenizer; save that of the model that it was fine-tuned from: "
+                "`AutoTokenizer.from_pretrained(BASE).save_pretrained(FOLDER)`"
+            )
         self.config = self.model.config
         if "device_map" not in options:
             self.model.to(DEVICE)
@@ -66,6 +73,13 @@ class Network:
     def read(self, place: dict[str, Any], options: dict[str, Any]) -> tuple[Any, set[str]]:
         """The network, and the names of the weights that transformers made up."""
         config = transformers.AutoConfig.from_pretrained(**place, **self.trust)
+        saved = re.sub("^(TF|Flax)", "", (config.architectures or [""])[0])
+        is_usual = not saved or hasattr(transformers, saved) or hasattr(config, "auto_map")
+        if not is_usual and JOB["packaging"] == "plain" and TASK != "generation":
+            raise ValueError(
+                f"`{NAME}` is a `{saved}`, a custom class whose computation is not in its files; "
+                "call it from a function, and name that as `python:FILE.py:FUNCTION`"
+            )
         translates = TASK == "generation" and config.is_encoder_decoder
         kind = getattr(transformers, "AutoModelForSeq2SeqLM" if translates else CLASSES[TASK])
         model, report = kind.from_pretrained(**place, **options, output_loading_info=True)
@@ -104,7 +118,8 @@ class Network:
         return model, tokenizer, missing - saved.keys()
 
     def count_positions(self) -> float:
-        positions = max(getattr(self.config, "max_position_embeddings", None) or 0, 0) or math.inf
+        stated = getattr(self.config.get_text_config(), "max_position_embeddings", None)
+        positions = max(stated or 0, 0) or math.inf
         for name, table in self.model.named_modules():
             # RoBERTa and its like count their positions on from the padding's.
             if name.endswith(".position_embeddings") and getattr(table, "padding_idx", None):
@@ -130,7 +145,7 @@ class Network:
         return [logits[place] for place in range(len(rows))]
 
     def forward_alike(self, rows: list[dict[str, list[int]]]) -> list[Any]:
-        length = len(rows[0]["input_ids"])
+        length = count(rows[0]["input_ids"])
         rows = [{**row, "attention_mask": [1] * length} for row in rows]
         taken = {"input_ids", "attention_mask", *self.tokenizer.model_input_names}
         batch = {
@@ -160,26 +175,38 @@ class Network:
         else:
             text = "\n\n".join(message["content"] for message in chat)
             tokens = self.tokenizer(text, return_tensors="pt", return_token_type_ids=False)
-        length = tokens["input_ids"].shape[1]
+        length = count(tokens["input_ids"][0])
         start = 0 if self.config.is_encoder_decoder else length
         if max(length, start + 1) > self.positions:
             raise ValueError(f"the prompt has {length} tokens; the model holds {self.positions}")
         room = max(1, min(REPLY_TOKENS, self.context - start)) if self.context else REPLY_TOKENS
         # A suite's parameters have the names that servers know.
         options = dict(self.writing)
-        limits = [options.pop(key) for key in LIMITS if key in options]
+        limits = self.take_limits(options, start)
         stops, temperature = options.pop("stop", []), options.pop("temperature", 0)
         if "seed" in options:
             torch.manual_seed(options.pop("seed"))
         sampling = {"do_sample": temperature > 0, "temperature": temperature or None}
         most = int(min(min(limits, default=room), self.positions - start))
-        options = {**sampling, "max_new_tokens": most, **options}
+        options = {**sampling, "max_new_tokens": most, "tokenizer": self.tokenizer, **options}
         reply = self.model.generate(**tokens.to(self.model.device), **options)[0, start:]
         whole = text = self.tokenizer.decode(reply, skip_special_tokens=True)
         for stop in [stops] if isinstance(stops, str) else stops:
             text = text.partition(stop)[0]
         is_cut = most not in limits and len(reply) >= most and text == whole
         return {"output": text, "finish_reason": "length" if is_cut else "stop"}
+
+    def take_limits(self, options: dict[str, Any], start: int) -> list[int]:
+        """The limits on the reply that `options` hold, or else the model's own."""
+        limits = [options.pop(key) for key in LIMITS if key in options]
+        # `max_length` counts the prompt, or the token on which a translator starts.
+        if "max_length" in options:
+            limits.append(options.pop("max_length") - max(start, 1))
+        own = self.model.generation_config
+        # Transformers 4 says 20 of a model that states none.
+        is_stated = start == 0 and own.max_length not in (None, 20)
+        of_translator = own.max_length - 1 if is_stated else None
+        return limits or [limit for limit in (own.max_new_tokens, of_translator) if limit][:1]
 
     def answer(self, inputs: list[Any]) -> list[Any]:
         if TASK == "generation":
@@ -234,6 +261,18 @@ class SetFit:
         logits = found.logit() if self.is_multi else found.log()
         cut = [encode(self.body.tokenizer, [text], self.body.max_seq_length)[1] for text in texts]
         return [{"logits": a, "kept": b} for a, b in zip(logits, cut)]
+
+
+def knows_words(tokenizer: Any) -> bool:
+    """For a folder that has no tokenizer, transformers makes up one of special tokens alone."""
+    special = {*tokenizer.get_added_vocab(), "▁"}
+    return len(tokenizer) >= FEW_TOKENS or not special.issuperset(tokenizer.get_vocab())
+
+
+def count(tokens: Any) -> int:
+    if len(tokens) == 0:
+        raise ValueError("the input has no tokens")
+    return len(tokens)
 
 
 def has_file(name: str) -> bool:

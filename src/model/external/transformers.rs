@@ -24,9 +24,11 @@ use crate::io::source::{ModelFiles, Trust};
 use crate::model::backend::Heard;
 use crate::model::card::read_config;
 use crate::model::engine::Sequence;
-use crate::model::heads::{SequenceHead, SpanHead, SpanModel, TokenNetwork, check_task};
+use crate::model::heads::{
+    SequenceHead, SpanHead, SpanModel, TokenNetwork, check_adapter, check_checkpoint,
+};
 use crate::model::options::Device;
-use crate::model::packaging::{Packaging, check_adapter, check_not_a_writer};
+use crate::model::packaging::Packaging;
 use crate::model::spec::{Home, hub_id};
 use crate::model::tokenizer::Tokenizer;
 use crate::model::{
@@ -42,11 +44,10 @@ pub(in crate::model) fn load(
 ) -> Result<Arc<dyn Backend>> {
     let (files, task) = (home.files(&settings.trust, watcher)?, settings.task);
     let (name, packaging) = (files.to_string(), files.load(Packaging::of)?);
-    if packaging == Packaging::Plain && !task.writes() {
-        let config = files.load(read_config)?;
-        check_not_a_writer(&config, &name, task).and_then(|()| check_task(&config, &name, task))?;
-    }
-    files.load(|files| check_adapter(files, task))?;
+    files.load(|files| match packaging {
+        Packaging::Plain => check_checkpoint(&read_config(files)?, &name, task),
+        Packaging::Adapter | Packaging::SetFit => check_adapter(files, task),
+    })?;
     let job = json!({
         "model": match home {
             Home::Hub(name) => hub_id(name).into(),

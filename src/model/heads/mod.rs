@@ -8,4 +8,6 @@ mod task;
 
 pub(super) use sequence::SequenceHead;
 pub(super) use spans::{SpanHead, SpanModel, TokenNetwork};
-pub(super) use task::{check_task, task_of};
+pub(super) use task::{
+    check_adapter, check_checkpoint, check_task, check_usual_class, task_of, task_of_adapter,
+};

@@ -177,9 +177,9 @@ mod tests {
     use crate::base::output::Output;
     use crate::io::source::ModelFiles;
     use crate::io::source::Trust;
-    use crate::model::Settings;
     use crate::model::backend::test_answers;
     use crate::model::runtime::network::{Batch, Limits};
+    use crate::model::{Join, Settings};
 
     /// The odds of the second label are the number of unmasked tokens.
     struct Counter {
@@ -205,13 +205,21 @@ mod tests {
     }
 
     fn load(network: impl Network, config: &Value) -> Result<Box<dyn Model>> {
+        load_under(&Settings::new("onnx:test"), network, config)
+    }
+
+    fn load_under(
+        settings: &Settings,
+        network: impl Network,
+        config: &Value,
+    ) -> Result<Box<dyn Model>> {
         let folder = tempfile::tempdir().unwrap();
         let words = "[PAD]\n[UNK]\n[CLS]\n[SEP]\n[MASK]\na\nb\n";
         std::fs::write(folder.path().join("vocab.txt"), words).unwrap();
         let parts = Parts {
             files: &ModelFiles::folder(folder.path(), &Trust::Full).unwrap(),
             config,
-            settings: &Settings::new("onnx:test"),
+            settings,
             watcher: &Watcher::default(),
         };
         Classifier::load(network, blake3::Hasher::new(), &parts)
@@ -276,5 +284,29 @@ mod tests {
         let found =
             counts(Counter { limits, ends_in_softmax: false }, &["a", "a a a a a", "b", "c"]);
         assert_eq!(found, [(3, false), (5, true), (3, false), (3, false)]);
+    }
+
+    #[test]
+    fn a_fixed_length_changes_nothing_else_that_the_config_says_of_the_tokens() {
+        /// It counts the tokens of the second type.
+        struct Types;
+        impl Network for Types {
+            fn run(&mut self, batch: &Batch) -> Result<Vec<f32>, String> {
+                assert!(batch.ids.contains(&3) && batch.ids[6] != 5, "it ends on a separator");
+                Ok(vec![-0.5, batch.type_ids.iter().sum::<i32>() as f32])
+            }
+
+            fn limits(&self) -> Limits {
+                Limits { fixed_rows: Some(1), fixed_length: Some(7) }
+            }
+        }
+        let settings = Settings { join: Join::Pair, ..Settings::new("onnx:test") };
+        let config = json!({"model_type": "roberta", "position_biased_input": false});
+        let model = load_under(&settings, Types, &config).unwrap();
+        let input = Input::fields([("first", "a a a a"), ("second", "a a a a")]);
+        let answer = test_answers(&*model, &[input]).remove(0).unwrap();
+        let Output::Classes(classes) = answer.output else { panic!() };
+        // No token of RoBERTa has the second type, so this is 1 / (1 + e^0.5).
+        assert!(answer.truncated && (classes.probabilities.unwrap()[0] - 0.377_541).abs() < 1e-5);
     }
 }

@@ -13,7 +13,7 @@ use crate::base::text::excerpt;
 use crate::io::source::ModelFiles;
 use crate::model::Settings;
 use crate::model::engine::Sequence;
-use crate::model::tokenizer::Tokenizer;
+use crate::model::tokenizer::{FIXED_LENGTH, Tokenizer};
 
 /// Enough rows to fill the cores, and few enough that Ctrl-C is soon heard.
 const TOKENS_PER_BATCH: usize = 1024;
@@ -75,8 +75,7 @@ impl<N: Network> Runner<N> {
         let mut config = config.clone();
         if let Some(length) = network.limits().fixed_length {
             // The shape of the network, not its table of positions, now bounds the length.
-            config["max_position_embeddings"] = length.into();
-            config["model_type"] = Value::Null;
+            config[FIXED_LENGTH] = length.into();
         }
         Ok(Runner {
             tokenizer: Tokenizer::load(files, &config, settings, watcher)?,

@@ -24,8 +24,14 @@ use crate::model::packaging::in_python;
 const PLAIN_CLASSES: &[&str] =
     &["Bert", "DistilBert", "Electra", "MobileBert", "Roberta", "Bart", "Longformer"];
 
+/// More than any vocabulary has that is only special tokens.
+const FEW_TOKENS: usize = 1000;
+
 const SAVE_FAST: &str =
     "write a `tokenizer.json` with `AutoTokenizer.from_pretrained(MODEL).save_pretrained(FOLDER)`";
+
+const SAVE_THAT_OF_THE_BASE: &str = "save that of the model that it was fine-tuned from: \
+    `AutoTokenizer.from_pretrained(BASE).save_pretrained(FOLDER)`";
 
 /// The special tokens of BERT and of RoBERTa, under their keys in `tokenizer_config.json`.
 const SPECIAL: [(&str, &str, &str); 5] = [
@@ -52,7 +58,8 @@ pub(super) fn load(files: &ModelFiles, config: &Value) -> Result<Loaded> {
     let mut reader = Reader { files, hasher: blake3::Hasher::new() };
     let mut options = reader.object("tokenizer_config.json")?;
     let mut tokenizer = if let Some(path) = files.get("tokenizer.json")? {
-        Tokenizer::from_bytes(reader.read(&path)?).map_err(|error| damaged(&path, error))?
+        let saved = Tokenizer::from_bytes(reader.read(&path)?);
+        reader.complete(saved.map_err(|error| damaged(&path, error))?, &options)?
     } else {
         if !options.contains_key("added_tokens_decoder") {
             options.extend(reader.object("special_tokens_map.json")?);
@@ -116,6 +123,38 @@ impl Reader<'_> {
             .with_help(SAVE_FAST)
     }
 
+    fn has_older_vocabulary(&self) -> Result<bool> {
+        let names =
+            ["vocab.txt", "vocab.json", "spm.model", "spiece.model", "sentencepiece.bpe.model"];
+        itertools::process_results(names.iter().map(|name| self.files.get(name)), |mut found| {
+            found.any(|path| path.is_some())
+        })
+    }
+
+    /// Gives `tokenizer.json` the tokens that only the other files add, as transformers does.
+    fn complete(
+        &mut self,
+        mut saved: Tokenizer,
+        options: &Map<String, Value>,
+    ) -> Result<Tokenizer> {
+        let added = saved.get_added_vocabulary().get_vocab();
+        let is_word = |token: &String| !added.contains_key(token) && token != "▁";
+        if saved.get_vocab_size(false) < FEW_TOKENS && !saved.get_vocab(false).keys().any(is_word) {
+            let why = "it knows no word, like the one that transformers makes up for a folder that has none";
+            return Err(self.unusable(why).with_help(SAVE_THAT_OF_THE_BASE));
+        }
+        // The hash of a model to which this adds nothing stays as caches know it.
+        let mut aside = Reader { files: self.files, hasher: blake3::Hasher::new() };
+        let described = options.get("added_tokens_decoder").unwrap_or(&Value::Null);
+        let listed = aside.listed_tokens(described)?.into_values().chain(further_tokens(options));
+        let lacking = Vec::from_iter(listed.filter(|token| !added.contains_key(&token.content)));
+        for token in &lacking {
+            self.hasher.update(blake3::hash(token.content.as_bytes()).as_bytes());
+        }
+        saved.add_tokens(lacking).map_err(|error| self.unusable(error))?;
+        Ok(saved)
+    }
+
     /// Builds the tokenizer of a model that has no `tokenizer.json`.
     fn assemble(&mut self, options: &Map<String, Value>, config: &Value) -> Result<Tokenizer> {
         let option = |key: &str| options.get(key).unwrap_or(&Value::Null);
@@ -129,6 +168,7 @@ impl Reader<'_> {
         });
         if let Some(class) = class
             && !PLAIN_CLASSES.contains(&family(class))
+            && (!options.is_empty() || self.has_older_vocabulary()?)
         {
             return Err(self
                 .unusable(format!("it is a `{class}`, with no `tokenizer.json`"))
@@ -161,9 +201,7 @@ impl Reader<'_> {
         } else {
             tokenizer.with_post_processor(Some(RobertaProcessing::new(separator, first)));
         }
-        let further = ["additional_special_tokens", "extra_special_tokens"].into_iter();
-        let further = further.filter_map(|key| option(key).as_array()).flatten();
-        let special = special.into_iter().chain(further.filter_map(|t| added_token(t, true)));
+        let special = special.into_iter().chain(further_tokens(options));
         let known: Vec<_> =
             special.filter(|t| tokenizer.token_to_id(&t.content).is_some()).collect();
         tokenizer.add_special_tokens(known).map_err(|error| self.unusable(error))?;
@@ -185,7 +223,7 @@ impl Reader<'_> {
                 "the model `{}` has no `tokenizer.json`, `vocab.txt` or `vocab.json`",
                 self.files
             ))
-            .with_help(SAVE_FAST));
+            .with_help(SAVE_THAT_OF_THE_BASE));
         };
         let vocabulary: Vocab = parse_json(&path, &self.read(&path)?)?;
         let path = self.files.require("merges.txt")?;
@@ -201,16 +239,21 @@ impl Reader<'_> {
         Ok(tokenizer)
     }
 
-    /// Adds the tokens that fine-tuning added, which must get the ids that they had then.
-    fn add_tokens(&mut self, tokenizer: &mut Tokenizer, described: &Value) -> Result<()> {
-        let by_id: BTreeMap<u64, AddedToken> = match described.as_object() {
+    /// The tokens that fine-tuning added, by their ids: those `described`, or else those of the older file.
+    fn listed_tokens(&mut self, described: &Value) -> Result<BTreeMap<u64, AddedToken>> {
+        Ok(match described.as_object() {
             Some(tokens) => (tokens.iter())
                 .filter_map(|(id, token)| id.parse().ok().zip(added_token(token, false)))
                 .collect(),
             None => (self.object("added_tokens.json")?.into_iter())
                 .filter_map(|(text, id)| Some((id.as_u64()?, AddedToken::from(text, false))))
                 .collect(),
-        };
+        })
+    }
+
+    /// Adds those, which must get the ids that they had then.
+    fn add_tokens(&mut self, tokenizer: &mut Tokenizer, described: &Value) -> Result<()> {
+        let by_id = self.listed_tokens(described)?;
         tokenizer.add_tokens(by_id.values().cloned()).map_err(|error| self.unusable(error))?;
         let moved = |(id, token): &(&u64, &AddedToken)| {
             tokenizer.token_to_id(&token.content).map(u64::from) != Some(**id)
@@ -223,6 +266,12 @@ impl Reader<'_> {
             None => Ok(()),
         }
     }
+}
+
+fn further_tokens(options: &Map<String, Value>) -> impl Iterator<Item = AddedToken> {
+    let keys = ["additional_special_tokens", "extra_special_tokens"].into_iter();
+    let tokens = keys.filter_map(|key| options.get(key)?.as_array()).flatten();
+    tokens.filter_map(|token| added_token(token, true))
 }
 
 /// A token written as a string, or as an object with its flags.

@@ -8,6 +8,8 @@ mod trained;
 mod windows;
 mod words;
 
+use std::collections::BTreeMap;
+
 use serde_json::Value;
 use tokenizers::normalizers::{Lowercase, NormalizerWrapper};
 use tokenizers::{Encoding, PostProcessor, TruncationDirection, TruncationParams};
@@ -24,6 +26,9 @@ use crate::model::engine::Sequence;
 
 /// The limit of a model that states none.
 const USUAL_MAX_LENGTH: usize = 512;
+
+/// The key of a config under which an export's length stands, if its shape is fixed.
+pub(super) const FIXED_LENGTH: &str = "fixed_length";
 
 /// Transformers writes 10³⁰ for "no limit".
 const LONGEST_REAL_LIMIT: u64 = 1 << 24;
@@ -120,6 +125,12 @@ impl Tokenizer {
         hasher.update(self.digest.as_bytes());
         hasher.update(&(self.max_length as u64).to_le_bytes());
         hasher.update(&[u8::from(self.join == Join::Pair)]);
+    }
+
+    /// Adds each token and its id, which no release reads otherwise.
+    pub fn add_vocabulary_to(&self, hasher: &mut blake3::Hasher) {
+        let tokens = BTreeMap::from_iter(self.inner.get_vocab(true));
+        hasher.update(&serde_json::to_vec(&tokens).expect("its keys are strings"));
     }
 
     /// From now on it lowercases before all else. Says whether that changes anything.
@@ -229,6 +240,9 @@ impl Tokenizer {
 
 /// The most tokens for which the model has positions.
 fn positions(config: &Value) -> Option<usize> {
+    if let Some(length) = limit(&config[FIXED_LENGTH]) {
+        return Some(length);
+    }
     // Such a DeBERTa knows only distances, and has a bucket for any.
     if config["position_biased_input"] == false {
         return None;

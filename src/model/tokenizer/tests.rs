@@ -1,5 +1,6 @@
 use std::fs;
 
+use itertools::Itertools;
 use proptest::prelude::*;
 use serde_json::json;
 
@@ -115,6 +116,54 @@ fn only_a_class_of_its_own_amends_a_saved_tokenizer() {
     }
 }
 
+/// A `tokenizer.json` of whole words, whose first is added and special.
+fn saved(words: &[&str]) -> String {
+    let unknown = json!({"id": 0, "content": words[0], "special": true, "normalized": false,
+        "single_word": false, "lstrip": false, "rstrip": false});
+    let vocabulary = Value::from_iter(words.iter().copied().zip(0..));
+    let model = json!({"type": "WordLevel", "unk_token": words[0], "vocab": vocabulary});
+    json!({"added_tokens": [unknown], "pre_tokenizer": {"type": "Whitespace"}, "model": model})
+        .to_string()
+}
+
+#[test]
+fn a_saved_tokenizer_gets_the_tokens_that_other_files_add_and_only_then_another_key() {
+    let saved = saved(&["?", "a"]);
+    let read = |name, text| {
+        let tokenizer = open(&[("tokenizer.json", &saved), (name, text)], None).unwrap();
+        (ids(&tokenizer, "a <url>"), tokenizer.digest)
+    };
+    let plain = read("README.md", "");
+    assert_eq!(read("added_tokens.json", r#"{"?": 0}"#), plain);
+    for (name, text) in [
+        ("added_tokens.json", r#"{"<url>": 2}"#),
+        ("tokenizer_config.json", r#"{"added_tokens_decoder": {"2": {"content": "<url>"}}}"#),
+        ("tokenizer_config.json", r#"{"additional_special_tokens": ["<url>"]}"#),
+    ] {
+        let (ids, digest) = read(name, text);
+        assert_eq!(ids, [1, 2], "{text}");
+        assert_ne!(digest, plain.1);
+    }
+}
+
+#[test]
+fn a_word_ends_at_a_space_and_not_at_a_digit_wherever_the_tokenizer_splits() {
+    let pieces = ["<unk>", "▁", "▁a", "b", "\n", "1", "2"].map(|piece| (piece, -1.0));
+    let whole = json!({"type": "Metaspace", "replacement": "▁", "split": false});
+    let digits = json!({"type": "Digits", "individual_digits": true});
+    for splitters in [json!([whole]), json!([whole, digits])] {
+        let saved = json!({
+            "pre_tokenizer": {"type": "Sequence", "pretokenizers": splitters},
+            "model": {"type": "Unigram", "unk_id": 0, "vocab": pieces},
+        });
+        let tokenizer = open(&[("tokenizer.json", &saved.to_string())], None).unwrap();
+        let text = "12 ab a\nb";
+        let words = tokenizer.windows(None, text, 20, 0).unwrap().words.into_iter().dedup();
+        let words = words.map(|word| text[word].trim()).filter(|word| !word.is_empty());
+        assert_eq!(Vec::from_iter(words), ["12", "ab", "a", "b"], "{splitters}");
+    }
+}
+
 /// It keeps case and accents, and splits at spaces alone.
 fn sentence_pieces(options: &Value) -> Result<Tokenizer> {
     let pieces = ["<unk>", "▁", "Ġ", "▁cat", "cat", "ing", "[MASK]", "<mask>"];
@@ -196,6 +245,7 @@ fn a_tokenizer_that_cannot_be_reproduced_is_refused() {
     for (files, max_length, expected) in [
         (&[][..], None, "has no `tokenizer.json`, `vocab.txt` or `vocab.json`"),
         (&[("tokenizer.json", "{")], None, "tokenizer.json`: EOF"),
+        (&[("tokenizer.json", &*saved(&["<unk>", "▁"]))], None, "knows no word"),
         (&[("vocab.txt", "a\nb")], None, "has no `[SEP]`"),
         (&[("vocab.json", "{}")], None, "has no `merges.txt`"),
         (&[("vocab.json", "{}"), ("merges.txt", "x y")], None, "merges.txt`"),

@@ -33,11 +33,25 @@ impl Tokenizer {
     /// The tokens of `text`, however long, with no special ones around them.
     pub fn pieces(&self, text: &str) -> Result<Vec<Piece>> {
         let tokens = self.tokenize(text)?;
-        let words = tokens.get_word_ids();
+        let (words, spelt) = (tokens.get_word_ids(), tokens.get_tokens());
+        // Llama's tokenizer takes a whole text for one word, and Qwen's each digit.
+        let has_signs = self.is_sentence_piece();
+        let is_break = |token: &str| token == "<0x0A>" || token.contains(['\n', '\t']);
+        let is_digit = |at: usize| text.as_bytes().get(at).is_some_and(u8::is_ascii_digit);
+        let opens_word = |index: usize, start: usize| match words[index] == words[index - 1] {
+            true => {
+                let (before, own) = (&spelt[index - 1], &spelt[index]);
+                has_signs && (own.starts_with('▁') || is_break(before) || is_break(own))
+            }
+            false => {
+                let end = tokens.get_offsets()[index - 1].1;
+                !(end >= start && is_digit(end.wrapping_sub(1)) && is_digit(start))
+            }
+        };
         let piece = |(index, (&id, &(start, end))): (usize, (&u32, &(usize, usize)))| Piece {
             id,
             bytes: start..end,
-            opens_word: index == 0 || words[index] != words[index - 1],
+            opens_word: index == 0 || opens_word(index, start),
         };
         Ok(tokens.get_ids().iter().zip(tokens.get_offsets()).enumerate().map(piece).collect())
     }

@@ -229,7 +229,11 @@ impl Learner for Linear<'_> {
     }
 
     fn settings(&self) -> Map<String, Value> {
-        let encoder = self.encoder.iter().map(|it| ("encoder".to_owned(), it.model.clone().into()));
+        let encoder = self
+            .encoder
+            .iter()
+            .flat_map(|it| [("encoder", &it.model), ("encoder_checksum", &it.checksum)]);
+        let encoder = encoder.map(|(key, value)| (key.to_owned(), value.clone().into()));
         let own = [
             ("cost".to_owned(), self.cost.into()),
             ("max_length".to_owned(), self.vocabulary.max_length.into()),

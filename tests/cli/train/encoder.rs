@@ -37,12 +37,24 @@ fn an_encoder_tells_words_that_no_training_row_has() {
     let manifest = fs::read(project.path("model/checklist.json")).unwrap();
     assert_eq!(serde_json::from_slice::<Value>(&manifest).unwrap()["format"], 3);
 
-    let mut other = TinyModel::sentiment();
-    other.tensor("bert.encoder.layer.0.output.LayerNorm.bias")[2] = 0.1;
-    other.save(project.path("encoder"));
+    let changes: [fn(&mut TinyModel); 3] = [
+        |it| it.tensor("bert.encoder.layer.0.output.LayerNorm.bias")[2] = 0.1,
+        // These two change the vector of one word.
+        |it| *it.tensor("bert.embeddings.word_embeddings.weight").last_mut().unwrap() += 1.0,
+        |it| it.vocabulary.last_mut().unwrap().push('s'),
+    ];
+    for change in changes {
+        let mut other = TinyModel::sentiment();
+        change(&mut other);
+        other.save(project.path("encoder"));
+        project.run(&predict).exits(3).says("has changed since it was trained");
+    }
+    TinyModel::sentiment().save(project.path("encoder"));
+    project.run(&predict).exits(0);
+    project.write("encoder/tokenizer_config.json", r#"{"unk_token": "good"}"#);
     project.run(&predict).exits(3).says("has changed since it was trained");
     fs::remove_dir_all(project.path("encoder")).unwrap();
-    project.run(&predict).exits(3).says("encoder");
+    project.run(&predict).exits(3).says("put its encoder there");
 }
 
 #[test]

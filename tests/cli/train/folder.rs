@@ -7,6 +7,7 @@ use serde_json::Value;
 
 use super::{project, read, reports, results, train};
 use crate::support::Project;
+use crate::tiny_model::TinyModel;
 
 /// A training that does not stop early.
 const LONG: &[&str] =
@@ -22,8 +23,8 @@ fn listing(project: &Project, folder: &str) -> Vec<String> {
 
 /// A long training, once it has told of its first epoch. It cannot end until its lines are read:
 /// they are more than a pipe holds.
-fn under_way(project: &Project) -> Child {
-    let mut command = project.command(&[&["train", "bugs.csv", "--out", "model"], LONG].concat());
+fn under_way(project: &Project, flags: &[&str]) -> Child {
+    let mut command = project.command(&[&["train", "bugs.csv", "--out", "model"], flags].concat());
     let mut child = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
     let mut lines = BufReader::new(child.stderr.as_mut().unwrap()).lines();
     assert!(lines.any(|line| line.unwrap().starts_with("epoch 1 ")));
@@ -36,9 +37,18 @@ fn kill(mut child: Child) {
 }
 
 #[test]
+fn a_killed_training_is_not_resumed_on_another_encoder() {
+    let (project, flags) = (project(), [LONG, &["--encoder", "encoder"]].concat());
+    TinyModel::random(&["a", "b"], 1).save(project.path("encoder"));
+    kill(under_way(&project, &flags));
+    TinyModel::random(&["a", "b"], 2).save(project.path("encoder"));
+    train(&project, "model", &flags).exits(2).says("`encoder-checksum` was").says("--restart");
+}
+
+#[test]
 fn a_killed_training_is_resumed_by_the_same_command_and_by_no_other() {
     let project = project();
-    let child = under_way(&project);
+    let child = under_way(&project, LONG);
     train(&project, "model", LONG).exits(2).says("another `train` is writing `model`");
     kill(child);
     project.run(&["predict", "--model", "model", "ink"]).exits(3).says("has not finished");
@@ -66,7 +76,7 @@ fn ctrl_c_leaves_the_earlier_model_in_use_and_a_damaged_checkpoint_is_refused() 
     let answer =
         || project.run(&["predict", "--model", "model", "--no-cache", "ink"]).exits(0).stdout;
     train(&project, "model", &["--cost", "0.01"]).exits(0);
-    let (before, child) = (answer(), under_way(&project));
+    let (before, child) = (answer(), under_way(&project, LONG));
     let signal = std::process::Command::new("sh")
         .args(["-c", &format!("kill -INT {}", child.id())])
         .status();

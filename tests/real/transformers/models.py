@@ -125,9 +125,23 @@ def taggers():
 
 def replies():
     network = make("writer", "gpt2", "ForCausalLM", eos_token_id=None)
+    network.generation_config.update(max_new_tokens=6)
+    network.generation_config.save_pretrained(ROOT / "writer")
+    network.generation_config.update(max_new_tokens=None)
     asked = [tokens(text) for text in TEXTS[:3]]
     written = [network.generate(**it, max_new_tokens=6, do_sample=False)[0, -6:] for it in asked]
     return [tokenizer.decode(it, skip_special_tokens=True) for it in written]
+
+
+def lacking():
+    """One has no tokenizer, as `Trainer` may save it. The class of the other is not saved."""
+    make("custom", "fnet", "ForSequenceClassification", intermediate_size=16)
+    config = json.loads((ROOT / "custom/config.json").read_text())
+    config["architectures"] = ["PooledFNetForSequenceClassification"]
+    (ROOT / "custom/config.json").write_text(json.dumps(config))
+    make("bare", "deberta-v2", "ForSequenceClassification", intermediate_size=16)
+    for file in (ROOT / "bare").glob("tokenizer*"):
+        file.unlink()
 
 
 torch.manual_seed(0)
@@ -146,4 +160,5 @@ with torch.no_grad():
         "topics": few_shot("topics", MultiOutputClassifier(LogisticRegression(C=100)), TOPICS),
     }
     made = {"texts": TEXTS, "classifiers": classifiers, "taggers": taggers(), "replies": replies()}
+    lacking()
     print(json.dumps(made))

@@ -98,6 +98,14 @@ impl SentenceEncoder {
         Ok(SentenceEncoder { transformer, modules, skipped, guard, fingerprint, commit })
     }
 
+    /// A hash of its weights, its vocabulary and its modules. Unlike the fingerprint, it outlasts a release.
+    pub fn checksum(&self, cancel: &Cancel) -> Result<String> {
+        let mut hasher = blake3::Hasher::new();
+        self.transformer.tokenizer.add_vocabulary_to(&mut hasher);
+        self.transformer.engine.checkpoint().add_to(&mut hasher, cancel)?;
+        Ok(self.modules.fingerprint(&hasher.finalize().to_hex()[..32]))
+    }
+
     /// Whether `text` is within what the model reads. One that it cannot read fails in `embed`.
     pub fn reads_whole(&self, text: &str) -> bool {
         let encoded = self.transformer.tokenizer.encode(&self.prompted(text));

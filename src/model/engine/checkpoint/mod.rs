@@ -10,6 +10,7 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use itertools::Itertools;
 use rayon::prelude::*;
 
 use self::shard::Shard;
@@ -38,7 +39,9 @@ impl Checkpoint {
             limits::WEIGHTS.check(bytes.sum::<u64>(), problem)?;
             let is_pickle = path.extension().is_some_and(|extension| extension == "bin");
             let tensors = if is_pickle { pytorch::tensors } else { safetensors::tensors };
-            checkpoint.tensors.extend(tensors(&shard)?);
+            checkpoint
+                .tensors
+                .extend(tensors(&shard)?.into_iter().map(|(name, it)| (unwrapped(&name), it)));
             checkpoint.shards.push(shard);
         }
         Ok(checkpoint)
@@ -70,6 +73,11 @@ impl Checkpoint {
     pub(super) fn check_unchanged(&self) -> Result<()> {
         self.shards.iter().try_for_each(|shard| shard.check_unchanged())
     }
+}
+
+/// A tensor's name without what `torch.compile` and `DataParallel` put before it.
+fn unwrapped(name: &str) -> String {
+    name.split('.').skip_while(|part| matches!(*part, "_orig_mod" | "module")).join(".")
 }
 
 /// For what takes a model's tensors as they are.

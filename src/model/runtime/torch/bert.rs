@@ -16,7 +16,7 @@ use crate::io::source::ModelFiles;
 use crate::model::builtin::weight_files;
 use crate::model::card::{Head, read_config};
 use crate::model::engine::Checkpoint;
-use crate::model::heads::SequenceHead;
+use crate::model::heads::{SequenceHead, check_usual_class};
 use crate::model::runtime::classifier;
 use crate::model::{Model, Settings};
 
@@ -74,14 +74,7 @@ pub(super) fn load(
         return Err(Error::model(format!("`torch:` has no `{kind}` architecture, only {known}"))
             .with_help("trace the model to TorchScript, export it to ONNX, or use `python:FILE.py:FUNCTION`"));
     };
-    if let Some(class) = config["architectures"][0].as_str()
-        && !class.ends_with("ForSequenceClassification")
-    {
-        return Err(Error::model(format!(
-            "`{files}` is no sequence classifier: it is a `{class}`"
-        ))
-        .with_help("name a model that was fine-tuned for sequence classification"));
-    }
+    check_usual_class(&config, &files.to_string(), settings.task)?;
     let paths = weight_files(files)?;
     let (checkpoint, store) = (Checkpoint::open(&paths)?, VarStore::new(device));
     let architecture = guarded(|| {

@@ -1,5 +1,7 @@
 //! The frozen sentence encoder of a `linear` model. The folder names it, and does not hold its weights.
 
+use std::path::Path;
+
 use serde::{Deserialize, Serialize};
 
 use crate::base::error::{Error, Result};
@@ -9,7 +11,7 @@ use crate::model::Settings;
 use crate::model::builtin::SentenceEncoder;
 use crate::model::spec::{Home, Spec, hub_id};
 
-/// Its embedding tells one encoder from another, on any machine and in any release.
+/// Its embedding shows a change to the settings of an encoder or of its tokenizer, on any machine.
 const PROBE: &str = "Is this the same encoder as before? Ja, 42 Mal.";
 /// The most by which rounding moves a value of that.
 const ROUNDING: f32 = 1e-4;
@@ -21,6 +23,8 @@ pub(crate) struct Reference {
     pub model: String,
     /// In tokens.
     pub max_length: usize,
+    /// See [`SentenceEncoder::checksum`].
+    pub checksum: String,
     /// The embedding of [`PROBE`].
     probe: Vec<f32>,
 }
@@ -52,15 +56,23 @@ impl Encoder {
             }
         };
         let probe = network.embed(&[&Input::text(PROBE)], &watcher.cancel).remove(0)?.vector;
-        Ok(Encoder { reference: Reference { model, max_length, probe }, network })
+        let checksum = network.checksum(&watcher.cancel)?;
+        Ok(Encoder { reference: Reference { model, max_length, checksum, probe }, network })
     }
 
     /// Fails unless it gives the vectors that the model was trained on.
     pub fn reopen(saved: &Reference, settings: &Settings, watcher: &Watcher) -> Result<Encoder> {
         let settings = Settings { trust: settings.trust.clone(), ..Settings::new(&saved.model) };
-        let encoder = Encoder::open(&settings, saved.max_length, watcher)?;
+        let is_gone = !saved.model.starts_with("hf:") && !Path::new(&saved.model).exists();
+        let encoder =
+            Encoder::open(&settings, saved.max_length, watcher).map_err(|error| match is_gone {
+                true => error.with_help("put its encoder there, or a link to it"),
+                false => error,
+            })?;
         let (now, then) = (&encoder.reference.probe, &saved.probe);
-        if now.len() != then.len() || now.iter().zip(then).any(|(a, b)| (a - b).abs() > ROUNDING) {
+        let is_close = |(a, b): (&f32, &f32)| (a - b).abs() <= ROUNDING;
+        let is_alike = now.len() == then.len() && now.iter().zip(then).all(is_close);
+        if !is_alike || encoder.reference.checksum != saved.checksum {
             return Err(Error::model(format!(
                 "its encoder `{}` has changed since it was trained",
                 saved.model
