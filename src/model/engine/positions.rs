@@ -88,9 +88,7 @@ impl Heads {
             for (token, turns) in
                 projections.chunks_exact_mut(3 * width).zip(turns.chunks_exact(head_width))
             {
-                token[..2 * width]
-                    .chunks_exact_mut(head_width)
-                    .for_each(|head| kernel.rotate(head, turns));
+                kernel.rotate(&mut token[..2 * width], turns);
             }
         }
         let sequence = Rows::new(projections, 3 * width);

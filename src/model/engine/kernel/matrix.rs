@@ -27,6 +27,7 @@ impl<'a> Rows<'a> {
         self.count
     }
 
+    #[inline]
     pub fn row(self, row: usize) -> &'a [f32] {
         &self.values[row * self.stride..][..self.width]
     }

@@ -2,6 +2,7 @@
 #![allow(unsafe_code)]
 
 mod buffer;
+mod finish;
 mod matrix;
 mod pack;
 mod product;
@@ -16,10 +17,10 @@ use rten_simd::SimdOp;
 use rten_simd::isa::GenericIsa;
 
 pub(super) use self::buffer::Buffer;
+pub(crate) use self::finish::Activation;
+pub(super) use self::finish::Store;
 pub(super) use self::matrix::{Rows, RowsMut, nth};
 pub(super) use self::pack::{Operand, Weights};
-pub(crate) use self::product::Activation;
-pub(super) use self::product::Store;
 pub(super) use self::rows::Norm;
 use crate::base::error::{Error, Result};
 

@@ -1,44 +1,16 @@
-//! The matrix product, with its bias, activation and residual applied while a tile is still hot.
+//! The matrix product: which tiles are computed in which order, and by which thread.
 
 use std::ops::Range;
 
 use rayon::prelude::*;
-use rten_simd::ops::{BitOps, NumOps};
-use rten_simd::{Isa, SimdOp, SimdUnaryOp};
-use rten_vecmath::{ApproxGelu, Gelu, Silu, Tanh};
 
+use super::finish::{Activation, Finish, GROUP, Steps, Store};
 use super::pack::{BLOCK, Shape};
 use super::tile::{LINES_AHEAD, MOST_SUMS, Tile, prefetch_line};
 use super::{Buffer, Format, Operand, Rows, RowsMut, Weights, nth};
 
-/// The panels of a group. Its weights stay in the second-level cache while every row passes them,
-/// and it is what an idle thread takes over at a time.
-const GROUP: usize = 4;
-
 /// The multiplications below which a product is not worth offering to other threads: about 30 µs.
 const SMALL: usize = 1 << 22;
-
-/// A function of each output.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Activation {
-    Gelu,
-    /// The approximation of GELU by `tanh`.
-    GeluTanh,
-    Relu,
-    Silu,
-    Tanh,
-}
-
-/// What becomes of each output, after its bias.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Store {
-    Plain,
-    /// It is added to what is there.
-    Added,
-    /// It multiplies what is there.
-    Multiplied,
-    Activated(Activation),
-}
 
 impl Weights {
     /// Stores `operand` × weightsᵀ + bias in `out`.
@@ -102,22 +74,6 @@ impl Weights {
     }
 }
 
-/// How far apart the outputs lie: from one tile of rows, row of a tile or block of columns to the
-/// next.
-#[derive(Clone, Copy)]
-struct Steps {
-    tile: usize,
-    row: usize,
-    block: usize,
-}
-
-impl Steps {
-    #[inline(always)]
-    fn offset(self, tile: usize, row: usize, column: usize) -> usize {
-        tile * self.tile + row * self.row + column / BLOCK * self.block + column % BLOCK
-    }
-}
-
 /// The matrix that several threads write, each in its own columns.
 struct Target(*mut f32);
 
@@ -150,10 +106,14 @@ impl Product<'_> {
         let padded = columns.start..columns.start + panels * size.width;
         let own = &self.weights.words.values()[padded.start * words..padded.end * words];
         let (scales, bias) = (&self.weights.scales[padded.clone()], &self.weights.bias[padded]);
-        let (lefts, mut fetched) = (self.operand.words.values(), 0);
+        let of_outputs = &self.weights.excess[columns.start..];
+        let (store, steps, width) = (self.store, self.steps, columns.len());
+        let (lefts, of_rows) = (self.operand.words.values(), self.operand.excess.as_slice());
+        let mut start = self.target.0.wrapping_add(steps.offset(0, 0, columns.start));
+        let mut fetched = 0;
         for (index, row_scales) in self.operand.scales.chunks(size.height).enumerate() {
             let (rows, left) = (row_scales.len(), &lefts[nth(index, size.height * words)]);
-            let start = self.target.0.wrapping_add(self.steps.offset(index, 0, columns.start));
+            let of_rows = &of_rows[index * size.height..];
             for (panel, sums) in sums.0[..panels].iter_mut().enumerate() {
                 let (column, right) = (panel * size.width, &own[nth(panel, panel_len)]);
                 // The first tiles fetch the next group between them; the rest ask for what is here.
@@ -162,15 +122,13 @@ impl Product<'_> {
                 fetched += LINES_AHEAD * words;
                 for row in 0..rows {
                     for column in [column, column + size.width - 1] {
-                        prefetch_line(start.wrapping_add(self.steps.offset(0, row, column)));
+                        prefetch_line(start.wrapping_add(steps.offset(0, row, column)));
                     }
                 }
-                let of_outputs = &self.weights.excess[columns.start + column..];
-                let excess = [&self.operand.excess[index * size.height..], of_outputs];
+                let excess = [of_rows, &of_outputs[column..]];
                 kernel.sum(format, Tile { rows, left, right, excess, ahead, sums });
             }
-            let Product { store, steps, .. } = *self;
-            let (sums, width) = (&sums.0, columns.len());
+            let sums = &sums.0;
             kernel.run(Finish {
                 sums,
                 format,
@@ -182,97 +140,7 @@ impl Product<'_> {
                 steps,
                 width,
             });
+            start = start.wrapping_add(steps.tile);
         }
     }
-}
-
-/// Turns the sums of a row of tiles into outputs. Only [`Product::write`] makes one, over memory that it owns:
-/// `width` values for each of `row_scales`, at `steps` from `start`.
-struct Finish<'a> {
-    sums: &'a [[f32; MOST_SUMS]; GROUP],
-    format: Format,
-    row_scales: &'a [f32],
-    scales: &'a [f32],
-    bias: &'a [f32],
-    store: Store,
-    start: *mut f32,
-    steps: Steps,
-    width: usize,
-}
-
-impl Finish<'_> {
-    /// Stores `combine(output, what was there)`.
-    #[inline(always)]
-    fn each<I: Isa>(self, isa: I, combine: impl Fn(I::F32, &[f32]) -> I::F32) {
-        let ops = isa.f32();
-        let lanes = ops.len();
-        for column in (0..self.width).step_by(lanes) {
-            let (scales, bias) = (ops.load(&self.scales[column..]), ops.load(&self.bias[column..]));
-            let count = lanes.min(self.width - column);
-            let sums = &self.sums[column / (2 * lanes)][column % (2 * lanes)..];
-            for (row, &row_scale) in self.row_scales.iter().enumerate() {
-                let sums = &sums[row * 2 * lanes..][..lanes];
-                let value = match self.format {
-                    Format::F32 => ops.add(ops.load(sums), bias),
-                    Format::I16 => {
-                        let sums = isa.i32().load(bytemuck::cast_slice(sums));
-                        let scales = ops.mul(scales, ops.splat(row_scale));
-                        ops.mul_add(
-                            rten_simd::ops::ToFloat::to_float(isa.i32(), sums),
-                            scales,
-                            bias,
-                        )
-                    }
-                };
-                let start = self.start.wrapping_add(self.steps.offset(0, row, column));
-                // SAFETY: these `count` values are among those that these tiles own.
-                let out = unsafe { std::slice::from_raw_parts_mut(start, count) };
-                let value = combine(value, out);
-                if count == lanes {
-                    ops.store(value, out);
-                } else {
-                    // SAFETY: the mask covers exactly the values of `out`.
-                    unsafe { ops.store_ptr_mask(value, out.as_mut_ptr(), ops.first_n_mask(count)) };
-                }
-            }
-        }
-    }
-}
-
-impl SimdOp for Finish<'_> {
-    type Output = ();
-
-    #[inline(always)]
-    fn eval<I: Isa>(self, isa: I) {
-        let ops = isa.f32();
-        macro_rules! each {
-            (|$value:ident, $old:pat_param| $body:expr) => {
-                self.each(
-                    isa,
-                    #[inline(always)]
-                    |$value, $old| $body,
-                )
-            };
-        }
-        match self.store {
-            Store::Plain => each!(|x, _| x),
-            Store::Added => each!(|x, old| ops.add(x, load(isa, old))),
-            Store::Multiplied => each!(|x, old| ops.mul(x, load(isa, old))),
-            Store::Activated(Activation::Gelu) => each!(|x, _| Gelu {}.eval(isa, x)),
-            Store::Activated(Activation::GeluTanh) => each!(|x, _| ApproxGelu {}.eval(isa, x)),
-            // Unlike `max`, this keeps a NaN, so that broken weights cannot pass for an answer.
-            Store::Activated(Activation::Relu) => {
-                each!(|x, _| ops.select(ops.zero(), x, ops.lt(x, ops.zero())))
-            }
-            Store::Activated(Activation::Silu) => each!(|x, _| Silu {}.eval(isa, x)),
-            Store::Activated(Activation::Tanh) => each!(|x, _| Tanh {}.eval(isa, x)),
-        }
-    }
-}
-
-/// Up to one vector of `values`.
-#[inline(always)]
-fn load<I: Isa>(isa: I, values: &[f32]) -> I::F32 {
-    let ops = isa.f32();
-    if values.len() == ops.len() { ops.load(values) } else { ops.load_pad(values).0 }
 }

@@ -40,7 +40,7 @@ impl Kernel {
         rows.chunks_exact_mut(norm.gain.len()).for_each(|row| self.run(LayerNorm(row, norm)));
     }
 
-    /// Turns each pair of a value in the first half of `row` and its like in the second, by the angle
+    /// In each head of `row`, turns each pair of a value in its first half and its like in the second, by the angle
     /// whose cosine and sine lie at the same places of `turns`.
     pub fn rotate(self, row: &mut [f32], turns: &[f32]) {
         self.run(Rotate { row, turns });
@@ -135,14 +135,16 @@ impl SimdOp for Rotate<'_> {
 
     #[inline(always)]
     fn eval<I: Isa>(self, _: I) {
-        let half = self.row.len() / 2;
-        let (firsts, seconds) = self.row.split_at_mut(half);
-        let (seconds, cosines, sines) =
-            (&mut seconds[..half], &self.turns[..half], &self.turns[half..][..half]);
-        for at in 0..half {
-            let (x, y) = (firsts[at], seconds[at]);
-            firsts[at] = x * cosines[at] - y * sines[at];
-            seconds[at] = y * cosines[at] + x * sines[at];
+        let half = self.turns.len() / 2;
+        let (cosines, sines) = (&self.turns[..half], &self.turns[half..][..half]);
+        for head in 0..self.row.len() / self.turns.len() {
+            let (firsts, seconds) = self.row[2 * half * head..].split_at_mut(half);
+            let seconds = &mut seconds[..half];
+            for at in 0..half {
+                let (x, y) = (firsts[at], seconds[at]);
+                firsts[at] = x * cosines[at] - y * sines[at];
+                seconds[at] = y * cosines[at] + x * sines[at];
+            }
         }
     }
 }

@@ -53,7 +53,7 @@ fn values(count: usize) -> impl Strategy<Value = Vec<f32>> {
 
 /// A depth, the two factors and a bias, at sizes under, on and over every tile and block.
 fn factors() -> impl Strategy<Value = (usize, Vec<f32>, Vec<f32>, Vec<f32>)> {
-    (1..27_usize, 1..70_usize, 1..70_usize).prop_flat_map(|(rows, outputs, depth)| {
+    (1..27_usize, 1..140_usize, 1..70_usize).prop_flat_map(|(rows, outputs, depth)| {
         (Just(depth), values(rows * depth), values(outputs * depth), values(outputs))
     })
 }
@@ -248,6 +248,26 @@ fn activations_have_the_values_that_pytorch_gives() {
             for (found, expected) in out.into_iter().zip(expected) {
                 assert!((found - expected).abs() < 1e-6, "{activation:?} {kernel:?}: {out:?}");
             }
+        }
+    }
+}
+
+#[test]
+fn gelu_is_within_a_millionth_of_its_integral_everywhere() {
+    const STEP: f64 = 1.0 / 512.0;
+    let density = |x: f64| (-x * x / 2.0).exp() / std::f64::consts::TAU.sqrt();
+    let inputs = Vec::from_iter((-25 * 512..8 * 512).map(|at| (f64::from(at) * STEP) as f32));
+    for product in products() {
+        let (mut out, zeros) = (vec![f32::NAN; inputs.len()], vec![0.0; inputs.len()]);
+        let factors = [Rows::new(&[0.0], 1), Rows::new(&zeros, 1)];
+        let store = Store::Activated(Activation::Gelu);
+        multiply(product, factors, &inputs, RowsMut::new(&mut out, inputs.len()), store);
+        let mut share = 0.0;
+        for (&x, found) in inputs.iter().zip(out) {
+            let x = f64::from(x);
+            assert!((x * share - f64::from(found)).abs() < 1e-6, "{product:?} {x}: {found}");
+            // Simpson's rule.
+            share += STEP / 6.0 * (density(x) + 4.0 * density(x + STEP / 2.0) + density(x + STEP));
         }
     }
 }
