@@ -1,4 +1,4 @@
-//! Tags such as `B-PER` → entities, under IOB1, IOB2, BIOES and BILOU alike.
+//! Tags such as `B-PER` → entities, under IOB1, IOB2, BIOES, BMES and BILOU alike.
 
 use std::ops::Range;
 
@@ -17,7 +17,7 @@ impl<'a> Tag<'a> {
     pub fn read(tag: &'a str) -> Option<Tag<'a>> {
         let (place, label) = match tag.as_bytes() {
             [] | [b'O' | b'o'] => return None,
-            [place, b'-' | b'_', _, ..] if b"BIELSU".contains(&place.to_ascii_uppercase()) => {
+            [place, b'-' | b'_', _, ..] if b"BIMELSU".contains(&place.to_ascii_uppercase()) => {
                 (Some(place.to_ascii_uppercase()), &tag[2..])
             }
             _ => (None, tag),
@@ -57,6 +57,7 @@ mod tests {
             "B-PER I-PER B-PER O B-creative-work B-LOC I-LOC I-LOC",
             "B-PER E-PER S-PER O S-creative-work B-LOC I-LOC E-LOC",
             "B-PER L-PER U-PER O U-creative-work B-LOC I-LOC L-LOC",
+            "B-PER E-PER S-PER O S-creative-work B-LOC M-LOC E-LOC",
             "PER E-PER PER O creative-work LOC LOC LOC",
         ] {
             assert_eq!(entities(tags.split(' ')), expected, "{tags}");

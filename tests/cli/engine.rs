@@ -100,7 +100,7 @@ fn weights_without_a_head_are_refused_whatever_the_config_claims() {
 #[test]
 fn weights_are_found_under_the_names_that_wrappers_and_the_config_give_them() {
     let (project, mut model) = (Project::new(), TinyModel::sentiment());
-    model.config["architectures"] = json!(["TFBertForSequenceClassification"]);
+    model.config["architectures"] = json!(["FSDPBertForSequenceClassification"]);
     model.config["transformers_weights"] = json!("best.safetensors");
     let tensors = model.tensors.into_iter();
     model.tensors = tensors.map(|(name, it)| (format!("module._orig_mod.{name}"), it)).collect();

@@ -23,6 +23,6 @@ pub(crate) use letters::{LetterCase, bare, graphemes, unaccented};
 pub(crate) use markup::markup;
 pub use span::Span;
 pub(crate) use span::{is_whole, occurrences};
-pub(crate) use tokens::{Token, TokenKind, apostrophe_of, folded, tokens};
+pub(crate) use tokens::{Token, TokenKind, apostrophe_of, folded, is_unspaced, tokens};
 pub(crate) use visible::{is_hidden, visible};
 pub(crate) use wording::{counted, excerpt, grouped, shortened};

@@ -174,7 +174,7 @@ fn is_letter_or_digit(grapheme: &str) -> bool {
 }
 
 /// Thai, Lao, Tibetan, Burmese, Khmer, kana and Han.
-pub(super) fn is_unspaced(character: char) -> bool {
+pub(crate) fn is_unspaced(character: char) -> bool {
     character.is_alphabetic()
         && matches!(character,
             '\u{e00}'..='\u{109f}' | '\u{1780}'..='\u{17ff}' | '\u{2e80}'..='\u{9fff}'

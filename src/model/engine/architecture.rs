@@ -30,7 +30,7 @@ impl Architecture {
             let refusal = keys.lacks("it brings its own Python code (`auto_map`)");
             let usual = refusal.help().unwrap_or_default();
             let help = format!(
-                "{usual} and, if you trust that code, `--parameter trust_remote_code=true`"
+                "{usual} with `--parameter trust_remote_code=true`, if you trust that code"
             );
             return Err(refusal.with_help(help));
         }

@@ -73,17 +73,26 @@ class Network:
     def read(self, place: dict[str, Any], options: dict[str, Any]) -> tuple[Any, set[str]]:
         """The network, and the names of the weights that transformers made up."""
         config = transformers.AutoConfig.from_pretrained(**place, **self.trust)
-        saved = re.sub("^(TF|Flax)", "", (config.architectures or [""])[0])
-        is_usual = not saved or hasattr(transformers, saved) or hasattr(config, "auto_map")
-        if not is_usual and JOB["packaging"] == "plain" and TASK != "generation":
-            raise ValueError(
-                f"`{NAME}` is a `{saved}`, a custom class whose computation is not in its files; "
-                "call it from a function, and name that as `python:FILE.py:FUNCTION`"
-            )
+        if TASK != "generation":
+            self.check_class(config, place["pretrained_model_name_or_path"])
         translates = TASK == "generation" and config.is_encoder_decoder
         kind = getattr(transformers, "AutoModelForSeq2SeqLM" if translates else CLASSES[TASK])
         model, report = kind.from_pretrained(**place, **options, output_loading_info=True)
         return model, {*report["missing_keys"], *(it[0] for it in report["mismatched_keys"])}
+
+    def check_class(self, config: Any, name: str) -> None:
+        """Transformers would compute its own class in place of a custom one."""
+        saved = re.sub("^(FSDP|TF|Flax)", "", (config.architectures or [""])[0])
+        has_code = CLASSES[TASK] in (getattr(config, "auto_map", None) or {})
+        is_trusted = has_code and self.trust["trust_remote_code"]
+        if not saved or hasattr(transformers, saved) or is_trusted:
+            return
+        cure = (
+            "if you trust the code that it brings, pass `--parameter trust_remote_code=true`"
+            if has_code
+            else "call it from a function, and name that as `python:FILE.py:FUNCTION`"
+        )
+        raise ValueError(f"`{name}` is a `{saved}`, which is a custom class; {cure}")
 
     def load_plain(self, place: dict[str, Any], options: dict[str, Any]) -> tuple[Any, Any, Any]:
         model, missing = self.read(place, options)
@@ -249,6 +258,9 @@ class SetFit:
         columns = range(self.probabilities(["a"]).shape[1])
         classes = columns if self.is_multi else getattr(self.model.model_head, "classes_", columns)
         names = self.model.labels
+        if names and any(not isinstance(it, str) and it not in range(len(names)) for it in classes):
+            found = ", ".join(map(str, classes))
+            raise ValueError(f"its head's classes ({found}) are no places among its `labels`")
         labels = [names[int(it)] if names and not isinstance(it, str) else it for it in classes]
         config: dict[str, Any] = {"id2label": dict(enumerate(map(str, labels)))}
         if self.is_multi:

@@ -17,7 +17,7 @@ use crate::model::tokenizer::{Tokenizer, Windows};
 use crate::model::{Answer, Model, ModelInfo, Precision, Request, Settings};
 
 /// Part of every fingerprint. Change it when the same logits would give other spans.
-const REVISION: &str = "checklist spans 1";
+const REVISION: &str = "checklist spans 2";
 
 pub(in crate::model) trait TokenNetwork: Send + Sync + 'static {
     fn tokenizer(&self) -> &Tokenizer;

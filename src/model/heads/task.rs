@@ -94,11 +94,13 @@ pub(in crate::model) fn check_usual_class(config: &Value, name: &str, task: Task
     let class = class(config);
     let plain = |name: &str| {
         let name = name.to_lowercase().replace('-', "").replace("camembert", "roberta");
-        ["tf", "flax", "xlm"].iter().fold(name, |name, it| name.trim_start_matches(it).to_owned())
+        ["fsdp", "tf", "flax", "xlm"]
+            .iter()
+            .fold(name, |name, it| name.trim_start_matches(it).to_owned())
     };
     let mut stems = HEADS.iter().filter_map(|(ending, _)| class.strip_suffix(ending));
     let kind = config["model_type"].as_str().unwrap_or_default();
-    if class.is_empty() || stems.any(|stem| plain(stem) == plain(kind)) {
+    if class.is_empty() || stems.any(|stem| stem == "AutoModel" || plain(stem) == plain(kind)) {
         return Ok(());
     }
     if !OTHERS.iter().any(|ending| class.ends_with(ending)) {

@@ -146,7 +146,13 @@ impl Reader<'_> {
         // The hash of a model to which this adds nothing stays as caches know it.
         let mut aside = Reader { files: self.files, hasher: blake3::Hasher::new() };
         let described = options.get("added_tokens_decoder").unwrap_or(&Value::Null);
-        let listed = aside.listed_tokens(described)?.into_values().chain(further_tokens(options));
+        let older =
+            if described.is_null() { aside.object("special_tokens_map.json")? } else { Map::new() };
+        let listed = aside
+            .listed_tokens(described)?
+            .into_values()
+            .chain(special_tokens(options))
+            .chain(special_tokens(&older));
         let lacking = Vec::from_iter(listed.filter(|token| !added.contains_key(&token.content)));
         for token in &lacking {
             self.hasher.update(blake3::hash(token.content.as_bytes()).as_bytes());
@@ -201,7 +207,7 @@ impl Reader<'_> {
         } else {
             tokenizer.with_post_processor(Some(RobertaProcessing::new(separator, first)));
         }
-        let special = special.into_iter().chain(further_tokens(options));
+        let special = special.into_iter().chain(special_tokens(options));
         let known: Vec<_> =
             special.filter(|t| tokenizer.token_to_id(&t.content).is_some()).collect();
         tokenizer.add_special_tokens(known).map_err(|error| self.unusable(error))?;
@@ -268,10 +274,17 @@ impl Reader<'_> {
     }
 }
 
-fn further_tokens(options: &Map<String, Value>) -> impl Iterator<Item = AddedToken> {
-    let keys = ["additional_special_tokens", "extra_special_tokens"].into_iter();
-    let tokens = keys.filter_map(|key| options.get(key)?.as_array()).flatten();
-    tokens.filter_map(|token| added_token(token, true))
+/// The tokens that `options` name, as `bos_token` does, and then those that they list.
+fn special_tokens(options: &Map<String, Value>) -> impl Iterator<Item = AddedToken> {
+    let named = options.iter().filter(|(key, _)| key.ends_with("_token")).map(|(_, token)| token);
+    let lists = ["additional_special_tokens", "extra_special_tokens"].into_iter();
+    let listed = lists.filter_map(|key| options.get(key)).flat_map(|list| {
+        list.as_array()
+            .into_iter()
+            .flatten()
+            .chain(list.as_object().into_iter().flat_map(Map::values))
+    });
+    named.chain(listed).filter_map(|token| added_token(token, true))
 }
 
 /// A token written as a string, or as an object with its flags.

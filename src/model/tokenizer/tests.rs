@@ -137,6 +137,9 @@ fn a_saved_tokenizer_gets_the_tokens_that_other_files_add_and_only_then_another_
     assert_eq!(read("added_tokens.json", r#"{"?": 0}"#), plain);
     for (name, text) in [
         ("added_tokens.json", r#"{"<url>": 2}"#),
+        ("special_tokens_map.json", r#"{"additional_special_tokens": ["<url>"]}"#),
+        ("tokenizer_config.json", r#"{"extra_special_tokens": {"link": "<url>"}}"#),
+        ("tokenizer_config.json", r#"{"bos_token": "<url>", "add_bos_token": false}"#),
         ("tokenizer_config.json", r#"{"added_tokens_decoder": {"2": {"content": "<url>"}}}"#),
         ("tokenizer_config.json", r#"{"additional_special_tokens": ["<url>"]}"#),
     ] {
@@ -161,6 +164,26 @@ fn a_word_ends_at_a_space_and_not_at_a_digit_wherever_the_tokenizer_splits() {
         let words = tokenizer.windows(None, text, 20, 0).unwrap().words.into_iter().dedup();
         let words = words.map(|word| text[word].trim()).filter(|word| !word.is_empty());
         assert_eq!(Vec::from_iter(words), ["12", "ab", "a", "b"], "{splitters}");
+    }
+}
+
+#[test]
+fn a_word_has_its_lone_sign_of_a_space_and_is_no_possessive_or_whole_clause() {
+    let pieces = ["<unk>", "▁", "▁Ann", "'", "s", "È", "ve", "我", "叫", "王明", "。", "Neil"];
+    let saved = json!({
+        "pre_tokenizer": {"type": "Metaspace", "replacement": "▁"},
+        "model": {"type": "Unigram", "unk_id": 0, "vocab": pieces.map(|piece| (piece, -1.0))},
+    });
+    let tokenizer = open(&[("tokenizer.json", &saved.to_string())], None).unwrap();
+    // The word of each token.
+    for (text, expected) in [
+        ("Ann Ève", &["Ann", " Ève", " Ève", " Ève"][..]),
+        ("Ann's Ann'Neil", &["Ann", "'", "s", " Ann'Neil", " Ann'Neil", " Ann'Neil"]),
+        ("我叫王明。", &["我", "我", "叫", "王明", "。"]),
+        ("Ann 我叫", &["Ann", " 我叫", " 我叫", " 我叫"]),
+    ] {
+        let words = tokenizer.windows(None, text, 20, 0).unwrap().words;
+        assert_eq!(Vec::from_iter(words.into_iter().map(|word| &text[word])), expected);
     }
 }
 

@@ -7,6 +7,7 @@ use tokenizers::{Encoding, Token};
 use super::words::Piece;
 use super::{Tokenizer, failed, guarded};
 use crate::base::error::Result;
+use crate::base::text::is_unspaced;
 use crate::model::engine::Sequence;
 
 pub(crate) struct Windows {
@@ -64,7 +65,7 @@ impl Tokenizer {
                 if self.gives_types { all.get_type_ids().to_vec() } else { vec![0; ids.len()] };
             windows.push(Window { sequence: Sequence { ids, type_ids }, tokens, first });
         }
-        Ok(Windows { words: words(&pieces, text), windows, truncated })
+        Ok(Windows { words: words(&pieces, text, self.is_word_piece()), windows, truncated })
     }
 }
 
@@ -75,7 +76,22 @@ fn encoding(pieces: &[Piece], type_id: u32) -> Encoding {
 
 /// SentencePiece takes "Paris." for one word. The signs at the ends of a word are parted from it, as
 /// other tokenizers part them, or no answer before a full stop could be right.
-fn words(pieces: &[Piece], text: &str) -> Vec<Range<usize>> {
+fn words(pieces: &[Piece], text: &str, is_word_piece: bool) -> Vec<Range<usize>> {
+    let is_blank =
+        |piece: &Piece| text.get(piece.bytes.clone()).is_some_and(|it| it.trim().is_empty());
+    // A whole clause of Chinese is one word too. A name among spaced words was tagged as one.
+    let letters = text.chars().filter(|it| it.is_alphabetic());
+    let parts_letters = !is_word_piece
+        && 2 * letters.clone().filter(|&it| is_unspaced(it)).count() > letters.count();
+    let goes_on = |last: &Piece, next: &Piece| {
+        let Some((before, rest)) = text.split_at_checked(next.bytes.start) else {
+            return !next.opens_word;
+        };
+        let possessive = rest.strip_prefix(['\'', '’']).and_then(|rest| rest.strip_prefix('s'));
+        let is_end = possessive.is_some_and(|rest| !rest.starts_with(char::is_alphanumeric))
+            || parts_letters && (before.ends_with(is_unspaced) || rest.starts_with(is_unspaced));
+        !(next.opens_word || is_end && last.bytes.end <= next.bytes.start && !is_blank(last))
+    };
     let is_worded = |piece: &Piece| {
         text.get(piece.bytes.clone()).is_some_and(|it| it.contains(char::is_alphanumeric))
     };
@@ -84,8 +100,10 @@ fn words(pieces: &[Piece], text: &str) -> Vec<Range<usize>> {
             ..text.ceil_char_boundary(all[all.len() - 1].bytes.end)
     };
     let mut words = Vec::new();
-    for word in pieces.chunk_by(|_, next| !next.opens_word) {
+    for word in pieces.chunk_by(goes_on) {
         let start = word.iter().position(is_worded).unwrap_or(0);
+        // A sign of a space by itself is still the first token of its word, and has the word's tag.
+        let start = if word[..start].iter().all(is_blank) { 0 } else { start };
         let end = word.iter().rposition(is_worded).map_or(word.len(), |last| last + 1);
         for part in [&word[..start], &word[start..end], &word[end..]]
             .into_iter()

@@ -78,6 +78,10 @@ impl Tokenizer {
         known("[MASK]").or_else(|| known("<mask>"))
     }
 
+    pub(super) fn is_word_piece(&self) -> bool {
+        self.marking() == Marking::Continuation
+    }
+
     pub fn is_sentence_piece(&self) -> bool {
         self.marking() == Marking::SpaceSign
     }

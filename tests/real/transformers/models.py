@@ -138,6 +138,7 @@ def lacking():
     make("custom", "fnet", "ForSequenceClassification", intermediate_size=16)
     config = json.loads((ROOT / "custom/config.json").read_text())
     config["architectures"] = ["PooledFNetForSequenceClassification"]
+    config["auto_map"] = {"AutoModelForSequenceClassification": "own.Pooled"}
     (ROOT / "custom/config.json").write_text(json.dumps(config))
     make("bare", "deberta-v2", "ForSequenceClassification", intermediate_size=16)
     for file in (ROOT / "bare").glob("tokenizer*"):
