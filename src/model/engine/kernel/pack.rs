@@ -7,7 +7,7 @@
 //! **The 16-bit bounds.** Each row of either factor is scaled as far as two bounds allow, which hold
 //! after rounding, whatever the data. Its Euclidean norm is at most [`NORM`], so by Cauchy–Schwarz a
 //! dot product fits an i32. Its values are at most [`OPERAND_PEAK`] or [`WEIGHT_PEAK`] in size, so one
-//! of each add up to an i16, which the AVX2 tile needs.
+//! of each add up to an i16, which Winograd's tiles need.
 
 use rten_simd::ops::{BitOps, FloatOps, IntOps, NumOps};
 use rten_simd::{Isa, Simd, SimdOp};

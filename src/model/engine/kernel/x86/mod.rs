@@ -8,6 +8,7 @@ use std::arch::x86_64::*;
 use rten_simd::SimdOp;
 use rten_simd::isa::{Avx2Isa, Avx512Isa};
 
+use self::winograd::WIDE_PAIRS;
 use super::Format;
 use super::pack::BLOCK;
 use super::tile::{Size, Tile};
@@ -38,6 +39,7 @@ impl std::fmt::Debug for Set {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Level {
+    Avx512Zen,
     Avx512Vnni,
     Avx512,
     AvxVnni,
@@ -49,8 +51,13 @@ impl Set {
     pub fn available() -> impl Iterator<Item = Set> {
         let narrow = Avx2Isa::new().map(Vectors::Narrow);
         let wide = narrow.and(Avx512Isa::new()).map(Vectors::Wide);
+        let vnni = wide.filter(|_| is_x86_feature_detected!("avx512vnni"));
+        let is_amd = __cpuid(0).ebx == u32::from_le_bytes(*b"Auth");
+        // Both run wherever either does, but Intel's cores have no spare ports for the additions.
+        let both = [Level::Avx512Vnni, Level::Avx512Zen];
         [
-            (Level::Avx512Vnni, wide.filter(|_| is_x86_feature_detected!("avx512vnni"))),
+            (both[usize::from(is_amd)], vnni),
+            (both[usize::from(!is_amd)], vnni),
             (Level::Avx512, wide),
             (Level::AvxVnni, narrow.filter(|_| is_x86_feature_detected!("avxvnni"))),
             (Level::Avx2, narrow),
@@ -61,6 +68,7 @@ impl Set {
 
     pub fn name(self) -> &'static str {
         match self.0 {
+            Level::Avx512Zen => "avx512-zen",
             Level::Avx512Vnni => "avx512-vnni",
             Level::Avx512 => "avx512",
             Level::AvxVnni => "avx-vnni",
@@ -73,7 +81,7 @@ impl Set {
         self.0 != Level::Avx512
     }
 
-    /// 24 of 32 registers hold sums, or 12 of 16. Winograd's tile has room for 8.
+    /// 24 of 32 registers hold sums, or 12 of 16. Winograd's narrow tile has room for 8.
     #[inline]
     pub fn tile(self, format: Format) -> Size {
         match self.1 {
@@ -99,13 +107,16 @@ impl Set {
         // SAFETY: each function needs only the features that `available` found for its level.
         unsafe {
             match (self.0, tile.rows) {
+                (Level::Avx512Zen, ..=4) => winograd::wide::<4>(tile),
+                (Level::Avx512Zen, ..=8) => winograd::wide::<8>(tile),
+                (Level::Avx512Zen, _) => winograd::wide::<12>(tile),
                 (Level::Avx512Vnni, ..=4) => vnni::wide::<4>(tile),
                 (Level::Avx512Vnni, ..=8) => vnni::wide::<8>(tile),
                 (Level::Avx512Vnni, _) => vnni::wide::<12>(tile),
                 (Level::AvxVnni, ..=2) => vnni::narrow::<2>(tile),
                 (Level::AvxVnni, ..=4) => vnni::narrow::<4>(tile),
                 (Level::AvxVnni, _) => vnni::narrow::<6>(tile),
-                (Level::Avx2, _) => winograd::tile(tile),
+                (Level::Avx2, _) => winograd::narrow(tile),
                 (Level::Avx512, _) => unreachable!("`Kernel::tile` refuses this format"),
             }
         }
@@ -115,7 +126,13 @@ impl Set {
     #[inline]
     pub fn excess(self, words: &[f32], stride: usize, blocks: usize) -> i32 {
         // SAFETY: every level has AVX2.
-        if self.0 == Level::Avx2 { unsafe { winograd::excess(words, stride, blocks) } } else { 0 }
+        unsafe {
+            match self.0 {
+                Level::Avx512Zen => winograd::excess::<WIDE_PAIRS>(words, stride, blocks),
+                Level::Avx2 => winograd::excess::<{ BLOCK / 2 }>(words, stride, blocks),
+                _ => 0,
+            }
+        }
     }
 
     /// Transposes each group of `width` blocks.

@@ -1,4 +1,4 @@
-//! The 16-bit tile of AVX2, by Winograd's identity for inner products.
+//! The 16-bit tiles of AVX2 and of Zen's AVX-512, by Winograd's identity for inner products.
 //!
 //! For neighbouring words a, a′ of a row and b, b′ of an output, (a + b′)(a′ + b) = ab + a′b′ + aa′ + bb′.
 //! The last two terms are each factor's own [`excess`], which is known once it is packed. That trades half
@@ -9,9 +9,9 @@ use std::arch::asm;
 use std::arch::x86_64::*;
 
 use crate::model::engine::kernel::pack::BLOCK;
-use crate::model::engine::kernel::tile::{Tile, prefetch};
+use crate::model::engine::kernel::tile::{Tile, prefetch, prefetch_step};
 
-/// One row's step in [`tile`].
+/// One row's step in [`narrow`].
 #[rustfmt::skip]
 macro_rules! row {
     ($row:literal) => {
@@ -33,7 +33,7 @@ macro_rules! row {
 /// Four rows by 16 outputs. It is assembly because it needs all 16 registers, and the order of its
 /// instructions is worth up to a tenth of its time.
 #[target_feature(enable = "avx2")]
-pub(super) fn tile(
+pub(super) fn narrow(
     Tile { left, right, excess: [of_rows, of_outputs], mut ahead, sums, .. }: Tile<'_>,
 ) {
     // SAFETY: these are two vectors of integers.
@@ -74,16 +74,97 @@ pub(super) fn tile(
     unsafe { sums.as_mut_ptr().cast::<[[__m256i; 2]; 4]>().write_unaligned(totals) };
 }
 
-/// The sum of the products of each even word of a row with the next.
+/// The pairs of each block that [`wide`] takes by the identity. It multiplies the other words plainly.
+/// A Zen core has four ports that add, of which two multiply, and this mix keeps all of them busy.
+pub(super) const WIDE_PAIRS: usize = 5;
+
+/// The first `ROWS` rows of a tile of 12 by 32 outputs. Each step is assembly, in an order that the
+/// compiler may not change, because the tile needs all 32 registers.
+#[target_feature(enable = "avx512f,avx512bw,avx512vnni")]
+pub(super) fn wide<const ROWS: usize>(
+    Tile { left, right, excess: [of_rows, of_outputs], mut ahead, sums, .. }: Tile<'_>,
+) {
+    // SAFETY: these are two vectors of integers.
+    let [low, high] = unsafe { of_outputs[..32].as_ptr().cast::<[__m512i; 2]>().read_unaligned() };
+    let mut totals = [[low, high]; ROWS];
+    for (row, totals) in totals.iter_mut().enumerate() {
+        let own = _mm512_set1_epi32(of_rows[row].wrapping_neg());
+        *totals = [_mm512_sub_epi32(own, low), _mm512_sub_epi32(own, high)];
+    }
+    let (left, right) =
+        (left.as_chunks::<{ 12 * BLOCK }>().0, right.as_chunks::<{ 32 * BLOCK }>().0);
+    for block in 0..left.len().min(right.len()) {
+        let (left, right) = (&left[block], &right[block]);
+        let splat =
+            |row: usize, word: usize| _mm512_set1_epi32(left[row * BLOCK + word].to_bits() as i32);
+        let outputs = |word: usize| {
+            prefetch_step(left, right, word, BLOCK);
+            // SAFETY: these are two vectors, and any bits are valid integers.
+            unsafe { right[32 * word..][..32].as_ptr().cast::<[__m512i; 2]>().read_unaligned() }
+        };
+        prefetch(&mut ahead);
+        for step in 0..BLOCK - 2 * WIDE_PAIRS {
+            if step < WIDE_PAIRS {
+                let (b, next_b) = (outputs(2 * step), outputs(2 * step + 1));
+                for row in 0..ROWS {
+                    let [low, high] = &mut totals[row];
+                    // SAFETY: the instructions are among this function's features, and touch only
+                    // the registers that they name.
+                    unsafe {
+                        asm!(
+                            "vpaddw {x}, {a}, {next_b0}",
+                            "vpaddw {y}, {next_a}, {b0}",
+                            "vpaddw {a}, {a}, {next_b1}",
+                            "vpaddw {next_a}, {next_a}, {b1}",
+                            "vpdpwssd {low}, {x}, {y}",
+                            "vpdpwssd {high}, {a}, {next_a}",
+                            low = inout(zmm_reg) *low, high = inout(zmm_reg) *high,
+                            a = inout(zmm_reg) splat(row, 2 * step) => _,
+                            next_a = inout(zmm_reg) splat(row, 2 * step + 1) => _,
+                            b0 = in(zmm_reg) b[0], b1 = in(zmm_reg) b[1],
+                            next_b0 = in(zmm_reg) next_b[0], next_b1 = in(zmm_reg) next_b[1],
+                            x = out(zmm_reg) _, y = out(zmm_reg) _,
+                            options(nomem, nostack, preserves_flags),
+                        );
+                    }
+                }
+            }
+            let word = 2 * WIDE_PAIRS + step;
+            let b = outputs(word);
+            for row in 0..ROWS {
+                let [low, high] = &mut totals[row];
+                // SAFETY: as above.
+                unsafe {
+                    asm!(
+                        "vpdpwssd {low}, {a}, {b0}",
+                        "vpdpwssd {high}, {a}, {b1}",
+                        low = inout(zmm_reg) *low, high = inout(zmm_reg) *high,
+                        a = in(zmm_reg) splat(row, word),
+                        b0 = in(zmm_reg) b[0], b1 = in(zmm_reg) b[1],
+                        options(nomem, nostack, preserves_flags),
+                    );
+                }
+            }
+        }
+    }
+    let sums = &mut sums[..ROWS * 32];
+    // SAFETY: `sums` is as long as `totals`, and any bits are valid floats.
+    unsafe { sums.as_mut_ptr().cast::<[[__m512i; 2]; ROWS]>().write_unaligned(totals) };
+}
+
+/// The sum of the products of the first `PAIRS` pairs of words in each block of a row.
 #[target_feature(enable = "avx2")]
-pub(super) fn excess(words: &[f32], stride: usize, blocks: usize) -> i32 {
-    let mut totals = _mm256_setzero_si256();
+pub(super) fn excess<const PAIRS: usize>(words: &[f32], stride: usize, blocks: usize) -> i32 {
+    let mut totals = [_mm256_setzero_si256(); 2];
     for block in 0..blocks {
         let block = &words[block * stride..][..BLOCK];
         // SAFETY: `block` is two vectors long, and any bits are valid integers.
-        let [low, high] = unsafe { block.as_ptr().cast::<[__m256i; 2]>().read_unaligned() };
-        let products = |words| _mm256_madd_epi16(words, _mm256_srli_epi64::<32>(words));
-        totals = _mm256_add_epi32(totals, _mm256_add_epi32(products(low), products(high)));
+        let halves = unsafe { block.as_ptr().cast::<[__m256i; 2]>().read_unaligned() };
+        for half in 0..2 {
+            let products = _mm256_madd_epi16(halves[half], _mm256_srli_epi64::<32>(halves[half]));
+            totals[half] = _mm256_add_epi32(totals[half], products);
+        }
     }
-    bytemuck::cast::<_, [i32; 8]>(totals).iter().fold(0, |sum, &it| sum.wrapping_add(it))
+    let totals: [i32; BLOCK] = bytemuck::cast(totals);
+    totals[..2 * PAIRS].iter().fold(0, |sum, &it| sum.wrapping_add(it))
 }
