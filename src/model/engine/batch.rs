@@ -7,7 +7,7 @@ use super::positions::Workspace;
 
 /// The tokens of a batch. Each batch reads all the weights from memory, which favours large ones,
 /// and works best while its activations stay in the second-level cache.
-const TOKENS: usize = 384;
+pub(super) const TOKENS: usize = 384;
 
 /// The memory in which one thread takes a batch through the network. It is kept for the next batch.
 #[derive(Default)]

@@ -11,7 +11,7 @@ use super::embedding::Embedding;
 use super::hook::{Hook, mean};
 use super::kernel::{Norm, Rows};
 use super::layer::{Layer, Role};
-use super::layout::{Layout, Step};
+use super::layout::{LayerLayout, Layout, Step};
 use super::{Readout, Sequence};
 use crate::base::cancel::Cancel;
 use crate::base::error::Result;
@@ -21,21 +21,25 @@ pub(super) struct Network {
     /// Never [`Readout::Classify`].
     pooling: Readout,
     embedding: Embedding,
-    layers: Vec<Layer>,
-    /// Places among `layers`, as they are run.
+    /// The distinct layers.
+    layouts: Vec<(Arc<LayerLayout>, Role)>,
+    /// Places among those, as they are run.
     order: Vec<usize>,
+    /// Each of them packed, or none.
+    kept: Vec<Layer>,
     last_norm: Option<Norm>,
     head: Chain,
 }
 
 impl Network {
     /// With `folds`, the first and the last layer leave out what they can. That changes only the rounding.
+    ///
+    /// Until [`Network::keep_layers`], each run packs a layer as it comes to it, and then drops it.
     pub fn load(
         builder: Builder,
         (layout, head): (&Layout, &[Step]),
         readout: Readout,
         folds: bool,
-        cancel: &Cancel,
     ) -> Result<Network> {
         let pooling = match readout {
             Readout::Classify { .. } if builder.config.classifies_mean => Readout::MeanOfTokens,
@@ -51,26 +55,29 @@ impl Network {
                 _ if is_summary && folds && layer.convolution.is_none() => Role::Summary,
                 _ => Role::Plain,
             };
-            distinct.insert_full((Arc::as_ptr(layer), role), (layer, role)).0
+            distinct.insert_full((Arc::as_ptr(layer), role), (layer.clone(), role)).0
         });
-        let order = order.collect();
-        let distinct = Vec::from_iter(distinct.into_values());
-        let layer = |(layer, role): (&Arc<_>, _)| {
-            cancel.check().and_then(|()| Layer::load(&builder, layer, role))
-        };
-        let (layers, embedding) = rayon::join(
-            || distinct.into_par_iter().map(layer).collect::<Result<_>>(),
-            || Embedding::load(&builder, layout, folded),
-        );
         Ok(Network {
             pooling,
-            embedding: embedding?,
-            layers: layers?,
-            order,
+            embedding: Embedding::load(&builder, layout, folded)?,
+            order: order.collect(),
+            layouts: distinct.into_values().collect(),
+            kept: Vec::new(),
             last_norm: layout.last_norm.as_ref().map(|norm| builder.norm(norm)).transpose()?,
             head: Chain::load(&builder, head)?,
             builder,
         })
+    }
+
+    pub fn keep_layers(mut self, cancel: &Cancel) -> Result<Network> {
+        let layer = |place| cancel.check().and_then(|()| self.pack(place));
+        self.kept = (0..self.layouts.len()).into_par_iter().map(layer).collect::<Result<_>>()?;
+        Ok(self)
+    }
+
+    fn pack(&self, place: usize) -> Result<Layer> {
+        let (layout, role) = &self.layouts[place];
+        Layer::load(&self.builder, layout, *role)
     }
 
     pub fn run(
@@ -83,12 +90,20 @@ impl Network {
         cancel.check()?;
         self.embedding.embed(sequences, batch)?;
         let width = self.builder.config.width;
-        for (index, &layer) in self.order.iter().enumerate() {
+        let pack = |index: usize| {
+            let place = self.order.get(index).filter(|_| self.kept.is_empty());
+            place.map(|&place| self.pack(place)).transpose()
+        };
+        let mut passing = pack(0)?;
+        for (index, &place) in self.order.iter().enumerate() {
             cancel.check()?;
             if index > 0 {
                 hook.between_layers(Rows::new(batch.states.values(), width), &batch.spans);
             }
-            self.layers[layer].apply(batch);
+            match &passing {
+                Some(layer) => passing = rayon::join(|| layer.apply(batch), || pack(index + 1)).1?,
+                None => self.kept[place].apply(batch),
+            }
         }
         if let Some(norm) = &self.last_norm {
             self.builder.kernel.normalize(batch.states.values_mut(), norm);

@@ -1,10 +1,11 @@
 //! A whole model: packed when it is first needed, and run on every thread of the current pool.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use rayon::prelude::*;
 
-use super::batch::{Batch, deal};
+use super::batch::{Batch, TOKENS, deal};
 use super::chain::Builder;
 use super::config::Config;
 use super::hook::Trace;
@@ -13,6 +14,10 @@ use super::network::Network;
 use super::{Architecture, Checkpoint, Format, Kernel, Readout, Sequence};
 use crate::base::cancel::Cancel;
 use crate::base::error::{Error, Result};
+
+/// So many f32 calls of a single batch do not keep the layers that they pack. One
+/// prediction, or a 16-bit run with few close cases, then never pages in a whole f32 network.
+const PASSING_CALLS: usize = 3;
 
 /// An encoder with its readout.
 pub(crate) struct Engine {
@@ -23,8 +28,9 @@ pub(crate) struct Engine {
     layout: Layout,
     /// Empty unless it classifies.
     head: Vec<Step>,
-    f32: OnceLock<Network>,
+    pub(super) f32: OnceLock<Network>,
     i16: OnceLock<Network>,
+    small_calls: AtomicUsize,
     spare_batches: Mutex<Vec<Batch>>,
 }
 
@@ -43,7 +49,7 @@ impl Engine {
             }
             Readout::MeanOfTokens | Readout::FirstToken | Readout::EveryToken => Vec::new(),
         };
-        let (f32, i16, spare_batches) = Default::default();
+        let (f32, i16, small_calls, spare_batches) = Default::default();
         Ok(Engine {
             kernel,
             architecture,
@@ -53,6 +59,7 @@ impl Engine {
             head,
             f32,
             i16,
+            small_calls,
             spare_batches,
         })
     }
@@ -139,8 +146,8 @@ impl Engine {
         }
         let lengths: Vec<usize> = sequences.iter().map(|sequence| sequence.ids.len()).collect();
         let spare = || self.spare_batches.lock().unwrap_or_else(PoisonError::into_inner);
-        let results = self.network(format, cancel).and_then(|network| {
-            let batches = deal(&lengths, rayon::current_num_threads()).into_par_iter();
+        let run = |network: &Network, threads: usize| {
+            let batches = deal(&lengths, threads).into_par_iter();
             let results = batches.with_max_len(1).map(|members| {
                 let mut batch = spare().pop().unwrap_or_default();
                 let results = work(network, &sequences[members], &mut batch);
@@ -148,7 +155,16 @@ impl Engine {
                 results
             });
             results.collect::<Result<Vec<_>>>()
-        });
+        };
+        let is_passing = format == Format::F32
+            && self.f32.get().is_none()
+            && lengths.iter().sum::<usize>() <= TOKENS
+            && self.small_calls.fetch_add(1, Ordering::Relaxed) < PASSING_CALLS;
+        let results = if is_passing {
+            self.load(format, true).and_then(|network| run(&network, 1))
+        } else {
+            self.network(format, cancel).and_then(|it| run(it, rayon::current_num_threads()))
+        };
         self.checkpoint.check_unchanged()?;
         Ok(results?.into_iter().flatten().collect())
     }
@@ -160,11 +176,11 @@ impl Engine {
         }
         // No lock is held while loading: a thread that waits in the pool may pick up a task that
         // calls this again.
-        let network = self.load(format, true, cancel)?;
+        let network = self.load(format, true)?.keep_layers(cancel)?;
         Ok(cell.get_or_init(|| network))
     }
 
-    pub(super) fn load(&self, format: Format, folds: bool, cancel: &Cancel) -> Result<Network> {
-        Network::load(self.builder(format), (&self.layout, &self.head), self.readout, folds, cancel)
+    pub(super) fn load(&self, format: Format, folds: bool) -> Result<Network> {
+        Network::load(self.builder(format), (&self.layout, &self.head), self.readout, folds)
     }
 }

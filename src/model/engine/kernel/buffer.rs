@@ -59,10 +59,10 @@ impl Buffer {
     }
 
     /// A batch touches more ordinary pages than the CPU keeps addresses for, and huge ones save
-    /// about 4% of a run. Only those that would be at least half full are asked for.
+    /// about 4% of a run. Only those that would be two thirds full are asked for.
     fn on_huge_pages(len: usize) -> Option<Buffer> {
         let bytes = len * size_of::<f32>();
-        let huge_bytes = (bytes + HUGE_PAGE_BYTES / 2) / HUGE_PAGE_BYTES * HUGE_PAGE_BYTES;
+        let huge_bytes = (bytes + HUGE_PAGE_BYTES / 3) / HUGE_PAGE_BYTES * HUGE_PAGE_BYTES;
         if huge_bytes == 0 || !cfg!(target_os = "linux") {
             return None;
         }
