@@ -80,7 +80,7 @@ def _tune(bench: Bench, workload: Workload, peer: str) -> tuple[Setup, int]:
             return job.result()[0]
 
         for streams in {1} if peer == peers.PIPELINE else {1, bench.threads}:
-            best = 0.0
+            best, was_slow = 0.0, False
             attempt(streams, 1, [0])
             for size in BATCH_SIZES:
                 trial = _trial(workload, size * streams, peer != peers.PIPELINE)
@@ -89,8 +89,11 @@ def _tune(bench: Bench, workload: Workload, peer: str) -> tuple[Setup, int]:
                 cost = machine.undisturbed(name, partial(attempt, streams, size, trial))
                 rate = rates[streams, size] = tokens / cost.seconds
                 best = max(best, rate)
-                if rate < 0.85 * best or 4 * size * streams > len(workload.texts):
+                # One slow trial may be the host's doing.
+                is_slow = rate < 0.85 * best
+                if (is_slow and was_slow) or 4 * size * streams > len(workload.texts):
                     break
+                was_slow = is_slow
     streams, size = max(rates, key=lambda choice: rates[choice])
     return replace(setup, streams=streams), size
 
