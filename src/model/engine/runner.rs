@@ -15,8 +15,8 @@ use super::{Architecture, Checkpoint, Format, Kernel, Readout, Sequence};
 use crate::base::cancel::Cancel;
 use crate::base::error::{Error, Result};
 
-/// So many f32 calls of a single batch do not keep the layers that they pack. One
-/// prediction, or a 16-bit run with few close cases, then never pages in a whole f32 network.
+/// How many f32 calls of a single batch drop each layer after use, before the layers are kept.
+/// One prediction, or a 16-bit run with few close cases, then never holds a whole f32 network.
 const PASSING_CALLS: usize = 3;
 
 /// An encoder with its readout.
