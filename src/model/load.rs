@@ -99,7 +99,7 @@ fn fitting_spec(settings: &Settings) -> Result<Spec> {
         ),
         Task::Score => (
             !spec.leaves().iter().any(is_zero_shot),
-            "name a sentence encoder without `zero-shot:`, and it scores by cosine",
+            "name a sentence encoder without `zero-shot:`, and it scores by similarity",
         ),
     };
     let can =

@@ -36,7 +36,7 @@ impl Packaging {
     pub fn check_plain(files: &ModelFiles, task: Task) -> Result<()> {
         let (why, package) = match Packaging::of(files)? {
             Packaging::Plain => return Ok(()),
-            // Its encoder scores by cosine.
+            // Its encoder scores by similarity.
             Packaging::SetFit if task == Task::Score => return Ok(()),
             Packaging::Adapter => ("it is a PEFT adapter", " peft"),
             Packaging::SetFit => {

@@ -75,7 +75,7 @@ impl Model for ZeroShot {
             Vec::from_iter(self.descriptions.iter().map(|label| SCALE * likeness(vector, label)))
         };
         let answer = |embedded: Result<Embedded>| {
-            let Embedded { vector, truncated, read_digest, logit_error } = embedded?;
+            let Embedded { vector, truncated, read_digest, logit_error, .. } = embedded?;
             let output = self.head.output(&logits(&vector))?;
             Ok(Answer { logit_error, ..Answer::of_reading(output, truncated, read_digest) })
         };

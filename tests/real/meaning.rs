@@ -12,7 +12,7 @@ const ENCODER: &str = "sentence-transformers/all-MiniLM-L6-v2";
 /// A model that answers with what it is asked.
 const ECHO: &str = r#"cmd:while IFS= read -r text; do printf '{"output": %s}\n' "$text"; done"#;
 
-/// Holds the embeddings of `texts` to `theirs` by their cosines, which are all that is made of them.
+/// Holds the embeddings of `texts` to `theirs` by their cosines.
 /// `zero-shot:` shows those of any text, even an empty or a truncated one: its logits are 20 times
 /// the cosines with the descriptions, for which the same texts serve.
 #[track_caller]
@@ -77,6 +77,13 @@ fn tiny_encoders_and_tokenizers_of_every_make_answer_as_in_their_own_libraries()
         assert_embedded_alike(folder, &texts, &theirs);
     }
     let pairs: Vec<[String; 2]> = serde_json::from_value(made["pairs"].clone()).unwrap();
+    for (folder, theirs) in made["scorers"].as_object().unwrap() {
+        let mut predict = checklist(scratch.path());
+        predict.args(["predict", "--task", "score", "--join", "pair", "--model", folder]);
+        let ours = results(predict.args(pairs.concat()))["predictions"].take();
+        let ours = Vec::from_iter(ours.as_array().unwrap().iter().map(|it| &it["score"]));
+        assert_close(folder, json!([ours]), theirs);
+    }
     for (folder, theirs) in made["classifiers"].as_object().unwrap() {
         let mut predict = checklist(scratch.path());
         predict.args(["predict", "--join", "pair", "--model", folder]).args(pairs.concat());

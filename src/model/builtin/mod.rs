@@ -1,11 +1,11 @@
 //! `hf:` and folder models, on the built-in engine.
 
 mod classifier;
-mod cosine;
 mod guard;
 mod masked;
 mod memo;
 mod sentences;
+mod similarity;
 mod spans;
 mod tagger;
 #[cfg(test)]
@@ -46,7 +46,7 @@ fn open(files: &ModelFiles, settings: &Settings, watcher: &Watcher) -> Result<Bo
         Task::Score
             if task_of(&read_config(files)?).is_none() && files.get("modules.json")?.is_some() =>
         {
-            Ok(Box::new(cosine::Cosine::new(
+            Ok(Box::new(similarity::Similarity::new(
                 &settings.spec,
                 SentenceEncoder::load(files, settings, watcher)?,
             )))

@@ -46,18 +46,19 @@ fn cross_encoder(files: &ModelFiles) -> Result<Value> {
     Ok(options)
 }
 
-/// The activation that sentence-transformers has saved, in the place of any of its versions.
-fn stated(config: &Value, cross_encoder: &Value, name: &str) -> Result<Option<Activation>> {
+/// The class of the activation that sentence-transformers has saved, in the place of any of its versions.
+fn saved_activation<'a>(config: &'a Value, cross_encoder: &'a Value) -> Option<&'a str> {
     let keys = [
         &cross_encoder["activation_fn"],
         &config["sentence_transformers"]["activation_fn"],
         &config["sbert_ce_default_activation_function"],
     ];
-    match keys
-        .into_iter()
-        .find_map(Value::as_str)
-        .map(|class| class.rsplit('.').next().unwrap_or(class))
-    {
+    keys.into_iter().find_map(Value::as_str)?.rsplit('.').next()
+}
+
+/// The activation of a single output.
+fn stated(config: &Value, saved: Option<&str>, name: &str) -> Result<Option<Activation>> {
+    match saved {
         Some("Sigmoid") => Ok(Some(Activation::Sigmoid)),
         Some("Identity") => Ok(Some(Activation::None)),
         Some(other) => Err(Error::model(format!(
@@ -78,7 +79,7 @@ impl SequenceHead {
     pub fn read(config: &Value, files: &ModelFiles, settings: &Settings) -> Result<SequenceHead> {
         let (name, cross_encoder) = (&files.to_string(), cross_encoder(files)?);
         let any = Head::any(config, name, settings.options.multi_label)?;
-        let is_single = any.labels.len() == 1;
+        let (is_single, saved) = (any.labels.len() == 1, saved_activation(config, &cross_encoder));
         if !is_single && config["problem_type"] == "regression" {
             let count = any.labels.len();
             return Err(Error::model(format!(
@@ -89,10 +90,10 @@ impl SequenceHead {
             ));
         }
         if settings.task != Task::Score && (!is_single || any.multi_label) {
-            return Ok(SequenceHead {
-                classes: Head::read(config, name, settings.options.multi_label)?,
-                single: None,
-            });
+            // A model that transformers then trained has a `problem_type`, and may have kept its base's sigmoid.
+            let has_sigmoids = saved == Some("Sigmoid") && config["problem_type"].is_null();
+            let classes = Head::read(config, name, any.multi_label || has_sigmoids)?;
+            return Ok(SequenceHead { classes, single: None });
         }
         if !is_single {
             return Err(Error::model(format!(
@@ -106,7 +107,7 @@ impl SequenceHead {
         let activation = settings
             .options
             .activation
-            .map_or_else(|| stated(config, &cross_encoder, name), |it| Ok(Some(it)))?;
+            .map_or_else(|| stated(config, saved, name), |it| Ok(Some(it)))?;
         let (single, labels) = match (settings.task, activation == Some(Activation::Sigmoid)) {
             (Task::Score, false) => (Single::Score, Vec::new()),
             (Task::Score, true) => (Single::Probability, Vec::new()),

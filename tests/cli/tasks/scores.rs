@@ -88,6 +88,25 @@ fn a_cross_encoder_is_read_as_the_file_beside_its_config_says() {
 }
 
 #[test]
+fn several_outputs_have_a_saved_sigmoid_unless_a_later_training_says_otherwise() {
+    let probabilities = |activation: &str, problem: Option<&str>| {
+        let project = Project::new();
+        let mut model = TinyModel::keywords(&[("a", &["good"]), ("b", &["fine"]), ("c", &["bad"])]);
+        model.config["sentence_transformers"] = json!({"activation_fn": activation});
+        model.config["problem_type"] = json!(problem);
+        model.save(project.path("model"));
+        let predict = ["predict", "--model", "model", "--json", "-", "good fine"];
+        project.run(&predict).exits(0).json()["predictions"][0]["probabilities"].clone()
+    };
+    let (sigmoid, identity) = ("torch.nn.Sigmoid", "torch.nn.Identity");
+    let softmax = probabilities(identity, None);
+    let sigmoids = probabilities(identity, Some("multi_label_classification"));
+    assert_ne!(sigmoids, softmax);
+    assert_eq!(probabilities(sigmoid, None), sigmoids);
+    assert_eq!(probabilities(sigmoid, Some("single_label_classification")), softmax);
+}
+
+#[test]
 fn one_output_is_a_score_or_a_probability_where_the_folder_says_so() {
     let score = |activation: Option<&str>| {
         let (project, mut model) = (Project::new(), TinyModel::keywords(&[("LABEL_0", &["good"])]));

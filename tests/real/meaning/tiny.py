@@ -67,6 +67,9 @@ def encoders():
     yield encoder("prompted", **prompted)
     yield encoder("unused-prompt", prompts={"query": "d "}, include_prompt=False)
     yield encoder("cut", truncate_dim=5, after=[modules.Normalize()])
+    for measure in ("dot", "euclidean", "manhattan"):
+        yield encoder(measure, similarity_fn_name=measure)
+    yield encoder("dot-cut", truncate_dim=5, after=[modules.Normalize()], similarity_fn_name="dot")
     layers = [
         modules.Dense(32, 8, bias=False, activation_function=torch.nn.GELU(), use_residual=True),
         modules.Normalize(),
@@ -128,12 +131,20 @@ def vectors(folder):
     return found.tolist()
 
 
+def scores(folder):
+    model = SentenceTransformer(str(folder), device="cpu")
+    first, second = (model.encode(list(texts)) for texts in zip(*PAIRS))
+    return [model.similarity_pairwise(first, second).tolist()]
+
+
 with torch.no_grad():
     network = base()
+    folders = list(encoders())
     made = {
         "texts": TEXTS,
         "pairs": PAIRS,
-        "encoders": {str(folder): vectors(folder) for folder in encoders()},
+        "encoders": {str(folder): vectors(folder) for folder in folders},
+        "scorers": {str(folder): scores(folder) for folder in folders[1:]},
         "classifiers": {str(folder): probabilities(network, folder) for folder in classifiers()},
     }
     print(json.dumps(made))

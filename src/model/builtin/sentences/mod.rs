@@ -8,6 +8,7 @@ mod tests;
 
 use std::sync::OnceLock;
 
+pub(in crate::model) use self::modules::Measure;
 use self::modules::{Modules, Step};
 use super::guard::Guard;
 use super::transformer::Transformer;
@@ -44,6 +45,8 @@ pub(crate) struct SentenceEncoder {
 pub(crate) struct Embedded {
     /// Of length 1.
     pub vector: Vec<f32>,
+    /// That of the vector which sentence-transformers gives.
+    pub length: f32,
     pub truncated: bool,
     /// See [`Answer::read_digest`](crate::Answer::read_digest).
     pub read_digest: u64,
@@ -106,6 +109,11 @@ impl SentenceEncoder {
         Ok(self.modules.fingerprint(&hasher.finalize().to_hex()[..32]))
     }
 
+    /// How the model compares embeddings, and whether it normalizes them. Its fingerprint holds neither.
+    pub(in crate::model) fn measure(&self) -> (Measure, bool) {
+        (self.modules.measure, self.modules.ends_normalized)
+    }
+
     /// Whether `text` is within what the model reads. One that it cannot read fails in `embed`.
     pub fn reads_whole(&self, text: &str) -> bool {
         let encoded = self.transformer.tokenizer.encode(&self.prompted(text));
@@ -138,7 +146,7 @@ impl SentenceEncoder {
             let states =
                 self.transformer.engine.run(sample, format, cancel)?.into_iter().zip(sample);
             states
-                .map(|(states, sequence)| Ok(logits(&self.finish(states, sequence.ids.len())?)))
+                .map(|(states, sequence)| Ok(logits(&self.finish(states, sequence.ids.len())?.0)))
                 .collect()
         };
         let measure = || Guard::of_embeddings(&self.transformer, &self.modules.prompt, &run);
@@ -188,9 +196,10 @@ impl SentenceEncoder {
             .map(|input| {
                 let input = input?;
                 let states = vectors.next().expect("each sequence has a vector");
-                let vector = self.finish(states, input.sequence.ids.len())?;
+                let (vector, length) = self.finish(states, input.sequence.ids.len())?;
                 Ok(Embedded {
                     vector,
+                    length,
                     truncated: input.truncated,
                     read_digest: input.read_digest,
                     logit_error,
@@ -199,8 +208,8 @@ impl SentenceEncoder {
             .collect()
     }
 
-    /// What the engine gave for a sequence of this many `tokens` → its embedding.
-    fn finish(&self, mut vector: Vec<f32>, tokens: usize) -> Result<Vec<f32>> {
+    /// What the engine gave for a sequence of this many `tokens` → its embedding's direction and length.
+    fn finish(&self, mut vector: Vec<f32>, tokens: usize) -> Result<(Vec<f32>, f32)> {
         if let Some(skipped) = self.skipped {
             vector = self.modules.pooling.pool(&vector, tokens, skipped);
         }
@@ -210,8 +219,10 @@ impl SentenceEncoder {
                 Step::Normalize => unit(vector)?,
             };
         }
+        let divisor = if self.modules.ends_normalized { norm(&vector) } else { 1.0 };
         vector.truncate(self.modules.dimensions.unwrap_or(usize::MAX));
-        unit(vector)
+        let length = norm(&vector) / divisor;
+        Ok((unit(vector)?, length))
     }
 }
 
@@ -221,8 +232,12 @@ fn refusal(files: &ModelFiles, why: impl std::fmt::Display) -> Error {
     )
 }
 
+fn norm(vector: &[f32]) -> f32 {
+    vector.iter().map(|value| value * value).sum::<f32>().sqrt()
+}
+
 fn unit(mut vector: Vec<f32>) -> Result<Vec<f32>> {
-    let length = vector.iter().map(|value| value * value).sum::<f32>().sqrt();
+    let length = norm(&vector);
     if !length.is_normal() {
         return Err(Error::model("the model gave an embedding that is zero or not finite")
             .with_help("its weights are damaged, or its training diverged"));

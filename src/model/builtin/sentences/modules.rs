@@ -29,6 +29,21 @@ pub(super) struct Modules {
     pub steps: Vec<Step>,
     /// How many of a vector's first values count, if not all.
     pub dimensions: Option<usize>,
+    /// Whether a `Normalize` follows `steps`.
+    pub ends_normalized: bool,
+    pub measure: Measure,
+}
+
+/// How the model's own `similarity` compares two embeddings.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(in crate::model) enum Measure {
+    #[default]
+    Cosine,
+    #[serde(alias = "dot_product")]
+    Dot,
+    Euclidean,
+    Manhattan,
 }
 
 pub(super) enum Step {
@@ -50,6 +65,7 @@ struct ModelOptions {
     prompts: Option<indexmap::IndexMap<String, Option<String>>>,
     default_prompt_name: Option<String>,
     truncate_dim: Option<usize>,
+    similarity_fn_name: Option<Measure>,
 }
 
 impl Modules {
@@ -98,7 +114,9 @@ impl Modules {
             return Err(refusal(files, "its `modules.json` has no `Pooling`"));
         }
         // Every vector is brought to length 1 in the end.
-        while modules.steps.pop_if(|step| matches!(step, Step::Normalize)).is_some() {}
+        while modules.steps.pop_if(|step| matches!(step, Step::Normalize)).is_some() {
+            modules.ends_normalized = true;
+        }
         Ok(modules)
     }
 
@@ -116,6 +134,7 @@ impl Modules {
             self.prompt = prompt.ok_or_else(lacking)?.unwrap_or_default();
         }
         self.dimensions = options.truncate_dim;
+        self.measure = options.similarity_fn_name.unwrap_or_default();
         Ok(())
     }
 

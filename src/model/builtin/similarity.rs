@@ -1,34 +1,46 @@
-//! A sentence encoder as a model of `score`: the cosine of the embeddings of two fields.
+//! A sentence encoder as a model of `score`: the similarity of the embeddings of two fields.
 
 use indexmap::IndexSet;
 
-use super::sentences::SentenceEncoder;
+use super::sentences::{Embedded, Measure, SentenceEncoder};
 use crate::base::cancel::Cancel;
 use crate::base::error::{Error, Result};
 use crate::base::output::Output;
 use crate::base::text::Input;
 use crate::model::{Answer, Model, ModelInfo, Request};
 
-pub(super) struct Cosine {
+pub(super) struct Similarity {
     info: ModelInfo,
     encoder: SentenceEncoder,
 }
 
-impl Cosine {
-    pub fn new(spec: &str, encoder: SentenceEncoder) -> Cosine {
-        let fingerprint = blake3::hash(format!("cosine {}", encoder.fingerprint).as_bytes())
-            .to_hex()[..32]
-            .to_owned();
+impl Similarity {
+    pub fn new(spec: &str, encoder: SentenceEncoder) -> Similarity {
+        let terms = format!("{:?} {}", encoder.measure(), encoder.fingerprint);
         let info = ModelInfo {
-            fingerprint: Some(fingerprint),
+            fingerprint: Some(blake3::hash(terms.as_bytes()).to_hex()[..32].to_owned()),
             commit: encoder.commit.clone(),
             ..ModelInfo::new(spec, [""; 0])
         };
-        Cosine { info, encoder }
+        Similarity { info, encoder }
+    }
+
+    /// Distances are negated, so that a higher score always means more alike.
+    fn score(&self, first: &Embedded, second: &Embedded) -> f64 {
+        let (measure, _) = self.encoder.measure();
+        let scales = [first, second]
+            .map(|it| if measure == Measure::Cosine { 1.0 } else { f64::from(it.length) });
+        let pairs = (first.vector.iter().zip(&second.vector))
+            .map(|(&a, &b)| (f64::from(a) * scales[0], f64::from(b) * scales[1]));
+        match measure {
+            Measure::Cosine | Measure::Dot => pairs.map(|(a, b)| a * b).sum(),
+            Measure::Euclidean => -pairs.map(|(a, b)| (a - b).powi(2)).sum::<f64>().sqrt(),
+            Measure::Manhattan => -pairs.map(|(a, b)| (a - b).abs()).sum::<f64>(),
+        }
     }
 }
 
-impl Model for Cosine {
+impl Model for Similarity {
     fn info(&self) -> &ModelInfo {
         &self.info
     }
@@ -47,15 +59,9 @@ impl Model for Cosine {
                     .with_help("name them under `fields`, or with `--text`"));
             };
             let (first, second) = (of(first)?, of(second)?);
-            let cosine = first
-                .vector
-                .iter()
-                .zip(&second.vector)
-                .map(|(a, b)| f64::from(*a) * f64::from(*b))
-                .sum();
             let read = first.read_digest.rotate_left(1) ^ second.read_digest;
             Ok(Answer::of_reading(
-                Output::Number(cosine),
+                Output::Number(self.score(first, second)),
                 first.truncated || second.truncated,
                 read,
             ))
