@@ -81,6 +81,7 @@ pub(super) const WIDE_PAIRS: usize = 5;
 /// The first `ROWS` rows of a tile of 12 by 32 outputs. Each step is assembly, in an order that the
 /// compiler may not change, because the tile needs all 32 registers.
 #[target_feature(enable = "avx512f,avx512bw,avx512vnni")]
+#[expect(clippy::needless_range_loop, reason = "loops of a fixed count keep `totals` in registers")]
 pub(super) fn wide<const ROWS: usize>(
     Tile { left, right, excess: [of_rows, of_outputs], mut ahead, sums, .. }: Tile<'_>,
 ) {
