@@ -98,6 +98,7 @@ fn folders(settings: &Settings) -> Result<Vec<(PathBuf, Manifest)>> {
         Spec::Builtin(Home::Disk(folder))
         | Spec::Torch(Home::Disk(folder))
         | Spec::Transformers(Home::Disk(folder))
+        | Spec::ZeroShot(Home::Disk(folder))
         | Spec::Onnx(Home::Disk(folder)) => {
             Ok(Manifest::read(folder, &settings.trust)?.map(|manifest| (folder.clone(), manifest)))
         }

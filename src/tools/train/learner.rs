@@ -63,6 +63,14 @@ pub(crate) struct Recipe {
     pub device: Device,
 }
 
+impl Recipe {
+    /// The specs of the models whose weights the new one builds on.
+    pub fn foundations(&self) -> impl Iterator<Item = &str> {
+        let encoder = self.encoder.as_ref().map(|encoder| &encoder.spec);
+        self.from.iter().chain(&self.embeddings).chain(encoder).map(String::as_str)
+    }
+}
+
 /// All that a learner may see. The test rows are not in it.
 #[derive(Clone, Copy)]
 pub(crate) struct Lesson<'a> {

@@ -39,8 +39,7 @@ pub(crate) fn train(
             .with_help("check `--label` and `--where`"));
     }
     let division = job.splitting.divide(&file, job.seed)?;
-    let earlier = job.recipe.from.as_deref().map(|from| Seen::by([&Settings::new(from)]));
-    let earlier = earlier.transpose()?.unwrap_or_default();
+    let earlier = Seen::by(&Vec::from_iter(job.recipe.foundations().map(Settings::new)))?;
     trial::check(&file, &division, &earlier)?;
     let tested: Vec<_> =
         division.parts.test.iter().copied().filter(|row| !earlier.holds(&file, row)).collect();
@@ -150,7 +149,7 @@ fn warnings(job: &Job, file: &Rows, division: &Division<'_>, earlier: &Seen) -> 
     if let count @ 1.. = tested.filter(|row| earlier.holds(file, row)).count() {
         let rows = counted(count, "test row");
         warnings.push(format!(
-            "the model of `--from` was trained on {rows}, which the test leaves out"
+            "the model that this one builds on was trained on {rows}, which the test leaves out"
         ));
     }
     if valid.is_empty() {

@@ -27,7 +27,7 @@ pub(super) struct Trial<'a> {
     pub division: &'a Division<'a>,
     /// Counted from 0.
     pub repeat: usize,
-    /// What the model of `--from` has seen. No test counts it.
+    /// What the models that it builds on have seen. No test counts it.
     pub earlier: &'a Seen,
     /// Further training rows.
     pub added: &'a [NewRow],
@@ -53,9 +53,9 @@ pub(super) fn check(file: &Rows, division: &Division<'_>, earlier: &Seen) -> Res
     let mut tests = division.folds.iter().chain([parts]).map(|parts| &parts.test);
     if tests.any(|rows| !rows.is_empty() && rows.iter().all(|row| earlier.holds(file, row))) {
         return Err(Error::input(format!(
-            "the model of `--from` was trained on every test row of {name}"
+            "the model that this one builds on was trained on every test row of {name}"
         ))
-        .with_help("split the rows as its training did, or start from another model"));
+        .with_help("split the rows as its training did, or build on another model"));
     }
     for labels in division.folds.iter().chain([parts]).map(labels_of) {
         let problem = match &labels[..] {
@@ -98,8 +98,11 @@ impl Trial<'_> {
             None => score_on(fitted.open(&name)?, &held_out[..])?,
             Some(earlier) if tested.is_empty() => score_on(earlier, &held_out[..1])?,
             Some(earlier) => {
+                let valid = score_on(earlier, &held_out[..1])?;
                 let mut results = score_on(fitted.open(&name)?, &held_out[1..])?;
-                results.evaluations.splice(..0, score_on(earlier, &held_out[..1])?.evaluations);
+                results.evaluations.splice(..0, valid.evaluations);
+                results.notices.retain(|notice| !valid.notices.contains(notice));
+                results.notices.splice(..0, valid.notices);
                 results
             }
         };

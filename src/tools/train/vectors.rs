@@ -22,7 +22,7 @@ const AT_ONCE: usize = 256;
 /// An encoder, which is opened when it is first asked. Its clones share what it has done.
 #[derive(Clone)]
 pub(crate) struct Vectors {
-    spec: String,
+    pub spec: String,
     done: Arc<Mutex<Option<Done>>>,
 }
 

@@ -58,6 +58,23 @@ fn an_encoder_tells_words_that_no_training_row_has() {
 }
 
 #[test]
+fn no_model_is_scored_on_the_rows_that_its_encoder_was_trained_on() {
+    let project = project();
+    let rows = fs::read_to_string(project.path("bugs.csv")).unwrap();
+    project.write("bugs.csv", rows.replace("love,up,test", "love,up,train"));
+    // A fine-tuned transformer's folder is a checkpoint, with what any trained model remembers.
+    results(&project, "tuned", &SPLIT);
+    TinyModel::sentiment().save(project.path("tuned"));
+    project.write("bugs.csv", rows);
+
+    let found = results(&project, "model", &[&SPLIT[..], &["--encoder", "tuned"]].concat());
+    assert_eq!(found["evaluations"][1]["cases"].as_array().unwrap().len(), 3);
+    for model in ["model", "zero-shot:tuned"] {
+        project.run(&["eval", "bugs.csv", "--model", model]).exits(0).says("skipped 7 rows");
+    }
+}
+
+#[test]
 fn an_encoder_must_run_on_the_engine() {
     train(&project(), "model", &["--split-column", "split", "--encoder", "cmd:cat"])
         .exits(2)
