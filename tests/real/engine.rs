@@ -171,7 +171,7 @@ fn every_family_agrees_with_transformers_under_every_head_and_from_a_pickle() {
     let script = repository("tests/real/engine/families.py");
     let made = output(Command::new(python()).arg(script).arg(scratch.path())).0;
     let models: Vec<(String, String, Answers)> = serde_json::from_str(&made).unwrap();
-    assert_eq!(models.len(), 42);
+    assert_eq!(models.len(), 44);
     for (folder, head, answers) in &models {
         let (inputs, expected): (Vec<_>, Vec<_>) =
             answers.iter().map(|(a, b)| (a, b.clone())).unzip();

@@ -106,8 +106,10 @@ impl<'a> Keys<'a> {
         limit.check(size, problem).map(|()| size as usize)
     }
 
+    /// As in Python, a number is true unless it is 0.
     pub fn flag(self, key: &str, default: bool) -> bool {
-        self.json[key].as_bool().unwrap_or(default)
+        let value = &self.json[key];
+        value.as_bool().or(value.as_i64().map(|number| number != 0)).unwrap_or(default)
     }
 
     pub fn text(self, key: &str, default: &'a str) -> &'a str {

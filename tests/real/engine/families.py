@@ -54,6 +54,7 @@ VARIANTS = [
     ("deberta-v2", "labels", RELATIVE | {"pos_att_type": ["p2c"], "pooler_hidden_act": "tanh"}),
     ("deberta-v2", "labels", {"type_vocab_size": 2, "pos_att_type": ["p2c"]}),
     ("deberta-v2", "words", V3 | {"legacy": False}),
+    ("deberta-v2", "words", V3 | {"legacy": False, "tie_word_embeddings": False}),
     ("electra", "labels", {"embedding_size": 42}),
     ("albert", "labels", {"num_hidden_layers": 5, "num_hidden_groups": 2, "inner_group_num": 2}),
 ]
@@ -110,12 +111,12 @@ def numbers(network, head):
     return list(zip(texts, (20 * units @ units[:2].T).softmax(-1).tolist()))
 
 
-def as_published(folder, network):
+def as_published(folder, network, changes):
     """With the keys of transformers 4, which the checkpoints on the hub have."""
     config = json.loads((folder / "config.json").read_text())
     del config["layer_types"], config["rope_parameters"]
     config |= {"global_attn_every_n_layers": 2, "global_rope_theta": 900, "local_rope_theta": 30}
-    config |= {"sliding_window": 7}
+    config |= changes
     (folder / "config.json").write_text(json.dumps(config))
     return type(network).from_pretrained(folder)
 
@@ -143,8 +144,10 @@ def every_model():
     for number, (kind, head, changes) in enumerate(recipes):
         folder = ROOT / f"{number}-{kind}-{head}"
         yield folder, head, make(folder, kind, head, changes)
-    folder = ROOT / "published"
-    yield folder, "labels", as_published(folder, make(folder, "modernbert", "labels", MODERN))
+    for changes in ({"sliding_window": 7}, {"rope_scaling": {"rope_theta": 50}}):
+        folder = ROOT / f"published-{min(changes)}"
+        network = make(folder, "modernbert", "labels", MODERN)
+        yield folder, "labels", as_published(folder, network, changes)
     for how in ("zip", "stream", "sharded"):
         network = make(ROOT / how, "modernbert", "labels", MODERN | BIASES)
         pickled(ROOT / how, network, how)

@@ -152,8 +152,17 @@ fn head(find: &Finder<'_>, purpose: Purpose) -> Result<Vec<Step>> {
             bert::labels(find, ["pooler.dense", "classifier"], activation, labels)
         }
         Purpose::Words if !find.keys.flag("legacy", true) => {
-            let names = ["dense", "LayerNorm", "decoder", "bias"];
-            bert::words(&find.within("lm_predictions.lm_head"), names, find.config.activation)
+            // This head has no decoder of its own, whatever `tie_word_embeddings` says.
+            let (head, weight) = (find.within("lm_predictions.lm_head"), find.words()?);
+            let (width, bias) = (find.config.width, Some(head.tensor("bias", &weight.shape[..1])?));
+            Ok(vec![
+                Step::Activated(
+                    head.linear("dense", weight.shape[1], width)?,
+                    find.config.activation,
+                ),
+                Step::Norm(head.norm("LayerNorm", weight.shape[1])?),
+                Step::Linear(Affine { weight, bias }),
+            ])
         }
         _ => bert::head(find, purpose),
     }

@@ -66,8 +66,9 @@ fn layer(find: &Finder<'_>, index: usize) -> Result<LayerLayout> {
         true => (LOCAL, keys.real("local_rope_theta", 10_000.0)),
         false => (GLOBAL, keys.real("global_rope_theta", 160_000.0)),
     };
-    let base =
-        Keys { json: &keys.json["rope_parameters"][kind], ..keys }.real("rope_theta", base.into());
+    let base = [&keys.json["rope_parameters"][kind], &keys.json["rope_scaling"]]
+        .into_iter()
+        .fold(base, |base, json| Keys { json, ..keys }.real("rope_theta", base.into()));
     let attention =
         |path, outputs| find.affine(path, &[outputs, width], keys.flag("attention_bias", false));
     let feed = |path, shape: [usize; 2]| find.affine(path, &shape, keys.flag("mlp_bias", false));
