@@ -29,7 +29,7 @@ use crate::base::error::Result;
 use crate::base::event::Watcher;
 use crate::base::task::Task;
 use crate::io::source::ModelFiles;
-use crate::model::card::read_config;
+use crate::model::card::read_optional;
 use crate::model::heads::task_of;
 use crate::model::packaging::Packaging;
 
@@ -43,14 +43,16 @@ pub(super) fn load(home: &Home, settings: &Settings, watcher: &Watcher) -> Resul
 fn open(files: &ModelFiles, settings: &Settings, watcher: &Watcher) -> Result<Box<dyn Model>> {
     match settings.task {
         Task::Qa | Task::Ner => spans::load(files, settings, watcher),
-        Task::Score
-            if task_of(&read_config(files)?).is_none() && files.get("modules.json")?.is_some() =>
-        {
-            Ok(Box::new(similarity::Similarity::new(
-                &settings.spec,
-                SentenceEncoder::load(files, settings, watcher)?,
-            )))
-        }
+        Task::Score if is_sentence_encoder(files)? => Ok(Box::new(similarity::Similarity::new(
+            &settings.spec,
+            SentenceEncoder::load(files, settings, watcher)?,
+        ))),
         _ => Ok(Box::new(Classifier::load(files, settings, watcher)?)),
     }
+}
+
+/// Early releases of sentence-transformers keep the config in a subfolder.
+fn is_sentence_encoder(files: &ModelFiles) -> Result<bool> {
+    let config = read_optional(files, "config.json")?.unwrap_or_default();
+    Ok(task_of(&config).is_none() && files.get("modules.json")?.is_some())
 }
