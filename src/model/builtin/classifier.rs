@@ -17,7 +17,6 @@ use crate::model::card::read_config;
 use crate::model::engine::{Anatomy, Architecture, Fault, Format, Readout, Sequence};
 use crate::model::heads::{SequenceHead, check_checkpoint, check_usual_class};
 use crate::model::layered::{Layered, in_place};
-
 use crate::model::tokenizer::Encoded;
 use crate::model::{Answer, Join, Model, ModelInfo, Precision, Request, Settings};
 
